@@ -1,0 +1,16 @@
+"""A webcam referee for the card game James Bond.
+
+The command line and the routes in docs/commands.md are the public surface. Every module is private.
+"""
+
+import os
+
+# These libraries read their settings once, when imported. Nothing about a family's table may leave
+# the machine, and Windows takes many seconds to open a camera with hardware transforms on.
+os.environ.update(
+    YOLO_OFFLINE="true",
+    YOLO_AUTOINSTALL="false",
+    ORT_DISABLE_TELEMETRY="1",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS="0",
+)

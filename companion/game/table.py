@@ -1,0 +1,53 @@
+"""The table at one moment: what the camera sees, and what it remembers under the hands."""
+
+from dataclasses import dataclass
+
+from companion.game.piles import Pile, Point
+
+Affine = tuple[float, float, float, float, float, float]
+"""(a, b, c, d, e, f) takes the point (x, y) to (ax + by + c, dx + ey + f)."""
+
+UNMOVED: Affine = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0)
+
+
+@dataclass(frozen=True)
+class TrackedPile:
+    """A pile followed across frames.
+
+    `id` lasts while a pile lies at this place, whatever happens to its cards.
+    `seen` is true when this very frame shows it, and false when it is only remembered.
+    `since` is when it was first seen with its present verdict and cards.
+    `not_up_at` is the last time that bare table or a face-down pile was seen where it lies.
+    """
+
+    id: int
+    pile: Pile
+    seen: bool
+    since: float
+    not_up_at: float | None = None
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A place where a pile lay, and where this frame shows bare table."""
+
+    centre: Point
+    since: float
+    was_face_up: bool
+
+
+@dataclass(frozen=True)
+class TableView:
+    """Everything known about the table when one frame was taken.
+
+    `covered` samples the places where something other than table or a pile is in the way: a hand,
+    an arm, or cards still moving. `drift` takes points of the first frame to this one, so that
+    seats can follow a bumped camera.
+    """
+
+    at: float
+    size_wh: tuple[int, int]
+    piles: tuple[TrackedPile, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    covered: tuple[Point, ...] = ()
+    drift: Affine = UNMOVED
