@@ -1,0 +1,105 @@
+"""The `companion` command: picks a command's module, and turns errors into exit statuses."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import NoReturn, Protocol, cast
+
+from companion.commands import BAD_INPUT, complain
+from companion.errors import InputError
+
+DEFAULT_COMMAND = "serve"
+COMMANDS = (
+    "serve",
+    "demo",
+    "doctor",
+    "read",
+    "check",
+    "replay",
+    "listen",
+    "evaluate",
+    "evaluate-hearing",
+    "bench",
+    "train",
+    "export-dataset",
+)
+
+# What a shell reports for SIGINT and SIGPIPE.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+class Command(Protocol):
+    """A module of `companion.commands`."""
+
+    __doc__: str
+
+    def add_arguments(self, parser: argparse.ArgumentParser) -> None: ...
+
+    def run(self, args: argparse.Namespace) -> int: ...
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see `{self.prog} --help`)")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace", line_buffering=True)
+    try:
+        return _dispatch(list(sys.argv[1:] if argv is None else argv))
+    except InputError as error:
+        complain(error)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes standard output once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+
+
+def _dispatch(words: list[str]) -> int:
+    if words[:1] in (["-h"], ["--help"]):
+        print(_overview())
+        return 0
+    if words[:1] == ["--version"]:
+        print("companion", version("james-bond-companion"))
+        return 0
+    name = words.pop(0) if words and not words[0].startswith("-") else DEFAULT_COMMAND
+    if name not in COMMANDS:
+        raise InputError(f"{name!r} is not a command: choose from {', '.join(COMMANDS)}")
+    command = _load(name)
+    parser = _Parser(prog=f"companion {name}", description=_summary(command))
+    command.add_arguments(parser)
+    return command.run(parser.parse_intermixed_args(words))
+
+
+def _load(name: str) -> Command:
+    return cast(Command, importlib.import_module(f"companion.commands.{name.replace('-', '_')}"))
+
+
+def _summary(command: Command) -> str:
+    return command.__doc__.splitlines()[0]
+
+
+def _overview() -> str:
+    width = max(map(len, COMMANDS))
+    return "\n".join(
+        [
+            "usage: companion [--version] [COMMAND] [options]",
+            "",
+            "A webcam referee for the card game James Bond.",
+            "",
+            *(f"  {name:<{width}}  {_summary(_load(name))}" for name in COMMANDS),
+            "",
+            f"With no command it runs `{DEFAULT_COMMAND}`. Each command has its own --help.",
+        ]
+    )
