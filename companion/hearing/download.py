@@ -1,0 +1,74 @@
+"""Finds the speech model's files: in a folder that the user names, or on its hub, once."""
+
+import logging
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from companion.errors import InputError
+
+REPOSITORY = "Xenova/whisper-tiny.en"
+FOLDER_VARIABLE = "COMPANION_SPEECH_MODEL"
+TOKENIZER = "tokenizer.json"
+ENCODER = "onnx/encoder_model_quantized.onnx"
+DECODER = "onnx/decoder_model_merged_quantized.onnx"
+# Each file's share of the 43 MB, so that one bar covers all three.
+_SHARES = {TOKENIZER: 0.05, ENCODER: 0.24, DECODER: 0.71}
+
+Progress = Callable[[float], None]
+
+
+def model_files(folder: Path | None, progress: Progress | None) -> dict[str, Path]:
+    """The path of each of the model's files. `progress` is called only while downloading."""
+    if folder is None and os.environ.get(FOLDER_VARIABLE):
+        folder = Path(os.environ[FOLDER_VARIABLE])
+    if folder is not None:
+        return {name: _in_folder(folder.expanduser(), name) for name in _SHARES}
+    return _from_hub(progress or (lambda done: None))
+
+
+def _in_folder(folder: Path, name: str) -> Path:
+    for path in (folder / name, folder / Path(name).name):
+        if path.is_file():
+            return path
+    raise InputError(f"The speech model's folder {folder} has no {name} (from {REPOSITORY}).")
+
+
+def _from_hub(progress: Progress) -> dict[str, Path]:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    # The client warns of each retry, and the one line below says all that a player needs.
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    paths, done = {}, 0.0
+    for name, share in _SHARES.items():
+        path = try_to_load_from_cache(REPOSITORY, name)
+        if not isinstance(path, str):
+            progress(done)
+            try:
+                path = hf_hub_download(REPOSITORY, name, tqdm_class=_bar(progress, done, share))
+            except Exception as error:  # The client's transports share no base class.
+                raise InputError(
+                    f"Could not download the speech model {REPOSITORY} ({type(error).__name__}). "
+                    f"Go online once, or name its folder with --speech-model or {FOLDER_VARIABLE}."
+                ) from error
+            progress(done + share)
+        paths[name] = Path(path)
+        done += share
+    return paths
+
+
+def _bar(progress: Progress, before: float, share: float) -> Any:
+    """A tqdm class that reports one file's share of the whole, and draws nothing."""
+    from tqdm.auto import tqdm
+
+    def display(bar: Any, *args: Any, **kwargs: Any) -> None:
+        if bar.total:
+            progress(before + share * min(1.0, bar.n / bar.total))
+
+    def start(bar: Any, *args: Any, **kwargs: Any) -> None:
+        kwargs.pop("name", None)
+        tqdm.__init__(bar, *args, **{**kwargs, "disable": False, "leave": False})
+
+    return type("Bar", (tqdm,), {"__init__": start, "display": display})

@@ -1,0 +1,97 @@
+"""Trims Whisper's exported graphs, in memory, from 30 s transcription to 2 s scoring."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+# The cross-attention layers that follow the sound in time (the model's own generation config).
+ALIGNING_LAYERS = (2, 3)
+
+
+def short_encoder(path: Path) -> bytes:
+    """An encoder for any length of sound, where the export pads all of it to 30 s."""
+    model = onnx.load(path)
+    graph = model.graph
+    nodes = []
+    for node in graph.node:
+        if node.op_type == "Add" and node.input[1] == "embed_positions.weight":
+            nodes += [
+                helper.make_node("Shape", [node.input[0]], ["frames_shape"]),
+                helper.make_node("Gather", ["frames_shape", "one"], ["frames"]),
+                helper.make_node("Slice", [node.input[1], "zero", "frames"], ["positions"]),
+            ]
+            node.input[1] = "positions"
+        nodes.append(node)
+    weights = [*graph.initializer]
+    weights += [numpy_helper.from_array(np.array([0], np.int64), "zero")]
+    weights += [numpy_helper.from_array(np.array([1], np.int64), "one")]
+    return _build(
+        model, nodes, weights, {"input_features": TensorProto.FLOAT}, ["last_hidden_state"]
+    )
+
+
+def one_pass_decoder(path: Path) -> tuple[bytes, bytes]:
+    """The decoder without its cache, and apart from it the costly step from states to words."""
+    model = onnx.load(path)
+    graph = model.graph
+    [choice] = [node for node in graph.node if node.op_type == "If"]
+    [branch] = [option.g for option in choice.attribute if option.name == "else_branch"]
+    nodes = [node for node in graph.node if node.op_type != "If"] + [*branch.node]
+    [projection] = [node for node in nodes if node.output[0] == "logits"]
+    nodes.append(helper.make_node("Identity", [projection.input[0]], ["states"]))
+    decoder = _build(
+        model,
+        nodes,
+        graph.initializer,
+        {"input_ids": TensorProto.INT64, "encoder_hidden_states": TensorProto.FLOAT},
+        ["states", *(f"cross_attentions.{layer}" for layer in ALIGNING_LAYERS)],
+    )
+    return decoder, _vocabulary(model)
+
+
+def _vocabulary(model: onnx.ModelProto) -> bytes:
+    """States to logits, with the weights left in 8 bits: a quarter of the memory to read."""
+    stem = "model.decoder.embed_tokens.weight_merged_0_"
+    found = {
+        weight.name.removeprefix(stem): numpy_helper.to_array(weight)
+        for weight in model.graph.initializer
+        if weight.name.startswith(stem)
+    }
+    found["quantized"] = np.ascontiguousarray(found["quantized"].T)
+    nodes = [
+        helper.make_node("DynamicQuantizeLinear", ["states"], ["bytes", "step", "middle"]),
+        helper.make_node("MatMulInteger", ["bytes", "quantized", "middle", "zero_point"], ["sums"]),
+        helper.make_node("Cast", ["sums"], ["unscaled"], to=TensorProto.FLOAT),
+        helper.make_node("Mul", ["step", "scale"], ["steps"]),
+        helper.make_node("Mul", ["unscaled", "steps"], ["logits"]),
+        helper.make_node("LogSoftmax", ["logits"], ["log_probabilities"], axis=1),
+    ]
+    weights = [numpy_helper.from_array(array, name) for name, array in found.items()]
+    return _build(model, nodes, weights, {"states": TensorProto.FLOAT}, ["log_probabilities"])
+
+
+def _build(
+    like: onnx.ModelProto,
+    nodes: list[onnx.NodeProto],
+    weights: Iterable[TensorProto],
+    inputs: dict[str, int],
+    outputs: list[str],
+) -> bytes:
+    """A model of just those nodes and weights that the outputs need."""
+    needed, kept = set(outputs), []
+    for node in reversed(nodes):
+        if needed.intersection(node.output):
+            needed.update(node.input)
+            kept.append(node)
+    graph = helper.make_graph(
+        kept[::-1],
+        "trimmed",
+        [helper.make_tensor_value_info(name, kind, None) for name, kind in inputs.items()],
+        [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
+        [weight for weight in weights if weight.name in needed],
+    )
+    model = helper.make_model(graph, opset_imports=like.opset_import, ir_version=like.ir_version)
+    return bytes(model.SerializeToString())

@@ -1,0 +1,100 @@
+"""Whisper, asked how likely given words are in a short sound. It never transcribes."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from companion.errors import InputError
+from companion.hearing import download
+from companion.hearing.spectra import RATE_HZ, Floats, mel_power
+
+STATE_S = 0.02  # The time that one of the encoder's states covers.
+_PADDED_S = 2.0  # Shorter inputs are too unlike the 30 s that the model was trained on.
+_TRAILING_S = 0.3  # Silence after the sound tells the model that the words are over.
+_LOUDNESS_RMS = 0.1  # Every sound is brought to this level, so that a quiet file scores the same.
+_ALIGNING_HEADS = ((0, 5), (0, 1, 2, 3, 4))  # For each of `graphs.ALIGNING_LAYERS`.
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a sound fits some tokens."""
+
+    log_probabilities: Floats  # (tokens, vocabulary): of every token, in each token's place
+    attention: Floats  # (tokens, states): where in the sound each token was listened for
+
+
+class SpeechModel:
+    """One may be shared by any number of listeners and threads."""
+
+    def __init__(self, files: dict[str, Path]) -> None:
+        from tokenizers import Tokenizer
+
+        from companion.hearing import graphs
+
+        self._tokenizer = Tokenizer.from_file(files[download.TOKENIZER]).compile()
+        self._encoder = _session(graphs.short_encoder(files[download.ENCODER]))
+        self._decoder, self._vocabulary = map(
+            _session, graphs.one_pass_decoder(files[download.DECODER])
+        )
+        self._start = self.tokens("<|startoftranscript|><|notimestamps|>")
+        self._before = self.tokens("<|startofprev|>")
+
+    def tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+    def encode(self, samples: Floats) -> Floats:
+        """(samples,) at 16 kHz to (1, states, 384)."""
+        length = max(_PADDED_S * RATE_HZ, len(samples) + _TRAILING_S * RATE_HZ)
+        padded = np.zeros(int(length) // 320 * 320, np.float32)
+        padded[: len(samples)] = samples * (_LOUDNESS_RMS / max(float(samples.std()), 1e-9))
+        mels = np.log10(np.maximum(mel_power(padded, 80)[:-1], 1e-10))
+        features = (np.maximum(mels, mels.max() - 8) + 4) / 4
+        return np.asarray(self._encoder.run(None, {"input_features": features.T[None]})[0])
+
+    def read(self, encoded: Floats, tokens: Sequence[int], hint: Sequence[int] = ()) -> Reading:
+        """Scores `tokens` as the sound's first words. `hint` is offered as earlier talk."""
+        lead = [*self._before, *hint, *self._start] if hint else self._start
+        ids = np.array([[*lead, *tokens[:-1]]], np.int64)
+        states, *layers = self._decoder.run(
+            None, {"input_ids": ids, "encoder_hidden_states": encoded}
+        )
+        rows = slice(len(lead) - 1, None)
+        heads = [
+            layer[0, list(chosen), rows]
+            for layer, chosen in zip(layers, _ALIGNING_HEADS, strict=True)
+        ]
+        [log_probabilities] = self._vocabulary.run(None, {"states": states[0, rows]})
+        return Reading(log_probabilities, np.concatenate(heads).mean(axis=0))
+
+
+def load_model(
+    folder: Path | None = None, progress: download.Progress | None = None
+) -> SpeechModel:
+    """Loads the speech model, downloading it the first time. Safe in a background thread.
+
+    `folder`, or else the folder in COMPANION_SPEECH_MODEL, is used in place of the hub.
+    `progress` gets the share downloaded, 0 to 1, and is not called when nothing is downloaded.
+    Raises InputError if the model cannot be had.
+    """
+    files = download.model_files(folder, progress)
+    try:
+        return SpeechModel(files)
+    except Exception as error:  # Three libraries parse these files, each with its own errors.
+        raise InputError(
+            f"The speech model in {files[download.TOKENIZER].parent} is damaged, or is not "
+            f"{download.REPOSITORY}. Delete it and fetch it again."
+        ) from error
+
+
+def _session(model: bytes) -> Any:
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # The other cores are the camera's.
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
