@@ -1,0 +1,69 @@
+"""Games as CSV and JSON, a piece at a time so that any number fit in memory."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from datetime import UTC, datetime
+
+from companion.history.records import GameRecord, side_name
+
+_COLUMNS = (
+    "id",
+    "started",
+    "duration_s",
+    "line_up",
+    "players",
+    "winners",
+    "caller",
+    "reason",
+    "rulings",
+    "corrections",
+)
+# Excel takes a CSV file for UTF-8 only when it starts with this.
+_BYTE_ORDER_MARK = "\ufeff"
+
+
+def as_csv(games: Iterable[GameRecord]) -> Iterator[str]:
+    """One row a game."""
+    yield _BYTE_ORDER_MARK + _line(_COLUMNS)
+    for game in games:
+        yield _line(
+            (
+                game.id,
+                _started(game),
+                f"{game.duration_s:.2f}",
+                game.line_up,
+                " v ".join(map(side_name, game.sides)),
+                side_name(game.winners),
+                game.winner or "",
+                game.reason,
+                "; ".join(f"{r.player or '?'} at {r.at:.2f} s: {r.ruling}" for r in game.rulings),
+                "; ".join(fix.text for fix in game.corrections if not fix.undone),
+            )
+        )
+
+
+def as_json(games: Iterable[GameRecord]) -> Iterator[str]:
+    """One array, with everything stored about each game."""
+    yield "["
+    for number, game in enumerate(games):
+        yield ("," if number else "") + "\n" + json.dumps(asdict(game))
+    yield "\n]\n"
+
+
+def _started(game: GameRecord) -> str:
+    return datetime.fromtimestamp(game.started_at, UTC).isoformat(timespec="seconds")
+
+
+def _line(cells: Iterable[str]) -> str:
+    line = io.StringIO()
+    # Quoting every cell keeps it whole where spreadsheets split on semicolons.
+    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(map(_never_a_formula, cells))
+    return line.getvalue()
+
+
+def _never_a_formula(cell: str) -> str:
+    runs = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
+    return f"'{cell}" if runs else cell
