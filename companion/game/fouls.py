@@ -1,0 +1,71 @@
+"""Fouls. They are advice only, so each must last a while before it is mentioned."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+
+from companion.game.lineup import LineUp, Side
+from companion.game.ownership import Area, SeatedTable
+from companion.game.piles import PILE_SIZE, Doubt, Verdict
+
+LASTS_S = 4.0
+"""A swap takes a second or two, so an honest table is never odd in one way for this long."""
+
+
+class FoulKind(Enum):
+    MIDDLE_SHORT = "middle-short"
+    MISMATCH = "mismatch"
+    TOO_MANY = "too-many"
+    TOO_FEW = "too-few"
+    SWAP = "swap"
+
+
+@dataclass(frozen=True)
+class Foul:
+    kind: FoulKind
+    side: Side | None = None
+
+    @property
+    def text(self) -> str:
+        """It names no card: the screen is shared, and must not show what anyone collects."""
+        if self.side is None:
+            return "The middle is short of four cards. Is someone holding five?"
+        has = f"{self.side.name} {self.side.verb('has', 'have')}"
+        return {
+            FoulKind.MISMATCH: f"{has} a face-up pile that is not four of a kind.",
+            FoulKind.TOO_MANY: f"{has} too many piles.",
+            FoulKind.TOO_FEW: f"{has} too few piles on the table. One at a time!",
+            FoulKind.SWAP: f"{self.side.name} may have swapped a card after calling.",
+        }[self.kind]
+
+
+class FoulWatch:
+    """Follows a game's frames, and reports the fouls that have lasted."""
+
+    def __init__(self, line_up: LineUp) -> None:
+        self._line_up = line_up
+        self._since: dict[Foul, float] = {}
+
+    def observe(self, table: SeatedTable) -> list[Foul]:
+        self._since = {foul: self._since.get(foul, table.at) for foul in self._suspect(table)}
+        return [foul for foul, since in self._since.items() if table.at - since >= LASTS_S]
+
+    def _suspect(self, table: SeatedTable) -> Iterator[Foul]:
+        if not table.view.piles:
+            return
+        if _is_plain(table.middle) and table.middle.cards_up < PILE_SIZE:
+            yield Foul(FoulKind.MIDDLE_SHORT)
+        for side, seat in zip(self._line_up.sides, table.seats, strict=True):
+            seen = [tracked.pile.verdict for tracked in seat.piles if tracked.seen]
+            if Verdict.MISMATCH in seen:
+                yield Foul(FoulKind.MISMATCH, side)
+            if len(seen) - seen.count(Verdict.UNCLEAR) > side.piles_needed:
+                yield Foul(FoulKind.TOO_MANY, side)
+            if _is_plain(seat) and len(seat.piles) + len(side.players) < side.piles_needed:
+                yield Foul(FoulKind.TOO_FEW, side)
+
+
+def _is_plain(area: Area) -> bool:
+    """Whether everything there is in full view, so that counting it means something."""
+    readable = (t.seen and t.pile.doubt in (None, Doubt.TOO_FEW) for t in area.piles)
+    return not area.covered and all(readable)

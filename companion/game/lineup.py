@@ -1,0 +1,95 @@
+"""Who is playing, and on which side."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from companion.errors import InputError
+
+PILES_DEALT = 12
+PLAYER_COUNTS = range(2, 5)
+TEAM_SIZE = 2
+
+MAX_NAME_LENGTH = 40
+"""In characters. Long enough for a full name, and it bounds what is stored and shown."""
+
+
+@dataclass(frozen=True)
+class Side:
+    """One player, or a team of two. `index` is its place in the line-up and its seat's."""
+
+    index: int
+    players: tuple[str, ...]
+    piles_needed: int
+
+    @property
+    def name(self) -> str:
+        return " & ".join(self.players)
+
+    def verb(self, for_one: str, for_team: str) -> str:
+        """Choose the word that agrees with the name: `side.verb("has", "have")`."""
+        return for_one if len(self.players) == 1 else for_team
+
+
+@dataclass(frozen=True)
+class LineUp:
+    """The players in seat order. In teams, the first two are one team."""
+
+    players: tuple[str, ...]
+    teams: bool = False
+
+    @classmethod
+    def of(cls, names: Iterable[str], teams: bool = False) -> "LineUp":
+        """Check a list of names as people type them. InputError lists every problem at once."""
+        players = tuple(name.strip() for name in names)
+        if problems := _problems(players, teams):
+            raise InputError(" ".join(problems))
+        return cls(players, teams)
+
+    @cached_property
+    def sides(self) -> tuple[Side, ...]:
+        size = TEAM_SIZE if self.teams else 1
+        groups = [self.players[i : i + size] for i in range(0, len(self.players), size)]
+        return tuple(Side(i, group, PILES_DEALT // len(groups)) for i, group in enumerate(groups))
+
+    def find(self, name: str) -> str:
+        """The player whom `name` means, whatever its letter case and stray spaces."""
+        for player in self.players:
+            if _folded(player) == _folded(name):
+                return player
+        raise InputError(
+            f"{name.strip()[:MAX_NAME_LENGTH]!r} is not playing:"
+            f" the players are {', '.join(self.players)}."
+        )
+
+    def side_of(self, player: str) -> Side:
+        return next(side for side in self.sides if player in side.players)
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _problems(players: tuple[str, ...], teams: bool) -> list[str]:
+    problems = []
+    if teams and len(players) != 2 * TEAM_SIZE:
+        problems.append(f"Teams need four players, not {len(players)}.")
+    elif len(players) not in PLAYER_COUNTS:
+        problems.append(f"The game is for two, three or four players, not {len(players)}.")
+    if not all(players):
+        problems.append("Every player needs a name.")
+    if any(len(player) > MAX_NAME_LENGTH for player in players):
+        problems.append(f"A name may have at most {MAX_NAME_LENGTH} characters.")
+    elif any(unicodedata.category(char) in ("Cc", "Cs") for char in "".join(players)):
+        problems.append("A name has a character that cannot be shown.")
+    elif len(players) <= max(PLAYER_COUNTS):
+        spelling = {_folded(player): player for player in reversed(players)}
+        counts = Counter(_folded(player) for player in players if player)
+        problems += [
+            f"Two players are called {spelling[name]}: give one another name."
+            for name, count in counts.items()
+            if count > 1
+        ]
+    return problems

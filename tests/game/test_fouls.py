@@ -1,0 +1,29 @@
+import pytest
+
+from companion.game.fouls import FoulWatch
+from companion.game.ownership import Usher
+from tests.game.tables import TWO, dealt, middle_row, pile, view, with_first
+
+
+def fouls_after(seconds, piles, **details):
+    watch, usher = FoulWatch(TWO), Usher(TWO)
+    found = [watch.observe(usher.seat(view(piles, at, **details))) for at in range(seconds + 1)]
+    return [foul.kind.value for foul in found[-1]]
+
+
+@pytest.mark.parametrize(
+    ("kind", "piles", "details"),
+    [
+        ("middle-short", dealt(), {"middle": middle_row()[:3]}),
+        ("mismatch", with_first(dealt(), "AS AH AD 2C"), {}),
+        ("too-many", [*dealt(), pile((200, 700), face_down=True)], {}),
+        ("too-few", dealt()[2:], {}),
+    ],
+)
+def test_a_foul_is_mentioned_only_once_it_has_lasted(kind, piles, details):
+    assert fouls_after(3, piles, **details) == []
+    assert fouls_after(5, piles, **details) == [kind]
+
+
+def test_a_pile_in_hand_and_a_hand_over_the_middle_are_no_fouls():
+    assert fouls_after(9, dealt()[1:], middle=middle_row()[:2], covered=((1000, 540),)) == []
