@@ -1,0 +1,58 @@
+"""The four suit signs, as masks."""
+
+import numpy as np
+
+from companion.game.cards import Suit
+from companion.simulation.paint import Pixels, Points, Rng, ellipse_points, polygon, trimmed
+
+Pips = dict[Suit, Pixels]
+
+_SIDE_PX = 112
+
+
+def draw_pips(rng: Rng) -> Pips:
+    """A new set of signs: plump or slim, with long or short stems."""
+    heart = _heart(rng)
+    lobe = rng.uniform(0.2, 0.255)
+    low = rng.uniform(0.54, 0.62)
+    stem = _stem(rng)
+    shapes = {
+        Suit.HEARTS: [heart],
+        Suit.SPADES: [(heart * (1, -1) + (0, 1)) * (1, rng.uniform(0.76, 0.88)), stem],
+        Suit.DIAMONDS: [_diamond(rng)],
+        Suit.CLUBS: [
+            ellipse_points(0.5, lobe, lobe, lobe * 1.05),
+            ellipse_points(lobe, low, lobe, lobe * 1.05),
+            ellipse_points(1 - lobe, low, lobe, lobe * 1.05),
+            ellipse_points(0.5, 0.5, 0.12, 0.14),
+            stem,
+        ],
+    }
+    slimness = rng.uniform(0.78, 1.0)
+    pips = {}
+    for suit, parts in shapes.items():
+        mask = np.zeros((_SIDE_PX + 8, _SIDE_PX + 8), np.uint8)
+        for part in parts:
+            polygon(mask, part * (_SIDE_PX * slimness, _SIDE_PX) + 4, (255,))
+        pips[suit] = trimmed(mask)
+    return pips
+
+
+def _heart(rng: Rng) -> Points:
+    turn = np.linspace(0, 2 * np.pi, 60)
+    x = np.sign(np.sin(turn)) * np.abs(np.sin(turn)) ** rng.uniform(1.7, 3.0)
+    y = -13 * np.cos(turn) + 5 * np.cos(2 * turn) + 2 * np.cos(3 * turn) + np.cos(4 * turn)
+    return np.column_stack([x / 2 + 0.5, (y - y.min()) / np.ptp(y)])
+
+
+def _diamond(rng: Rng) -> Points:
+    turn = np.linspace(0, 2 * np.pi, 41)
+    circle = np.column_stack([np.cos(turn), np.sin(turn)])
+    pinched = np.sign(circle) * np.abs(circle) ** rng.uniform(2.0, 2.6)
+    return np.asarray(pinched * (rng.uniform(0.4, 0.5), 0.5) + 0.5)
+
+
+def _stem(rng: Rng) -> Points:
+    down = np.linspace(0, 1, 8)
+    right = np.column_stack([0.025 + rng.uniform(0.08, 0.2) * down**2.5, 0.5 + down / 2])
+    return np.asarray(np.vstack([right, right[::-1] * (-1, 1)]) + np.array([0.5, 0]))

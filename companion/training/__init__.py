@@ -1,0 +1,1 @@
+"""Data sets, training, export and measurement. The only place that needs torch."""

@@ -1,0 +1,86 @@
+"""Writes generated tiles as a standard YOLO data set."""
+
+import json
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from multiprocessing import get_context
+from pathlib import Path
+
+import cv2
+import numpy as np
+from tqdm import tqdm
+
+from companion.game.cards import DECK
+from companion.simulation.art import Art
+from companion.simulation.tiles import make_tile
+from companion.training.examples import card_labels, finder_labels, reader_examples
+from companion.training.recipe import Recipe
+
+_TILES_PER_SHARD = 250
+_SPLITS = ("train", "val")
+
+
+@dataclass(frozen=True)
+class DataSet:
+    """With `by_card` it is for any 52-class detector; without, for the finder and the reader."""
+
+    folder: Path
+    recipe: Recipe
+    art_folder: Path | None
+    seed: int
+    by_card: bool = False
+
+    @property
+    def description(self) -> Path:
+        return self.folder / "data.yaml"
+
+    def write(self) -> None:
+        """Make whatever is not there yet. Each shard depends on the seed and its number alone."""
+        self.recipe.art(self.art_folder)
+        tiles = self.recipe.tiles
+        shards = [
+            (split, first, min(_TILES_PER_SHARD, count - first))
+            for split, count in zip(_SPLITS, (tiles.count, tiles.validation_count), strict=True)
+            for first in range(0, count, _TILES_PER_SHARD)
+        ]
+        with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+            written = pool.map(self._write_shard, *zip(*shards, strict=True))
+            list(tqdm(written, "Drawing scenes", len(shards), unit="shard"))
+        layout: dict[str, object] = {split: f"images/{split}" for split in _SPLITS}
+        if self.by_card:
+            layout["names"] = [str(card) for card in DECK]
+        else:
+            layout |= {"names": ["index", "face-down", "joker"], "kpt_shape": [3, 3]}
+        self.description.write_text(json.dumps(layout, indent=2))
+
+    def _write_shard(self, split: str, first: int, count: int) -> None:
+        images, labels, crops = (self.folder / kind / split for kind in ("images", "labels", "crops"))
+        crops_file = crops / f"{first:07}.npz"
+        if not self.by_card and crops_file.exists():
+            return
+        cv2.setNumThreads(1)
+        images.mkdir(parents=True, exist_ok=True)
+        labels.mkdir(parents=True, exist_ok=True)
+        art, settings = _art(self.recipe, self.art_folder), self.recipe.tiles
+        rng = np.random.default_rng([self.seed, _SPLITS.index(split), first])
+        examples = []
+        for number in range(first, first + count):
+            tile = make_tile(art, rng, settings.side_px, settings.index_px)
+            cv2.imencode(".jpg", tile.picture)[1].tofile(images / f"{number:07}.jpg")
+            rows = card_labels(tile) if self.by_card else finder_labels(tile)
+            lines = (" ".join(f"{value:.5g}" for value in row) + "\n" for row in rows)
+            (labels / f"{number:07}.txt").write_text("".join(lines))
+            if not self.by_card:
+                examples += list(reader_examples(tile, rng))
+        if examples:
+            crops.mkdir(parents=True, exist_ok=True)
+            pictures, classes = zip(*examples, strict=True)
+            with (unfinished := crops_file.with_suffix(".part")).open("wb") as file:
+                np.savez(file, crops=np.array(pictures), classes=np.array(classes))
+            unfinished.replace(crops_file)
+
+
+@cache
+def _art(recipe: Recipe, folder: Path | None) -> Art:
+    return recipe.art(folder)

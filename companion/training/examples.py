@@ -1,0 +1,98 @@
+"""Turns a tile's truth into what each model is taught."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from companion.game.cards import DECK, Rank
+from companion.simulation.layouts import Pose
+from companion.simulation.paint import Pixels, Points, Rng, log_uniform
+from companion.simulation.tiles import LabelledIndex, Tile
+from companion.vision.crops import MIRRORED, NOT_AN_INDEX, cut_index
+
+# Shares of an index's rank and suit that show. Half-hidden indices keep their true card, so that
+# the reader learns how unsure to be; those with a part all but gone are not indices.
+_FOUND_SHOWN = 0.5
+_HIDDEN_SHOWN = 0.2
+# An index is boxed by a small square at its middle: true boxes overlap in a slanting fan.
+_BOX_PER_INDEX_HEIGHT = 0.6
+_MIN_BOX_PX = 12
+_MIN_READABLE_PX = 13
+_CROPS_PER_INDEX = 2
+# In a mirror these look like themselves, near enough.
+_SYMMETRIC_RANKS = (Rank.ACE, Rank.EIGHT, Rank.QUEEN)
+
+
+def finder_labels(tile: Tile) -> Iterator[list[float]]:
+    """Rows of a YOLO pose label file: class, box, then x, y and visibility of three keypoints."""
+    side = tile.picture.shape[0]
+    for labelled in _found(tile):
+        top, bottom = labelled.index.top, labelled.index.bottom
+        box = max(_MIN_BOX_PX, _BOX_PER_INDEX_HEIGHT * float(np.hypot(*(bottom - top)))) / side
+        row = [0, *((top + bottom) / 2 / side).clip(0, 1), box, box]
+        for point in np.array([top, bottom, labelled.card_centre]) / side:
+            row += [*point, 2] if point.min() >= 0 and point.max() <= 1 else [0, 0, 0]
+        yield row
+    for kind, things in ((1, tile.backs), (2, tile.jokers)):
+        for points in things:
+            low, high = points.min(axis=0) / side, points.max(axis=0) / side
+            yield [kind, *(low + high) / 2, *(high - low), *[0] * 9]
+
+
+def card_labels(tile: Tile) -> Iterator[list[float]]:
+    """Rows of a 52-class YOLO detection label file, with a box around each corner index."""
+    side = tile.picture.shape[0]
+    for labelled in _found(tile):
+        top, bottom = labelled.index.top, labelled.index.bottom
+        across = (bottom - top)[::-1] * (0.24, -0.24)
+        corners = (np.array([top + across, top - across, bottom + across, bottom - across]) / side)
+        low, high = corners.min(axis=0).clip(0, 1), corners.max(axis=0).clip(0, 1)
+        yield [DECK.index(labelled.card), *(low + high) / 2, *(high - low)]
+
+
+def reader_examples(tile: Tile, rng: Rng) -> Iterator[tuple[Pixels, int]]:
+    """Crops, as loosely fitted as the finder's, each with its class."""
+    found = _found(tile)
+    for labelled in found:
+        top, bottom = labelled.index.top, labelled.index.bottom
+        if np.hypot(*(bottom - top)) < _MIN_READABLE_PX:
+            continue
+        backwards = tile.mirrored and labelled.card.rank not in _SYMMETRIC_RANKS
+        for _ in range(1 if tile.mirrored else _CROPS_PER_INDEX):
+            yield _loose(tile, top, bottom, rng), MIRRORED if backwards else DECK.index(labelled.card)
+        if rng.random() < 0.1:
+            yield _loose(tile, bottom, top, rng), NOT_AN_INDEX
+    real = [(x.index.top + x.index.bottom) / 2 for x in tile.indices if min(x.index.shown) > 0.2]
+    for top, bottom in _decoys(tile, rng):
+        middle = (top + bottom) / 2
+        if all(np.hypot(*(middle - other)) > 0.42 * tile.index_px for other in real):
+            yield _loose(tile, top, bottom, rng), NOT_AN_INDEX
+
+
+def _found(tile: Tile) -> list[LabelledIndex]:
+    return [labelled for labelled in tile.indices if min(labelled.index.shown) >= _FOUND_SHOWN]
+
+
+def _decoys(tile: Tile, rng: Rng) -> Iterator[tuple[Points, Points]]:
+    """Places that could be mistaken for an index: pips, court art, print, a rank with no suit."""
+    for labelled in tile.indices:
+        index = labelled.index
+        if min(index.shown) <= _HIDDEN_SHOWN < 0.5 <= max(index.shown) and rng.random() < 0.7:
+            yield index.top, index.bottom
+        elif min(index.shown) == 1 and rng.random() < 0.3:
+            on_card = index.top + (labelled.card_centre - index.top) * rng.uniform(0.25, 1.2)
+            on_card += rng.normal(0, 0.3 * tile.index_px, 2)
+            yield on_card, on_card + (index.bottom - index.top) * log_uniform(rng, 0.7, 1.8)
+    on_cards = np.vstack([*tile.elsewhere, *tile.backs, np.empty((0, 2))])
+    anywhere = rng.uniform(0, tile.picture.shape[0], (1, 2))
+    for x, y in (*anywhere, *rng.permutation(on_cards)[:2]):
+        half = tile.index_px * log_uniform(rng, 0.35, 0.9)
+        top, bottom = Pose(x, y, rng.uniform(0, 6.3)).place(np.array([(0, -half), (0, half)]))
+        yield top, bottom
+
+
+def _loose(tile: Tile, top: Points, bottom: Points, rng: Rng) -> Pixels:
+    slip = float(np.hypot(*(bottom - top))) * rng.uniform(0.02, 0.065)
+    shift = rng.normal(0, slip / 2, 2)
+    top, bottom = (end + shift + rng.normal(0, slip, 2) for end in (top, bottom))
+    return cut_index(tile.picture, top, bottom)

@@ -1,0 +1,78 @@
+"""Trains the finder and the reader on a written data set. Call `yolo.prepare` before importing."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from companion.resources import MODELS
+from companion.training.dataset import DataSet
+from companion.training.recipe import Schedule
+from companion.training.trainers import FinderTrainer, ReaderTrainer
+from companion.vision.crops import CROP_WH
+
+# The generator has already turned, lit and blurred every tile. A flip would turn a 2 into nonsense.
+_NO_AUGMENTATION = dict.fromkeys(
+    ("mosaic", "fliplr", "translate", "scale", "hsv_h", "hsv_s", "hsv_v", "close_mosaic"), 0
+)
+
+
+def fit_finder(data: DataSet, runs: Path, device: str | None, start: Path | None = None) -> Path:
+    """Returns the last checkpoint. An unfinished run in `runs` goes on from where it stopped."""
+    settings = {
+        **_NO_AUGMENTATION,
+        "data": str(data.description),
+        "imgsz": data.recipe.tiles.side_px,
+        "box": 3.0,
+        "cls": 1.5,
+        "pose": 6.0,
+        "kobj": 0.0,
+        "model": str(start or MODELS / "finder.yaml"),
+    }
+    return _fit(FinderTrainer, settings, data.recipe.finder, data.seed, runs / "finder", device)
+
+
+def fit_reader(data: DataSet, runs: Path, device: str | None, start: Path | None = None) -> Path:
+    """Returns the last checkpoint. An unfinished run in `runs` goes on from where it stopped."""
+    settings = {
+        "data": str(data.folder / "crops"),
+        "imgsz": 2 * min(CROP_WH),  # Unused, but the trainer checks it.
+        "close_mosaic": 0,
+        "model": str(start or MODELS / "reader.yaml"),
+    }
+    return _fit(ReaderTrainer, settings, data.recipe.reader, data.seed, runs / "reader", device)
+
+
+def _fit(
+    trainer: type[FinderTrainer | ReaderTrainer],
+    settings: dict[str, Any],
+    schedule: Schedule,
+    seed: int,
+    folder: Path,
+    device: str | None,
+) -> Path:
+    checkpoint = folder / "weights" / "last.pt"
+    settings = settings | {
+        "epochs": schedule.epochs,
+        "batch": schedule.batch,
+        "nbs": schedule.batch,
+        "optimizer": "AdamW",
+        "lr0": schedule.learning_rate,
+        "lrf": 0.02,
+        "cos_lr": True,
+        "momentum": 0.9,
+        "weight_decay": 0.03,
+        "warmup_epochs": 0.15,
+        "warmup_bias_lr": 0.0,
+        "amp": False,  # Its check downloads a model.
+        "plots": False,
+        "seed": seed,
+        "device": device,
+        "save_dir": str(folder.resolve()),
+    }
+    if checkpoint.exists():
+        if torch.load(checkpoint, "cpu", weights_only=False)["epoch"] + 1 >= schedule.epochs:
+            return checkpoint
+        settings["resume"] = str(checkpoint)
+    trainer(overrides=settings).train()
+    return checkpoint

@@ -1,0 +1,60 @@
+"""The settings in datasets/recipe.toml."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from companion.errors import InputError
+from companion.resources import DATASETS
+from companion.simulation.art import Art
+
+_FONT_FOLDERS = (Path("/usr/share/fonts"), Path("/usr/share/texmf/fonts"))
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    batch: int
+    learning_rate: float
+
+
+@dataclass(frozen=True)
+class TileSettings:
+    count: int
+    validation_count: int
+    side_px: int
+    index_px: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    held_out_decks: tuple[str, ...]
+    fonts: tuple[str, ...]
+    tiles: TileSettings
+    finder: Schedule
+    reader: Schedule
+
+    @classmethod
+    def load(cls, file: Path | None = None) -> "Recipe":
+        file = file or DATASETS / "recipe.toml"
+        try:
+            toml = tomllib.loads(file.read_text("utf-8-sig"))
+            return cls(
+                tuple(toml["art"]["held_out_decks"]),
+                tuple(toml["art"]["fonts"]),
+                TileSettings(**toml["tiles"] | {"index_px": tuple(toml["tiles"]["index_px"])}),
+                Schedule(**toml["finder"]),
+                Schedule(**toml["reader"]),
+            )
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise InputError(f"{file} is not a training recipe: {error}") from error
+
+    def installed_fonts(self) -> list[Path]:
+        found = {file.name: file for folder in _FONT_FOLDERS for file in folder.rglob("*.?tf")}
+        return [found[name] for name in self.fonts if name in found]
+
+    def art(self, folder: Path | None, *, held_out: bool = False) -> Art:
+        fonts = self.installed_fonts()
+        if folder is None:
+            return Art(fonts=fonts)
+        return Art.load(folder, self.held_out_decks, held_out=held_out, fonts=fonts)

@@ -1,0 +1,108 @@
+"""Ultralytics' trainers, fitted to the two small models."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from ultralytics.models.yolo.classify import ClassificationTrainer
+from ultralytics.models.yolo.pose import PoseTrainer
+from ultralytics.utils.loss import v8PoseLoss
+
+from companion.vision.crops import READER_CLASSES, levelled
+
+# The card's centre only groups cards, while an index's ends decide how well it is read.
+_KEYPOINT_WEIGHTS = (1.0, 1.0, 0.35)
+# Cells this near an index's middle learn it. Wider, and neighbours in a tight fan blur together.
+_CATCHMENT_PX = 14
+_CELLS_PER_THING = 7
+
+
+def _use_fast_cpu_kernels(model: Any) -> None:
+    """Run the layers channels-last, and in bfloat16 where the CPU has it: about 3 times as fast."""
+    if next(model.parameters()).device.type != "cpu":
+        return
+    model.to(memory_format=torch.channels_last)
+    if torch.cpu._is_avx512_bf16_supported():
+        model.predict = torch.autocast("cpu", torch.bfloat16)(model.predict)
+
+
+class _FinderLoss(v8PoseLoss):
+    def __init__(self, model: Any) -> None:
+        super().__init__(model, tal_topk=_CELLS_PER_THING)
+        self.assigner.stride_val = _CATCHMENT_PX
+        self.keypoint_loss = _keypoint_distance  # type: ignore[assignment]
+
+    def loss(self, preds: dict[str, Any], batch: dict[str, torch.Tensor]) -> Any:
+        # bfloat16 cannot hold a coordinate to the nearest pixel.
+        exact = {name: preds[name].float() for name in ("boxes", "scores", "kpts")}
+        return super().loss(preds | exact, batch)
+
+
+def _keypoint_distance(
+    found: torch.Tensor, true: torch.Tensor, labelled: torch.Tensor, area: torch.Tensor
+) -> torch.Tensor:
+    """Distance in box sides. The stock loss goes flat for a point as far off as a card's centre."""
+    distance = ((found[..., :2] - true[..., :2]).square().sum(-1) / area + 1e-4).sqrt()
+    return (distance * labelled * found.new_tensor(_KEYPOINT_WEIGHTS)).mean()
+
+
+class FinderTrainer(PoseTrainer):
+    def _setup_train(self) -> None:
+        super()._setup_train()
+        model: Any = getattr(self.model, "module", self.model)
+        model.criterion = _FinderLoss(model)
+        _use_fast_cpu_kernels(model)
+
+    def preprocess_batch(self, batch: dict[str, Any]) -> dict[str, Any]:
+        batch["img"] = batch["img"].contiguous(memory_format=torch.channels_last)
+        return super().preprocess_batch(batch)
+
+    def final_eval(self) -> None:
+        """The last checkpoint is exported as it is, and `companion evaluate` measures it."""
+
+
+class _Crops(torch.utils.data.Dataset[int]):
+    def __init__(self, folder: Path, *, varied: bool) -> None:
+        shards = [np.load(file) for file in sorted(folder.glob("*.npz"))]
+        self._classes = np.concatenate([shard["classes"] for shard in shards])
+        self._crops = np.concatenate([shard["crops"] for shard in shards])
+        self._varied = varied
+        # The stock trainer looks at these two.
+        self.samples = range(len(self._classes))
+        self.torch_transforms = None
+
+    def __len__(self) -> int:
+        return len(self.samples)
+
+    def __getitem__(self, number: int) -> int:
+        return number
+
+    def collate_fn(self, numbers: Sequence[int]) -> dict[str, torch.Tensor]:
+        pictures = torch.from_numpy(levelled(self._crops[numbers]))
+        if self._varied:
+            grey = pictures.mean(1, keepdim=True)
+            saturation = torch.empty(len(numbers), 1, 1, 1).uniform_(0.65, 1.35)
+            gain = 1 + 0.06 * torch.randn(len(numbers), 3, 1, 1)
+            pictures = grey.lerp(pictures, saturation).mul_(gain)
+        return {"img": pictures, "cls": torch.from_numpy(self._classes[numbers])}
+
+
+class ReaderTrainer(ClassificationTrainer):
+    """Reads crops from arrays, so the stock random crops, flips and erasing never apply."""
+
+    def get_dataset(self) -> dict[str, Any]:
+        folders = {split: Path(self.args.data) / split for split in ("train", "val")}
+        names = dict(enumerate(READER_CLASSES))
+        return {**folders, "names": names, "nc": len(names), "channels": 3}
+
+    def build_dataset(self, img_path: str, mode: str = "train", batch: Any = None) -> _Crops:
+        return _Crops(Path(img_path), varied=mode == "train")
+
+    def _setup_train(self) -> None:
+        super()._setup_train()
+        _use_fast_cpu_kernels(self.model)
+
+    def final_eval(self) -> None:
+        """The last checkpoint is exported as it is, and `companion evaluate` measures it."""

@@ -1,0 +1,46 @@
+"""Cuts corner indices out of a picture, upright and all one size, for the reader."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.game.cards import DECK
+
+CROP_WH = (32, 48)
+# The index fills this much of the crop's height; the rest forgives a loose fit.
+_INDEX_PX = 37
+# A flat crop's noise must not be stretched into a pattern. In grey levels.
+_CONTRAST_FLOOR = 5.0
+
+NOT_AN_INDEX = len(DECK)
+MIRRORED = len(DECK) + 1
+READER_CLASSES = (*map(str, DECK), "not-an-index", "mirrored")
+
+
+def cut_index(picture: NDArray[Any], top: NDArray[Any], bottom: NDArray[Any]) -> NDArray[Any]:
+    """The (48, 32, 3) crop of the index that runs from `top` to `bottom`."""
+    width, height = CROP_WH
+    down_x, down_y = (bottom - top) / _INDEX_PX
+    # Sampling a large index sparsely would alias, so it is cut larger and then averaged down.
+    fine = min(4, max(1, round(float(np.hypot(down_x, down_y)) + 0.15)))
+    axes = np.array([(down_y, down_x), (-down_x, down_y)]) / fine
+    origin = (top + bottom) / 2 - 0.5 - axes @ ((np.array(CROP_WH) * fine - 1) / 2)
+    crop = cv2.warpAffine(
+        picture,
+        np.column_stack([axes, origin]),
+        (width * fine, height * fine),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    return crop if fine == 1 else cv2.resize(crop, CROP_WH, interpolation=cv2.INTER_AREA)
+
+
+def levelled(crops: NDArray[Any]) -> NDArray[np.float32]:
+    """(n, 48, 32, 3) BGR crops as the reader's (n, 3, 48, 32) RGB input, free of the lamp's cast."""
+    planes = np.ascontiguousarray(crops.transpose(0, 3, 1, 2)[:, ::-1]).astype(np.float32)
+    planes -= planes.mean(axis=(2, 3), keepdims=True)
+    contrast = np.sqrt(np.square(planes).mean(axis=(1, 2, 3), keepdims=True))
+    planes /= contrast + _CONTRAST_FLOOR
+    return planes
