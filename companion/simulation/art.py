@@ -135,7 +135,9 @@ def _deck(description: Path) -> PrintedDeck:
         faces = {card: files[str(card)] for card in DECK}
         return PrintedDeck(faces, (left, top, right, bottom), int(facts["indices"]))
     except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{description} needs an index_box of four numbers, and indices") from error
+        raise InputError(
+            f"{description} needs an index_box of four numbers, and indices"
+        ) from error
 
 
 def _lift_signs(deck: PrintedDeck) -> tuple[Lettering, Pips] | None:

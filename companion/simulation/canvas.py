@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from companion.simulation.decks import Face
 from companion.simulation.layouts import Pose
-from companion.simulation.paint import Pixels, Points, blend, project, resized
+from companion.simulation.paint import Pixels, Points, blend, darken, project, resized
 
 _SHADOW_ROOM_PX = 6
 _SOMETHING_ELSE = -1
@@ -97,16 +97,15 @@ class Canvas:
         mask = cv2.warpPerspective(_rounded_card(*picture.shape[:2]), matrix, size)
         shift_x, shift_y = self._finish.shadow_px
         shade = cv2.blur(mask, (5, 5), anchor=(2 + shift_x, 2 + shift_y))
-        light = cv2.convertScaleAbs(shade, alpha=-self._finish.shadow, beta=255)
-        under[:] = cv2.multiply(under, cv2.cvtColor(light, cv2.COLOR_GRAY2BGR), scale=1 / 255)
+        darken(under, shade, self._finish.shadow)
         blend(under, card, mask)
         self._owner[top:bottom, left:right][mask > 127] = self._count
         return laid
 
-    def cover(self, thing: Pixels, mask: Pixels) -> None:
-        """Put something that is not a card on top. Both arrays are the size of the picture."""
-        blend(self.picture, thing, mask)
-        self._owner[mask > 127] = _SOMETHING_ELSE
+    def cover(self, thing: Pixels, mask: Pixels, window: tuple[slice, slice] = np.s_[:, :]) -> None:
+        """Put something that is not a card on top. Both arrays are the size of the window."""
+        blend(self.picture[window], thing, mask)
+        self._owner[window][mask > 127] = _SOMETHING_ELSE
 
     def indices(self, laid: Laid) -> list[Index]:
         left, top, right, bottom = laid.face.index_box

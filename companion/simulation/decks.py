@@ -132,7 +132,9 @@ class ReprintedDeck:
         margin = filled((round(style.left * height), index.shape[0]), paper)
         _set_corners(picture, np.hstack([margin, index]), np.hstack([index, margin]), style.indices)
         left, right = margin.shape[1] / width, (margin.shape[1] + index.shape[1]) / width
-        return Face(picture, card, (left, style.top, right, style.top + style.height), style.indices)
+        return Face(
+            picture, card, (left, style.top, right, style.top + style.height), style.indices
+        )
 
     def _index(self, card: Card, face_height: int, paper: list[int]) -> Pixels:
         style = self.style

@@ -9,11 +9,10 @@ from companion.simulation.canvas import Canvas
 from companion.simulation.layouts import Pose
 from companion.simulation.paint import (
     Colour,
-    Pixels,
     Points,
     Rng,
     any_colour,
-    blend,
+    darken,
     ellipse_points,
     pick,
     polygon,
@@ -51,29 +50,25 @@ class Hand:
             x = (finger - 1.5) * 0.205
             flesh.append(_limb((x, -0.2), (x + (finger - 1.5) * self.splay, -0.2 - length), 0.105))
         flesh.append(_limb((0.25, 0.15), (0.72, -0.35), 0.12))
-        sleeve = _limb((0, 1.35), (0, 7), 0.38)
-        thing = np.zeros_like(canvas.picture)
+        sleeve = _limb((0, 1.35), (0, 5), 0.38)
+        outlines = [project(canvas.view, palm.place(part * self.size)) for part in (*flesh, sleeve)]
+        soft_px = round(canvas.card_px(palm) * 0.16) | 1
+        points = np.vstack(outlines)
+        left, top = np.maximum(points.min(axis=0) - soft_px, 0).astype(int)
+        right, bottom = np.maximum(points.max(axis=0) + soft_px, 0).astype(int)
+        window = np.s_[top:bottom, left:right]
+        thing = np.zeros_like(canvas.picture[window])
+        if not thing.size:
+            return
         mask = np.zeros(thing.shape[:2], np.uint8)
-        for part in (*flesh, sleeve):
-            outline = project(canvas.view, palm.place(part * self.size))
-            polygon(mask, outline, (255,))
-            polygon(thing, outline, self.sleeve if part is sleeve else self.skin)
-        x, y, width, height = cv2.boundingRect(mask)
-        if width:
-            soft_px = round(canvas.card_px(palm) * 0.16) | 1
-            near = np.s_[
-                max(0, y - soft_px) : y + height + soft_px, max(0, x - soft_px) : x + width + soft_px
-            ]
-            _shade(canvas.picture[near], thing[near], mask[near], soft_px)
-            canvas.cover(thing, mask)
-
-
-def _shade(under: Pixels, thing: Pixels, mask: Pixels, soft_px: int) -> None:
-    """Round the limbs off towards their edges, and cast their shadow."""
-    soft = cv2.blur(mask, (soft_px, soft_px))
-    dark = np.zeros_like(under)
-    blend(under, dark, soft // 3)
-    blend(thing, dark, (255 - soft) // 2)
+        for outline, colour in zip(outlines, [*[self.skin] * len(flesh), self.sleeve], strict=True):
+            polygon(mask, outline - (left, top), (255,))
+            polygon(thing, outline - (left, top), colour)
+        # The limbs round off towards their edges, and cast a shadow.
+        soft = cv2.blur(mask, (soft_px, soft_px))
+        darken(canvas.picture[window], soft, 0.33)
+        darken(thing, 255 - soft, 0.5)
+        canvas.cover(thing, mask, window)
 
 
 def _limb(start: tuple[float, float], end: tuple[float, float], radius: float) -> Points:

@@ -41,7 +41,9 @@ def filled(size_wh: tuple[int, int], colour: Sequence[float]) -> Pixels:
 def resized(picture: Pixels, width: float, height: float) -> Pixels:
     size = max(1, round(width)), max(1, round(height))
     shrinking = size[1] < picture.shape[0]
-    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR)
+    return cv2.resize(
+        picture, size, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR
+    )
 
 
 def trimmed(mask: Pixels) -> Pixels:
@@ -53,6 +55,11 @@ def blend(under: Pixels, over: Pixels, mask: Pixels) -> None:
     """Paint `over` onto `under`, in place, wherever the mask has ink."""
     weight = mask.astype(np.float32) / 255
     under[:] = cv2.blendLinear(over, under, weight, 1 - weight)
+
+
+def darken(picture: Pixels, mask: Pixels, strength: float) -> None:
+    light = cv2.convertScaleAbs(mask, alpha=-strength, beta=255)
+    picture[:] = cv2.multiply(picture, cv2.cvtColor(light, cv2.COLOR_GRAY2BGR), scale=1 / 255)
 
 
 def stamp(picture: Pixels, mask: Pixels, centre_x: float, top: float, colour: Colour) -> None:

@@ -93,7 +93,9 @@ def make_tile(art: Art, rng: Rng, side_px: int, index_px: tuple[float, float]) -
     tile = Tile(Lens.any(rng, height_px).shoot(lit, rng), mirrored, height_px)
     for laid in faces:
         assert laid.face.card
-        tile.indices += [LabelledIndex(laid.face.card, i, laid.centre) for i in canvas.indices(laid)]
+        tile.indices += [
+            LabelledIndex(laid.face.card, i, laid.centre) for i in canvas.indices(laid)
+        ]
         tile.elsewhere.append(canvas.visible_points(laid))
     for pile in piles:
         points = np.vstack([canvas.visible_points(laid) for laid in pile])

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
+from companion.errors import InputError
 from companion.game.cards import DECK
 from companion.simulation.art import Art
 from companion.simulation.tiles import make_tile
@@ -38,6 +39,7 @@ class DataSet:
     def write(self) -> None:
         """Make whatever is not there yet. Each shard depends on the seed and its number alone."""
         self.recipe.art(self.art_folder)
+        self._claim_folder()
         tiles = self.recipe.tiles
         shards = [
             (split, first, min(_TILES_PER_SHARD, count - first))
@@ -54,8 +56,24 @@ class DataSet:
             layout |= {"names": ["index", "face-down", "joker"], "kpt_shape": [3, 3]}
         self.description.write_text(json.dumps(layout, indent=2))
 
+    def _claim_folder(self) -> None:
+        """Refuse a folder that holds anything but an earlier start on these same scenes."""
+        note = self.folder / "scenes.txt"
+        art = self.art_folder and self.art_folder.resolve().name
+        made_from = repr(
+            (self.recipe.tiles, self.recipe.held_out_decks, art, self.seed, self.by_card)
+        )
+        self.folder.mkdir(parents=True, exist_ok=True)
+        if any(self.folder.iterdir()) and not (
+            note.exists() and note.read_text("utf-8") == made_from
+        ):
+            raise InputError(f"{self.folder} holds other files or other scenes: name a new folder")
+        note.write_text(made_from, "utf-8")
+
     def _write_shard(self, split: str, first: int, count: int) -> None:
-        images, labels, crops = (self.folder / kind / split for kind in ("images", "labels", "crops"))
+        images, labels, crops = (
+            self.folder / kind / split for kind in ("images", "labels", "crops")
+        )
         crops_file = crops / f"{first:07}.npz"
         if not self.by_card and crops_file.exists():
             return

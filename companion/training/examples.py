@@ -45,7 +45,7 @@ def card_labels(tile: Tile) -> Iterator[list[float]]:
     for labelled in _found(tile):
         top, bottom = labelled.index.top, labelled.index.bottom
         across = (bottom - top)[::-1] * (0.24, -0.24)
-        corners = (np.array([top + across, top - across, bottom + across, bottom - across]) / side)
+        corners = np.array([top + across, top - across, bottom + across, bottom - across]) / side
         low, high = corners.min(axis=0).clip(0, 1), corners.max(axis=0).clip(0, 1)
         yield [DECK.index(labelled.card), *(low + high) / 2, *(high - low)]
 
@@ -59,7 +59,10 @@ def reader_examples(tile: Tile, rng: Rng) -> Iterator[tuple[Pixels, int]]:
             continue
         backwards = tile.mirrored and labelled.card.rank not in _SYMMETRIC_RANKS
         for _ in range(1 if tile.mirrored else _CROPS_PER_INDEX):
-            yield _loose(tile, top, bottom, rng), MIRRORED if backwards else DECK.index(labelled.card)
+            yield (
+                _loose(tile, top, bottom, rng),
+                MIRRORED if backwards else DECK.index(labelled.card),
+            )
         if rng.random() < 0.1:
             yield _loose(tile, bottom, top, rng), NOT_AN_INDEX
     real = [(x.index.top + x.index.bottom) / 2 for x in tile.indices if min(x.index.shown) > 0.2]

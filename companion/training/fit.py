@@ -4,7 +4,9 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from ultralytics.utils.torch_utils import select_device
 
+from companion.errors import InputError
 from companion.resources import MODELS
 from companion.training.dataset import DataSet
 from companion.training.recipe import Schedule
@@ -15,6 +17,13 @@ from companion.vision.crops import CROP_WH
 _NO_AUGMENTATION = dict.fromkeys(
     ("mosaic", "fliplr", "translate", "scale", "hsv_h", "hsv_s", "hsv_v", "close_mosaic"), 0
 )
+
+
+def check_device(device: str | None) -> None:
+    try:
+        select_device(device or "", verbose=False)
+    except (ValueError, RuntimeError):
+        raise InputError(f"this machine has no device {device!r}: try --device cpu") from None
 
 
 def fit_finder(data: DataSet, runs: Path, device: str | None, start: Path | None = None) -> Path:
@@ -58,12 +67,11 @@ def _fit(
         "nbs": schedule.batch,
         "optimizer": "AdamW",
         "lr0": schedule.learning_rate,
-        "lrf": 0.02,
+        "lrf": 0.01,
         "cos_lr": True,
         "momentum": 0.9,
         "weight_decay": 0.03,
-        "warmup_epochs": 0.15,
-        "warmup_bias_lr": 0.0,
+        "warmup_epochs": 0,  # The trainers do their own.
         "amp": False,  # Its check downloads a model.
         "plots": False,
         "seed": seed,

@@ -1,7 +1,7 @@
 """The settings in datasets/recipe.toml."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from companion.errors import InputError
@@ -24,6 +24,10 @@ class TileSettings:
     validation_count: int
     side_px: int
     index_px: tuple[float, float]
+
+    def only(self, count: int) -> "TileSettings":
+        validation_count = min(self.validation_count, max(1, count // 10))
+        return replace(self, count=count, validation_count=validation_count)
 
 
 @dataclass(frozen=True)

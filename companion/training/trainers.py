@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 import torch
+from ultralytics.engine.trainer import BaseTrainer
 from ultralytics.models.yolo.classify import ClassificationTrainer
 from ultralytics.models.yolo.pose import PoseTrainer
-from ultralytics.utils.loss import v8PoseLoss
+from ultralytics.utils.loss import v8ClassificationLoss, v8PoseLoss
 
 from companion.vision.crops import READER_CLASSES, levelled
 
@@ -17,6 +18,7 @@ _KEYPOINT_WEIGHTS = (1.0, 1.0, 0.35)
 # Cells this near an index's middle learn it. Wider, and neighbours in a tight fan blur together.
 _CATCHMENT_PX = 14
 _CELLS_PER_THING = 7
+_WARM_UP_EPOCHS = 0.1
 
 
 def _use_fast_cpu_kernels(model: Any) -> None:
@@ -26,6 +28,23 @@ def _use_fast_cpu_kernels(model: Any) -> None:
     model.to(memory_format=torch.channels_last)
     if torch.cpu._is_avx512_bf16_supported():
         model.predict = torch.autocast("cpu", torch.bfloat16)(model.predict)
+
+
+class _Annealed(BaseTrainer):
+    """Lowers the learning rate at every step. The stock schedule moves only between epochs."""
+
+    _steps = 0
+
+    def optimizer_step(self) -> None:
+        self._steps += 1
+        epochs_done = self.start_epoch + self._steps / len(self.train_loader)
+        warmth = min(1.0, epochs_done / _WARM_UP_EPOCHS)
+        for group in self.optimizer.param_groups:
+            group["lr"] = group["initial_lr"] * self.lf(epochs_done) * warmth
+        super().optimizer_step()
+
+    def final_eval(self) -> None:
+        """The last checkpoint is exported as it is, and `companion evaluate` measures it."""
 
 
 class _FinderLoss(v8PoseLoss):
@@ -48,7 +67,7 @@ def _keypoint_distance(
     return (distance * labelled * found.new_tensor(_KEYPOINT_WEIGHTS)).mean()
 
 
-class FinderTrainer(PoseTrainer):
+class FinderTrainer(_Annealed, PoseTrainer):
     def _setup_train(self) -> None:
         super()._setup_train()
         model: Any = getattr(self.model, "module", self.model)
@@ -58,9 +77,6 @@ class FinderTrainer(PoseTrainer):
     def preprocess_batch(self, batch: dict[str, Any]) -> dict[str, Any]:
         batch["img"] = batch["img"].contiguous(memory_format=torch.channels_last)
         return super().preprocess_batch(batch)
-
-    def final_eval(self) -> None:
-        """The last checkpoint is exported as it is, and `companion evaluate` measures it."""
 
 
 class _Crops(torch.utils.data.Dataset[int]):
@@ -89,7 +105,11 @@ class _Crops(torch.utils.data.Dataset[int]):
         return {"img": pictures, "cls": torch.from_numpy(self._classes[numbers])}
 
 
-class ReaderTrainer(ClassificationTrainer):
+def _reader_loss(logits: torch.Tensor, batch: dict[str, torch.Tensor]) -> Any:
+    return v8ClassificationLoss()(logits.float(), batch)
+
+
+class ReaderTrainer(_Annealed, ClassificationTrainer):
     """Reads crops from arrays, so the stock random crops, flips and erasing never apply."""
 
     def get_dataset(self) -> dict[str, Any]:
@@ -102,7 +122,6 @@ class ReaderTrainer(ClassificationTrainer):
 
     def _setup_train(self) -> None:
         super()._setup_train()
-        _use_fast_cpu_kernels(self.model)
-
-    def final_eval(self) -> None:
-        """The last checkpoint is exported as it is, and `companion evaluate` measures it."""
+        model: Any = getattr(self.model, "module", self.model)
+        model.criterion = _reader_loss
+        _use_fast_cpu_kernels(model)

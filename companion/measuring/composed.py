@@ -1,0 +1,219 @@
+"""Measures whole claims on composed tables: card art, laid out and photographed by the simulator."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+
+import numpy as np
+
+from companion.game.cards import Card, Rank
+from companion.game.piles import Pile, Verdict
+from companion.simulation.art import Art
+from companion.simulation.canvas import Canvas
+from companion.simulation.decks import Face
+from companion.simulation.layouts import Pose, Shape
+from companion.simulation.paint import Pixels, Rng, ellipse_points, filled, pick, polygon, project
+from companion.simulation.tables import (
+    FULL_HD,
+    LOOK_ALIKES,
+    TIDY_SHAPES,
+    LaidPile,
+    Stage,
+    four_of,
+    lay_apart,
+    pile_places,
+)
+from companion.vision.reader import CardReader
+from companion.vision.watcher import TableWatcher
+
+_POOLED_FPS = 10
+# A read pile is the laid one if their centres are this near, in card lengths.
+_SAME_PILE = 0.75
+_SKIN = (130, 160, 210)
+
+
+@dataclass(frozen=True)
+class Conditions:
+    name: str
+    size_wh: tuple[int, int] = FULL_HD
+    shapes: tuple[Shape, ...] = TIDY_SHAPES
+    tilt_deg: float | None = None
+    mirrored: bool = False
+    touching: bool = False
+    pooled: bool = False
+
+
+CONDITIONS = (
+    Conditions("1080p"),
+    Conditions("720p", (1280, 720)),
+    Conditions("720p, a second pooled", (1280, 720), pooled=True),
+    Conditions("1080p, 45 degrees", tilt_deg=45),
+    Conditions("1080p, loose heaps", shapes=(Shape.HEAP,)),
+    Conditions("1080p, edge to edge", shapes=(Shape.EDGE_TO_EDGE,)),
+    Conditions("1080p, piles touch", touching=True),
+    Conditions("1080p, mirrored", mirrored=True),
+)
+
+
+class Fault(Enum):
+    LOOK_ALIKE = "three and a look-alike"
+    THREE = "three cards"
+    FIVE = "five cards"
+    SQUARED = "squared"
+    HALF_HIDDEN = "a look-alike half hidden"
+    SWAPPED = "two piles swapped a card"
+
+
+@dataclass(frozen=True, eq=False)
+class ClaimTable:
+    """Two players. The one at the top has piles face down, and one with a look-alike in it."""
+
+    stage: Stage
+    honest: list[LaidPile]
+    cheat: LaidPile
+    other_honest: list[LaidPile]
+    face_down: list[LaidPile]
+    canvas: Canvas
+
+
+def claim_table(art: Art, conditions: Conditions, rng: Rng) -> ClaimTable:
+    stage = Stage.any(art, rng, conditions.size_wh, conditions.tilt_deg)
+    if conditions.mirrored:
+        flip = np.array([(-1, 0, conditions.size_wh[0]), (0, 1, 0), (0, 0, 1)])
+        stage = replace(stage, view=flip @ stage.view)
+    pair = pick(rng, LOOK_ALIKES)
+    cheat, middle = (four_of(rank, rng) for rank in pair)
+    n = int(rng.integers(4))
+    cheat[n], middle[n] = middle[n], cheat[n]
+    sets = [four_of(rank, rng) for rank in _shuffled([r for r in Rank if r not in pair], rng)]
+    bottom, top = pile_places(2)
+    top = [top[n] for n in rng.permutation(6)]
+    face_down = [stage.face_down(place, rng) for place in top[3:]]
+    laid = [*stage.middle(middle, rng), *face_down]
+    for cards, place in zip([*sets[:8], cheat], [*bottom, *top[:3]], strict=True):
+        laid.append(lay_apart(stage, cards, conditions.shapes, place, laid, rng))
+    if conditions.touching:
+        for n in (-9, -7, -5):
+            laid[n] = _slid_against(laid[n], laid[n + 1])
+    return ClaimTable(stage, laid[-9:-3], laid[-1], laid[-3:-1], face_down, stage.set_out(laid))
+
+
+def score_claims(
+    reader: CardReader, art: Art, conditions: Conditions, seeds: Sequence[int]
+) -> Counter[str]:
+    tally: Counter[str] = Counter()
+    for seed in seeds:
+        rng = np.random.default_rng([1, seed])
+        table = claim_table(art, conditions, rng)
+        piles = _read(reader, table, conditions, rng)
+        verdicts = {
+            laid: verdict_at(laid, piles, table.canvas)
+            for laid in (*table.honest, table.cheat, *table.other_honest, *table.face_down)
+        }
+        honest = [verdicts[laid] for laid in (*table.honest, *table.other_honest)]
+        at_seat = sum(pile.centre[1] > project(table.stage.view, [(0, 1)])[0, 1] for pile in piles)
+        tally.update(
+            tables=1,
+            claims_upheld=at_seat == 6 and honest[:6].count(Verdict.FOUR_OF_A_KIND) == 6,
+            cheats_caught=verdicts[table.cheat] is Verdict.MISMATCH,
+            cheats_passed=verdicts[table.cheat] is Verdict.FOUR_OF_A_KIND,
+            face_down_piles=len(table.face_down),
+            face_down_seen=sum(verdicts[laid] is Verdict.FACE_DOWN for laid in table.face_down),
+            honest_piles=len(honest),
+            honest_called_mismatch=honest.count(Verdict.MISMATCH),
+        )
+    return tally
+
+
+def score_bad_piles(reader: CardReader, art: Art, count: int) -> dict[Fault, Counter[str]]:
+    """For each fault, how many piles got each verdict. The faults take turns, six piles a table."""
+    tallies: dict[Fault, Counter[str]] = {fault: Counter() for fault in Fault}
+    for number in range(-(-count // 6)):
+        fault, rng = list(Fault)[number % len(Fault)], np.random.default_rng([2, number])
+        piles, canvas, picture = bad_table(art, fault, rng)
+        found = reader.read(picture).piles
+        for laid in piles:
+            verdict = verdict_at(laid, found, canvas)
+            tallies[fault][verdict.value if verdict else "not found"] += 1
+    return tallies
+
+
+def bad_table(art: Art, fault: Fault, rng: Rng) -> tuple[list[LaidPile], Canvas, Pixels]:
+    stage = Stage.any(art, rng)
+    shapes = [Shape.SQUARED] if fault is Fault.SQUARED else [*TIDY_SHAPES, Shape.HEAP]
+    piles: list[LaidPile] = []
+    odd_ones = []
+    for (cards, odd), place in zip(_bad_sets(fault, rng), pile_places(2)[0], strict=True):
+        piles.append(lay_apart(stage, cards, shapes, replace(place, y=1.2), piles, rng))
+        odd_ones.append((stage.deck.face(cards[odd], 1), piles[-1].poses[odd]))
+    canvas = stage.set_out(piles)
+    if fault is Fault.HALF_HIDDEN:
+        for face, pose in odd_ones:
+            _half_hide(canvas, face, pose, rng)
+    return piles, canvas, stage.photograph(canvas, rng)
+
+
+def verdict_at(laid: LaidPile, piles: Sequence[Pile], canvas: Canvas) -> Verdict | None:
+    """Of the piles read at a laid pile's place, the one with the most cards."""
+    centre = project(canvas.view, [laid.centre])[0]
+    reach = _SAME_PILE * canvas.card_px(Pose(*laid.centre))
+    near = [pile for pile in piles if np.hypot(*(pile.centre - centre)) < reach]
+    return max(near, key=lambda pile: len(pile.cards)).verdict if near else None
+
+
+def _read(reader: CardReader, table: ClaimTable, conditions: Conditions, rng: Rng) -> list[Pile]:
+    if not conditions.pooled:
+        return reader.read(table.stage.photograph(table.canvas, rng)).piles
+    watcher = TableWatcher(reader)
+    for number in range(_POOLED_FPS):
+        view = watcher.observe(table.stage.photograph(table.canvas, rng), number / _POOLED_FPS)
+    return [tracked.pile for tracked in view.piles if tracked.seen]
+
+
+def _bad_sets(fault: Fault, rng: Rng) -> Iterator[tuple[list[Card], int]]:
+    """Six bad piles from one deck, each with the position of its odd card.
+
+    Where it can, the odd card has the suit that the pile lacks, so that only its rank is wrong.
+    """
+    pairs = [LOOK_ALIKES[0], LOOK_ALIKES[1], *LOOK_ALIKES[5:], (Rank.KING, Rank.JACK)]
+    pairs = [pairs[n][:: pick(rng, (1, -1))] for n in rng.permutation(6)]
+    for rank, other in pairs[:3] if fault is Fault.SWAPPED else pairs:
+        cards, odd = four_of(rank, rng), int(rng.integers(4))
+        look_alike = Card(other, cards[odd].suit)
+        if fault is Fault.SWAPPED:
+            yield (
+                [card if n == odd else Card(other, card.suit) for n, card in enumerate(cards)],
+                odd,
+            )
+        if fault is Fault.THREE:
+            cards, odd = cards[:3], 0
+        elif fault is Fault.FIVE:
+            cards.insert(odd, look_alike)
+        else:
+            cards[odd] = look_alike
+        yield cards, odd
+
+
+def _half_hide(canvas: Canvas, face: Face, pose: Pose, rng: Rng) -> None:
+    """A fingertip on half of the card's rank, at both ends of the card."""
+    left, top, right, bottom = face.index_box
+    width = face.picture.shape[1] / face.picture.shape[0]
+    x, y = ((left + right) / 2 - 0.5) * width, top + (bottom - top) * 0.28 - 0.5
+    towards = pick(rng, ((1, 0), (-1, 0), (0, -1)))
+    tip = ellipse_points(x + towards[0] * 0.05, y + towards[1] * 0.06, 0.05, 0.06)
+    mask = np.zeros(canvas.picture.shape[:2], np.uint8)
+    for end in (1, -1):
+        polygon(mask, project(canvas.view, pose.place(tip * end)), (255,))
+    canvas.cover(filled(mask.shape[::-1], _SKIN), mask)
+
+
+def _slid_against(pile: LaidPile, other: LaidPile) -> LaidPile:
+    step = (other.centre - pile.centre) / 100
+    while pile.distance_to(other) > 0:
+        pile = pile.moved(step)
+    return pile
+
+
+def _shuffled(ranks: list[Rank], rng: Rng) -> list[Rank]:
+    return [ranks[n] for n in rng.permutation(len(ranks))]

@@ -1,0 +1,152 @@
+"""The first YOLO stage: where the corner indices, face-down piles and jokers are."""
+
+from dataclasses import dataclass
+from functools import reduce
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from companion.errors import InputError
+from companion.vision.runtime import Network
+from companion.vision.sightings import SAME_INDEX, Patch, Picture, Vector
+
+Region = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels."""
+
+# Pictures are scaled to make their smaller indices this tall: the least at which none is lost.
+WORKING_INDEX_PX = 24.0
+# Enlarging further finds nothing that could then be read.
+MAX_SCALE = 2.2
+
+_STRIDE_PX = 32
+_OUTPUT_ROWS = 4 + 3 + 3 * 3
+# Low, because the reader has the last word on an index.
+_MIN_INDEX_SCORE = 0.12
+_MIN_PATCH_SCORE = 0.3
+# Sure enough to measure the cards by.
+_SIZING_SCORE = 0.4
+# Index heights that the model was trained on. Beyond them, another scale's find is preferred.
+_TRAINED_INDEX_PX = (16, 56)
+# A picture of unknown cards is first searched with its longer side at these lengths, then at
+# whatever its indices need, but at least at the last length, and at most at the limit.
+_GLANCE_SIDES_PX = (288, 640)
+_SEARCH_SIDE_PX = 1088
+_EMPTY_SEARCH_SIDE_PX = 1600
+_MAX_SIDE_PX = 2880
+# Bounds the work on a picture that is all print.
+_MAX_CANDIDATES = 3000
+
+
+@dataclass(frozen=True)
+class Finds:
+    """`keypoints` is (n, 3, 2): an index's top and bottom, and its card's centre.
+
+    `patches` is (m, 6): left, top, right, bottom, then the scores as a back and as a joker.
+    """
+
+    keypoints: Vector
+    scores: Vector
+    patches: Vector
+
+    def __add__(self, other: "Finds") -> "Finds":
+        return Finds(
+            np.concatenate([self.keypoints, other.keypoints]),
+            np.concatenate([self.scores, other.scores]),
+            np.concatenate([self.patches, other.patches]),
+        )
+
+    @property
+    def heights(self) -> Vector:
+        return np.asarray(np.hypot(*(self.keypoints[:, 1] - self.keypoints[:, 0]).T))
+
+    def backs_and_jokers(self) -> tuple[list[Patch], list[Patch]]:
+        """One patch for each thing. A box that is mostly inside a better one is part of it."""
+        found: tuple[list[Patch], list[Patch]] = [], []
+        rest = self.patches[np.argsort(-self.patches[:, 4:].max(axis=1))]
+        while len(rest):
+            best = rest[0]
+            found[int(best[4:].argmax())].append(Patch(best[:4], float(best[4:].max())))
+            sides = np.minimum(rest[:, 2:4], best[2:4]) - np.maximum(rest[:, :2], best[:2])
+            areas = (rest[:, 2:4] - rest[:, :2]).prod(axis=1)
+            rest = rest[1:][(sides.clip(0).prod(axis=1) < 0.5 * np.minimum(areas, areas[0]))[1:]]
+        return found
+
+
+class Finder:
+    def __init__(self, file: Path) -> None:
+        self._network = Network(file)
+        blank = np.zeros((1, 3, _STRIDE_PX, _STRIDE_PX), np.float32)
+        if self._network(blank).shape[1] != _OUTPUT_ROWS:
+            raise InputError(f"{file} is not a finder: rebuild it with `companion train`")
+
+    def find(self, picture: Picture, region: Region, scale: float) -> Finds:
+        """Search one region, when the size of the cards is known."""
+        left, top, right, bottom = region
+        return _one_each(self._pass(picture[top:bottom, left:right], scale, (left, top)))
+
+    def search(self, picture: Picture) -> Finds:
+        """Search a whole picture for cards of any size."""
+        side = max(picture.shape[:2])
+        passes = [self._pass(picture, length / side) for length in _GLANCE_SIDES_PX]
+        scale, most = _GLANCE_SIDES_PX[-1] / side, min(MAX_SCALE, _MAX_SIDE_PX / side)
+        while True:
+            finds = _one_each(reduce(Finds.__add__, passes))
+            heights = finds.heights[finds.scores > _SIZING_SCORE]
+            wanted = _EMPTY_SEARCH_SIDE_PX / side
+            if len(heights):
+                small = float(np.percentile(heights, 15))
+                wanted = max(WORKING_INDEX_PX / small, _SEARCH_SIDE_PX / side)
+            if min(wanted, most) < scale * 1.25:
+                return finds
+            scale = min(wanted, most)
+            passes.append(self._pass(picture, scale))
+
+    def _pass(self, picture: Picture, scale: float, origin: tuple[int, int] = (0, 0)) -> Finds:
+        height, width = (max(1, round(side * scale)) for side in picture.shape[:2])
+        small = scaled(picture, (width, height))
+        padded = cv2.copyMakeBorder(
+            small, 0, -height % _STRIDE_PX, 0, -width % _STRIDE_PX, cv2.BORDER_CONSTANT
+        )
+        cells = self._network(cv2.dnn.blobFromImage(padded, 1 / 255, swapRB=True))[0]
+        to_picture = np.array(picture.shape[1::-1]) / (width, height)
+
+        indices = cells[:, cells[4] > _MIN_INDEX_SCORE].T
+        keypoints = indices[:, 7:].reshape(-1, 3, 3)[..., :2]
+        heights = np.hypot(*(keypoints[:, 1] - keypoints[:, 0]).T).clip(1e-3)
+        low, high = _TRAINED_INDEX_PX
+        familiar = np.minimum(heights / low, high / heights).clip(0, 1)
+
+        things = cells[:, np.maximum(cells[5], cells[6]) > _MIN_PATCH_SCORE].T
+        centres, halves = things[:, :2] * to_picture + origin, things[:, 2:4] * to_picture / 2
+        patches = np.hstack([centres - halves, centres + halves, things[:, 5:7]])
+        return Finds(keypoints * to_picture + origin, indices[:, 4] * familiar, patches)
+
+
+def scaled(picture: Picture, size: tuple[int, int]) -> Picture:
+    """Halving first keeps fine print from aliasing, at a tenth of the cost of an area filter."""
+    while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
+        picture = cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2))
+    return cv2.resize(picture, size)
+
+
+def _one_each(finds: Finds) -> Finds:
+    """Several cells report each index. Their weighted mean is closer than the best of them."""
+    order = np.argsort(-finds.scores)[:_MAX_CANDIDATES]
+    order = order[finds.scores[order] > _MIN_INDEX_SCORE]
+    keypoints, scores, heights = finds.keypoints[order], finds.scores[order], finds.heights[order]
+    ends = keypoints[:, :2, 0] + 1j * keypoints[:, :2, 1]
+    middles, downs = ends.mean(axis=1), (ends[:, 1] - ends[:, 0]) / heights
+    free = np.ones(len(order), bool)
+    merged, best = [], []
+    for first in range(len(order)):
+        if not free[first]:
+            continue
+        near = np.flatnonzero(
+            free & (np.abs(middles - middles[first]) < SAME_INDEX * heights[first])
+        )
+        free[near] = False
+        weights = scores[near] ** 3 * (np.abs(downs[near] - downs[first]) < 0.5)
+        merged.append(weights @ keypoints[near].reshape(-1, 6) / weights.sum())
+        best.append(scores[first])
+    return Finds(np.array(merged).reshape(-1, 3, 2), np.array(best), finds.patches)

@@ -1,0 +1,149 @@
+"""From sightings to piles: the end of the road for one picture."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from companion.game.cards import DECK, Card
+from companion.game.piles import PILE_SIZE, Doubt, Pile, Point, SeenCard
+from companion.vision.grouping import Group, group
+from companion.vision.settling import LyingCard, settle
+from companion.vision.sightings import Corner, Patch, Sightings, Vector
+
+_BACK_SCORE = 0.5
+_JOKER_SCORE = 0.6
+# A patch's side, in lengths of the nearest cards. Outside this it is a book, a coaster or a motif.
+_BACK_SIDES = (0.55, 1.9)
+_JOKER_SIDES = (0.3, 1.5)
+# A face-down pile's box is about this many card lengths on a side, at an average angle.
+_BACK_SIDE = 1.05
+# A patch whose centre is this near a card's, in card lengths, is on that card.
+_SAME_PLACE = 0.22
+# On a face-up card, it takes this score to believe a patch over the card's own picture.
+_OVER_A_FACE_SCORE = 0.75
+
+
+@dataclass(frozen=True, eq=False)
+class FoundPile:
+    """A pile, with the indices that it was read from and the size of its cards."""
+
+    pile: Pile
+    corners: list[Corner]
+    card_length_px: float
+
+
+@dataclass(frozen=True)
+class Reading:
+    found: list[FoundPile]
+    doubles: tuple[Card, ...]
+    mirrored: bool
+
+    @property
+    def piles(self) -> list[Pile]:
+        return [found.pile for found in self.found]
+
+    @property
+    def cards(self) -> list[Card]:
+        """Each face-up card once."""
+        read = {seen.card for pile in self.piles for seen in pile.cards}
+        return [card for card in DECK if card in read]
+
+    @property
+    def face_down(self) -> int:
+        return sum(pile.face_down for pile in self.piles)
+
+    @property
+    def jokers(self) -> int:
+        return sum(pile.jokers for pile in self.piles)
+
+
+def interpret(sightings: Sightings, size_wh: tuple[int, int]) -> Reading:
+    lying = settle(sightings.corners)
+    backs = _believed(sightings.backs, _BACK_SCORE, _BACK_SIDES, lying)
+    jokers = _believed(sightings.jokers, _JOKER_SCORE, _JOKER_SIDES, lying)
+    found = []
+    for grouped in group(np.array([card.outline for card in lying]).reshape(-1, 4, 2)):
+        cards = [lying[member] for member in grouped.members]
+        if not any(card.card for card in cards):
+            continue
+        hull = cv2.convexHull(np.vstack([card.outline for card in cards]).astype(np.float32))
+        length = float(np.mean([card.length for card in cards]))
+        own_backs, backs = _split(backs, hull, 0)
+        own_jokers, jokers = _split(jokers, hull, 0.2 * length)
+        doubt = _doubt(cards, grouped, hull[:, 0], size_wh, has_back=bool(own_backs))
+        centre = np.mean([card.centre for card in cards], axis=0)
+        pile = Pile(
+            _point(centre), _points(hull[:, 0]), _seen(cards), jokers=len(own_jokers), doubt=doubt
+        )
+        found.append(FoundPile(pile, [c for card in cards for c in card.corners], length))
+    found += [_alone(patch, face_down=True) for patch in backs]
+    found += [_alone(patch, face_down=False) for patch in jokers]
+    found.sort(key=lambda each: each.pile.centre)
+    read = [card.card for card in lying]
+    doubles = tuple(card for card in DECK if card in read and read.count(card) > 1)
+    return Reading(found, doubles, sightings.mirrored)
+
+
+def _doubt(
+    cards: list[LyingCard], grouped: Group, hull: Vector, size_wh: tuple[int, int], has_back: bool
+) -> Doubt | None:
+    read = {card.card for card in cards if card.card}
+    # Cards that merely lie side by side may be the tops of several squared piles.
+    if grouped.crowded or (grouped.loose and len({card.rank for card in read}) > 1):
+        return Doubt.CROWDED
+    if has_back:
+        return Doubt.BACK_SHOWING
+    if len(read) < PILE_SIZE and (hull.min() < 0 or (hull.max(axis=0) > size_wh).any()):
+        return Doubt.AT_EDGE
+    return Doubt.UNREAD if len(read) < len(cards) else None
+
+
+def _seen(cards: list[LyingCard]) -> tuple[SeenCard, ...]:
+    seen = {}
+    for lying in sorted(cards, key=lambda lying: lying.confidence):
+        if lying.card:
+            index = lying.corners[0]
+            at = _point(index.middle)
+            seen[lying.card] = SeenCard(lying.card, at, index.height, lying.confidence)
+    return tuple(sorted(seen.values(), key=lambda each: DECK.index(each.card)))
+
+
+def _believed(
+    patches: list[Patch], min_score: float, sides: tuple[float, float], lying: list[LyingCard]
+) -> list[Patch]:
+    """Those that are sure enough, are the size of a card, and are not just a court card's art."""
+    patches = [patch for patch in patches if patch.score >= min_score]
+    read = [card for card in lying if card.card]
+    if not read:
+        return patches
+    centres, lengths = np.array([c.centre for c in read]), np.array([c.length for c in read])
+    believed = []
+    for patch in patches:
+        distances = np.hypot(*(centres - patch.centre).T)
+        length = float(np.median(lengths[np.argsort(distances)[:5]]))
+        beneath = [read[n] for n in np.flatnonzero(distances < _SAME_PLACE * length)]
+        a_face = beneath and (patch.score < _OVER_A_FACE_SCORE or any(c.diagonal for c in beneath))
+        if sides[0] < patch.side / length < sides[1] and not a_face:
+            believed.append(patch)
+    return believed
+
+
+def _split(patches: list[Patch], hull: Vector, margin: float) -> tuple[list[Patch], list[Patch]]:
+    """Those in a pile, and the rest."""
+    inside = [p for p in patches if cv2.pointPolygonTest(hull, _point(p.centre), True) > -margin]
+    return inside, [patch for patch in patches if patch not in inside]
+
+
+def _alone(patch: Patch, *, face_down: bool) -> FoundPile:
+    outline = _points(patch.corners)
+    pile = Pile(_point(patch.centre), outline, face_down=face_down, jokers=int(not face_down))
+    return FoundPile(pile, [], patch.side / _BACK_SIDE)
+
+
+def _point(vector: Vector) -> Point:
+    return float(vector[0]), float(vector[1])
+
+
+def _points(vectors: Vector) -> tuple[Point, ...]:
+    return tuple(map(_point, vectors))

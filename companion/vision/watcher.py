@@ -1,0 +1,225 @@
+"""Follows a table through a stream of frames, reading only what has changed and come to rest."""
+
+import math
+
+import numpy as np
+
+from companion.game.piles import Verdict
+from companion.game.table import Affine, TableView
+from companion.vision.drift import camera_movement
+from companion.vision.finder import MAX_SCALE, WORKING_INDEX_PX
+from companion.vision.memory import Memory, Track
+from companion.vision.reader import CardReader
+from companion.vision.reading import Reading
+from companion.vision.sightings import Picture
+from companion.vision.tabletop import Ground, Tabletop
+from companion.vision.thumbnail import (
+    Cells,
+    Grid,
+    Thumbnail,
+    blobs,
+    furthest_channel,
+    grown,
+    without_specks,
+)
+
+# A cell whose mean changes by this many grey levels from one frame to the next is moving.
+_MOVING_LEVELS = 12.0
+_AT_REST_S = 0.06
+# A pile is read once no more than this share of it is moving: a sleeve may brush its edge.
+_PILE_MOVING = 0.1
+# The pace of reading. A verdict follows the last hand within the sum of this and _AT_REST_S.
+_READ_EVERY_S = 0.09
+# An unclear pile gets this many looks in quick succession, which are pooled. After that, each pile
+# and each unexplained thing is looked at again in turn.
+_QUICK_LOOKS = 8
+_ROUND_EVERY_S = 0.3
+_UNEXPLAINED_EVERY_S = 1.5
+_EMPTY_TABLE_EVERY_S = 0.4
+# Successive looks use slightly different scales, so that they do not all make the same mistake.
+_LOOK_SCALES = (1.0, 1.25, 1.1, 1.45)
+# What is read around a change, in card lengths, so that the whole pile is in view.
+_CONTEXT = 0.8
+# A standard index is this many card lengths tall.
+_INDEX_HEIGHT = 0.2
+# The camera or the light has changed when this share of the piles, or of the table, has.
+_UPSET_PILES = 0.75
+_UPSET_TABLE = 0.5
+_RECOVER_EVERY_S = 0.25
+# A picture with no cards in it is a covered lens, until it has lasted this long.
+_BLIND_FOR_S = 10.0
+_COVERED_STEP_CELLS = 2
+
+
+class TableWatcher:
+    def __init__(self, reader: CardReader) -> None:
+        self._reader = reader
+        self._watch: _Watch | None = None
+
+    def observe(self, frame: Picture, at: float) -> TableView:
+        """Give it every frame, in order. A frame of a new size starts afresh."""
+        grid = Grid((frame.shape[1], frame.shape[0]))
+        if self._watch is None or self._watch.grid != grid:
+            self._watch = _Watch(self._reader, grid, frame, at)
+        return self._watch.observe(frame, at)
+
+
+class _Watch:
+    def __init__(self, reader: CardReader, grid: Grid, frame: Picture, at: float) -> None:
+        self.grid = grid
+        self._reader = reader
+        self._memory = Memory(grid)
+        self._nowhere = np.zeros(grid.shape, bool)
+        self._tabletop: Tabletop | None = None
+        self._last = self._calm = Thumbnail.of(frame, grid)
+        self._calm_at = at
+        self._moved_at = np.full(grid.shape, at - 2 * _AT_REST_S)
+        self._unread = self._nowhere.copy()
+        self._drift = np.eye(3)
+        self._mirrored = False
+        self._read_at = self._round_at = self._unexplained_at = self._recovered_at = -math.inf
+        self._restarted = False
+
+    def observe(self, frame: Picture, at: float) -> TableView:
+        plain = thumbnail = Thumbnail.of(frame, self.grid)
+        if self._tabletop:
+            thumbnail = plain.brightened(self._tabletop.gain(plain))
+        moving = furthest_channel(thumbnail.colours, self._last.colours) > _MOVING_LEVELS
+        self._moved_at[grown(moving, 1)] = at
+        self._unread |= moving
+        self._last = thumbnail
+        self._memory.recognise(thumbnail)
+
+        if not self._upset(thumbnail):
+            self._calm, self._calm_at, self._restarted = thumbnail, at, False
+        elif not self._recover(frame, plain, at):
+            self._memory.recognise(None)
+            return self._view(Ground(self._nowhere, self._nowhere), at)
+
+        ground = self._survey(at)
+        if at - self._read_at >= _READ_EVERY_S and (wanted := self._wanted(ground, at)).any():
+            self._read(frame, wanted, ground, at)
+            ground = self._survey(at)
+        self._memory.clear(ground, at)
+        return self._view(ground, at)
+
+    def _upset(self, thumbnail: Thumbnail) -> bool:
+        tracks = self._memory.tracks
+        if not self._tabletop or not tracks:
+            return True
+        unseen = sum(not track.seen for track in tracks) / len(tracks)
+        return unseen >= _UPSET_PILES or self._tabletop.changed_share(thumbnail) > _UPSET_TABLE
+
+    def _recover(self, frame: Picture, plain: Thumbnail, at: float) -> bool:
+        """Start again if the whole scene has changed. False while nothing can be trusted."""
+        tracks = self._memory.tracks
+        if at - self._recovered_at < (_RECOVER_EVERY_S if tracks else _EMPTY_TABLE_EVERY_S):
+            return bool(tracks) and not self._restarted
+        self._recovered_at = at
+        movement = camera_movement(self._calm, plain, self.grid.size_wh) if tracks else None
+        if tracks and self._tabletop and movement is None:
+            self._restarted = self._tabletop.changed_share(self._last) > _UPSET_TABLE
+            if not self._restarted:
+                return True
+        self._restarted = True
+        reading = self._reader.read(frame)
+        if not reading.found:
+            if at - self._calm_at > _BLIND_FOR_S:
+                self._memory.tracks = []
+            return False
+        if movement is not None:
+            self._drift = movement @ self._drift
+        self._memory.shift(np.eye(3) if movement is None else movement)
+        for found in reading.found:
+            self._memory.learn(found, plain, self._nowhere, at)
+        self._tabletop = Tabletop(plain, self._memory.cells_of(self._memory.tracks))
+        self._last = self._calm = plain
+        self._calm_at = self._read_at = self._round_at = at
+        self._mirrored = reading.mirrored
+        return True
+
+    def _survey(self, at: float) -> Ground:
+        assert self._tabletop
+        memory = self._memory
+        occupied = memory.cells_of(track for track in memory.tracks if track.seen)
+        remembered = memory.cells_of(track for track in memory.tracks if not track.seen)
+        return self._tabletop.survey(self._last, occupied, remembered, at - self._moved_at)
+
+    def _wanted(self, ground: Ground, at: float) -> Cells:
+        """The cells to read now."""
+        tracks = self._memory.tracks
+        at_rest = at - self._moved_at >= _AT_REST_S
+        unexplained = self._covered(ground)
+        self._unread &= ~ground.bare
+        if at - self._unexplained_at >= _UNEXPLAINED_EVERY_S:
+            self._unexplained_at = at
+            self._unread |= unexplained
+        wanted = self._unread & at_rest & unexplained
+        due = [track for track in tracks if self._needs_a_look(track, at)]
+        if at - self._round_at >= _ROUND_EVERY_S:
+            self._round_at = at
+            due += sorted(tracks, key=lambda track: track.read_at)[:1]
+        for track in due:
+            if self._resting(track.cells, at):
+                wanted |= track.cells
+        return np.asarray(wanted)
+
+    def _needs_a_look(self, track: Track, at: float) -> bool:
+        if track.seen:
+            doubtful = track.pile.verdict in (Verdict.UNCLEAR, Verdict.MISMATCH)
+            return doubtful and track.looks < _QUICK_LOOKS and len(track.pile.cards) > 1
+        stirred = self._moved_at[track.cells].max() + _AT_REST_S >= track.read_at
+        return bool(stirred) or at - track.read_at >= _ROUND_EVERY_S
+
+    def _resting(self, cells: Cells, at: float) -> bool:
+        return cells.any() and (at - self._moved_at[cells] < _AT_REST_S).mean() <= _PILE_MOVING
+
+    def _read(self, frame: Picture, wanted: Cells, ground: Ground, at: float) -> None:
+        memory = self._memory
+        self._read_at = at
+        self._unread &= ~wanted
+        length_px, index_px = self._card_size()
+        touched = [track for track in memory.tracks if (track.around & wanted).any()]
+        context = math.ceil(_CONTEXT * length_px / self.grid.cell_wh[0])
+        for area in blobs(grown(wanted | memory.cells_of(touched), context)):
+            inside = [track for track in touched if (track.cells & area).any()]
+            looks = max((track.looks for track in inside), default=0)
+            scale = WORKING_INDEX_PX / index_px * _LOOK_SCALES[looks % len(_LOOK_SCALES)]
+            earlier = [c for track in memory.tracks if track.seen for c in track.found.corners]
+            reading = self._reader.read_region(
+                frame, self.grid.region(area), min(scale, MAX_SCALE), self._mirrored, earlier
+            )
+            self._take(reading, (wanted | memory.cells_of(inside)) & area, ground, at)
+        for track in touched:
+            if track.read_at < at:
+                memory.miss(track, at)
+
+    def _take(self, reading: Reading, wanted: Cells, ground: Ground, at: float) -> None:
+        """Keep the piles that were asked for. Others were only context, and may be cut off."""
+        for found in reading.found:
+            cells = self.grid.under(found.pile.outline)
+            if (cells & wanted).sum() < 0.2 * cells.sum():
+                continue
+            if self._resting(cells, at):
+                self._memory.learn(found, self._last, ground.foreign & ~grown(cells, 1), at)
+            else:
+                self._unread |= cells
+
+    def _card_size(self) -> tuple[float, float]:
+        """A card's length, and the height of the smaller indices, in pixels."""
+        found = [track.found for track in self._memory.tracks]
+        lengths = [each.card_length_px for each in found]
+        heights = [seen.index_height_px for each in found for seen in each.pile.cards]
+        heights += [each.card_length_px * _INDEX_HEIGHT for each in found if not each.pile.cards]
+        return float(np.median(lengths)), float(np.percentile(heights, 15))
+
+    def _covered(self, ground: Ground) -> Cells:
+        seen = self._memory.cells_of(track for track in self._memory.tracks if track.seen)
+        return without_specks(~ground.bare & ~seen)
+
+    def _view(self, ground: Ground, at: float) -> TableView:
+        a, b, c, d, e, f = self._drift[:2].ravel().tolist()
+        drift: Affine = (a, b, c, d, e, f)
+        covered = self.grid.points(self._covered(ground), _COVERED_STEP_CELLS)
+        piles, gaps = self._memory.piles(), self._memory.gaps(ground)
+        return TableView(at, self.grid.size_wh, piles, gaps, covered, drift)
