@@ -24,6 +24,9 @@ GRACE_S = 0.5
 MISSING_FOR_S = 0.15
 """A pile must be missing for this long, so that one poor frame accuses nobody."""
 
+HIDING_SAMPLES = 3
+"""A card covers six or more of a view's `covered` samples, so fewer than this hide no pile."""
+
 CURRENT_FOR_S = 0.5
 """A recording's last frame still speaks for the table this long after it was taken."""
 
@@ -228,9 +231,9 @@ def _could_hide_a_pile(seat: Area) -> bool:
     """Whether a pile that is not accounted for might yet be at this seat."""
     if any(tracked.pile.verdict is Verdict.UNCLEAR for tracked in seat.piles):
         return True
-    if not seat.gaps:
-        return bool(seat.covered)
-    return any(not any(_lies_on(point, t.pile) for t in seat.piles) for point in seat.covered)
+    known = [tracked.pile for tracked in seat.piles] if seat.gaps else []
+    elsewhere = [p for p in seat.covered if not any(_lies_on(p, pile) for pile in known)]
+    return len(elsewhere) >= HIDING_SAMPLES
 
 
 def _alike(one: Pile, other: Pile) -> bool:

@@ -6,6 +6,7 @@ So a call that is noticed late takes its rightful place, and undoing a correctio
 
 import math
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from companion.errors import InputError
@@ -29,6 +30,9 @@ from companion.game.words import counted, listed
 MEMORY_S = 8.0
 """Frames are kept this long, which is well over the time that any input takes to notice a call."""
 
+COUNTS_FOR_S = 2.0
+"""At the time limit, an older frame than this is from a camera that has stopped."""
+
 ONE_CALL_S = 1.0
 """A side's shout and press that begin this near each other are one call."""
 
@@ -43,9 +47,15 @@ class _Case:
 
 
 class Referee:
-    """One game. Show it each frame and each call, and read `rulings` and `outcome`."""
+    """One game. Show it each frame and each call, and read `rulings` and `outcome`.
 
-    def __init__(self, line_up: LineUp, rules: HouseRules | None = None) -> None:
+    `out` holds the sides that a false call has put out, under that house rule.
+    """
+
+    def __init__(
+        self, line_up: LineUp, rules: HouseRules | None = None, out: Iterable[Side] = ()
+    ) -> None:
+        self.out = self._out_before = frozenset(out)
         self.line_up = line_up
         self.rules = rules or HouseRules()
         self.rulings: tuple[Ruling, ...] = ()
@@ -87,7 +97,8 @@ class Referee:
     def call_time(self, at: float) -> None:
         """The house's time limit has run out: count the finished piles."""
         if self._time_up is None:
-            seats = self._tables[-1].seats if self._tables else ()
+            current = self._tables and at - self._tables[-1].at <= COUNTS_FOR_S
+            seats = self._tables[-1].seats if current else ()
             self._time_up = at, tuple(seat.finished for seat in seats)
             self._rule()
 
@@ -153,7 +164,7 @@ class Referee:
         chosen = next((r for r in merits if r.overruled and r.decision is Decision.UPHELD), None)
         rulings: list[Ruling] = []
         outcome: Outcome | None = None
-        out: set[Side] = set()
+        out = set(self._out_before)
         for position, ruling in enumerate(merits):
             ahead = next((earlier for earlier in rulings if earlier.decision.is_open), None)
             if outcome:
@@ -179,7 +190,7 @@ class Referee:
             elif not ahead and not chosen and not outcome and self._loses(ruling) and ruling.side:
                 out.add(ruling.side)
                 outcome = self._last_side_in(out, ruling)
-        self.rulings = tuple(rulings)
+        self.rulings, self.out = tuple(rulings), frozenset(out)
         self.outcome = self._awarded() or outcome or self._on_time(out)
 
     def _on_its_merits(self, number: int) -> Ruling:

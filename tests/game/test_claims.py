@@ -22,7 +22,14 @@ from tests.game.tables import (
 DONE = finished()
 FIRST = PLACES[2][0]
 ACES = "AS AH AD AC"
-ARM = ((210, 900), (210, 1000))
+
+
+def hand(at):
+    return tuple((at[0] + dx, at[1] + dy) for dx in (-48, 0, 48) for dy in (-24, 24))
+
+
+ARM = hand(FIRST)
+ELBOW = hand((960, 1050))
 
 
 @pytest.mark.parametrize("line_up", [TWO, THREE, FOUR, TEAMS])
@@ -84,20 +91,24 @@ def test_bare_table_where_a_pile_should_be_makes_the_call_early():
     assert game.reason == "Too early: only 5 of the 6 piles were on the table."
 
 
+def test_a_speck_of_shadow_hides_no_pile():
+    assert Game().call("Ann", 1).show(DONE[1:], 2, covered=(FIRST,)).decisions == ["rejected"]
+
+
 def test_a_hand_on_another_pile_does_not_excuse_a_gap():
     gap = Gap(FIRST, 0.0, was_face_up=False)
-    game = Game().call("Ann", 1).show(DONE[1:], 2, gaps=(gap,), covered=(PLACES[2][3],))
+    game = Game().call("Ann", 1).show(DONE[1:], 2, gaps=(gap,), covered=hand(PLACES[2][3]))
     assert game.decisions == ["rejected"]
 
 
 def test_the_last_pile_may_be_slapped_down_in_a_new_place_under_a_hand():
     gap, place = Gap(FIRST, 0.0, was_face_up=False), (700, 700)
-    game = Game().call("Ann", 1).show(DONE[1:], 4, gaps=(gap,), covered=(place,))
+    game = Game().call("Ann", 1).show(DONE[1:], 4, gaps=(gap,), covered=hand(place))
     assert game.show([pile(place, ACES, not_up_at=0.9), *DONE[1:]], 5).winner == "Ann"
 
 
 def test_a_pile_that_comes_up_late_behind_an_arm_makes_the_call_early():
-    game = Game().call("Ann", 1).show(DONE[1:], 3, covered=((900, 1050),))
+    game = Game().call("Ann", 1).show(DONE[1:], 3, covered=ELBOW)
     game.show(with_first(DONE, ACES, since=3, not_up_at=2.4), 4)
     assert game.reason == "Too early: a pile came up after the call."
 
@@ -115,8 +126,7 @@ def test_lifting_a_face_up_pile_to_fan_it_does_not_make_the_call_early():
 
 
 def test_lifting_one_pile_buys_no_time_for_another():
-    elbow = ((900, 1050),)
-    game = Game().call("Ann", 1).show(DONE[1:], 2, covered=elbow).show(DONE[2:], 3, covered=elbow)
+    game = Game().call("Ann", 1).show(DONE[1:], 2, covered=ELBOW).show(DONE[2:], 3, covered=ELBOW)
     late = [pile(PLACES[2][0], ACES, not_up_at=2.9), pile((520, 900), "2S 2H 2D 2C", not_up_at=2.9)]
     assert game.show(late + DONE[2:], 4).decisions == ["rejected"]
 

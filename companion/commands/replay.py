@@ -1,0 +1,129 @@
+"""Referee a recorded game."""
+
+import argparse
+import json
+import math
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from companion.commands import add_json_option
+from companion.commands._options import add_model_option
+from companion.commands.listen import add_speech_model_option, load_with_progress
+from companion.errors import InputError
+from companion.game.calls import Call
+from companion.game.house import USUAL_CALL
+from companion.game.lineup import LineUp
+
+if TYPE_CHECKING:
+    from companion.live.replay import Replayed
+
+MAX_FPS = 15
+"""Rulings turn on half a second, so more frames than this add only work."""
+
+MAX_CALLS = 200
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("video", metavar="VIDEO")
+    parser.add_argument(
+        "--players",
+        required=True,
+        metavar="A,B[,C[,D]]",
+        help="clockwise from the bottom of the picture",
+    )
+    parser.add_argument("--teams", action="store_true", help="the first two names are one team")
+    parser.add_argument(
+        "--call", action="append", default=[], metavar="NAME@SECONDS", help="who called, and when"
+    )
+    parser.add_argument(
+        "--audio", type=Path, metavar="FILE", help="sound to hear calls in, starting with the video"
+    )
+    parser.add_argument(
+        "--voice",
+        action="append",
+        default=[],
+        metavar="NAME=FILE,...",
+        help="files of one call each, shouted by this player from their seat",
+    )
+    parser.add_argument("--phrase", default=USUAL_CALL, metavar="TEXT", help="the table's call")
+    add_model_option(parser)
+    add_speech_model_option(parser)
+    add_json_option(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    line_up = LineUp.of(args.players.split(","), args.teams)
+    if len(args.call) > MAX_CALLS:
+        raise InputError(f"A game takes at most {MAX_CALLS} calls.")
+    calls = [_call(text, line_up) for text in args.call]
+    if args.voice and args.audio is None:
+        raise InputError("--voice needs --audio, the sound in which to find those voices.")
+
+    from companion.live.replay import replay
+    from companion.vision.reader import CardReader
+    from companion.vision.video import video_frames
+
+    with closing(video_frames(args.video, max_fps=MAX_FPS)) as frames:
+        reader = CardReader.load(args.model)
+        if args.audio is not None:
+            calls += _heard(args, line_up)
+        result = replay(frames, line_up, calls, reader)
+    print(json.dumps(_fields(result)) if args.json else _in_words(result))
+    return 0
+
+
+def _call(text: str, line_up: LineUp) -> Call:
+    name, _, seconds = text.rpartition("@")
+    try:
+        at = float(seconds)
+    except ValueError:
+        at = math.nan
+    if not name.strip() or not 0 <= at < math.inf:
+        raise InputError(f"--call needs NAME@SECONDS, like Ann@4.5, and was given {text!r}.")
+    return Call(at, line_up.find(name))
+
+
+def _heard(args: argparse.Namespace, line_up: LineUp) -> list[Call]:
+    from companion import hearing
+
+    phrase = hearing.check_phrase(args.phrase)
+    hearing.check_recording(args.audio)
+    options = [option.partition("=") for option in args.voice]
+    spelt = [f"{line_up.find(name)}={files}" if files else name for name, _, files in options]
+    voices = hearing.voices_from_options(spelt, phrase)
+    model = load_with_progress(args.speech_model)
+    calls = hearing.calls_in_recording(args.audio, model, phrase, voices)
+    # Beside a player whose voice is unknown, a match with a known voice proves nothing.
+    if set(voices.players) != set(line_up.players):
+        calls = [replace(call, player=None) for call in calls]
+    return calls
+
+
+def _fields(result: "Replayed") -> dict[str, Any]:
+    return {
+        "winner": result.winner,
+        "calls": [
+            {
+                "player": ruling.call.player,
+                "at": round(ruling.call.at, 6),
+                "ruling": ruling.decision.value,
+                "reason": ruling.reason,
+                "via": ruling.call.via.value,
+            }
+            for ruling in result.rulings
+        ],
+        "fouls": [{"at": round(at, 2), "text": foul.text} for at, foul in result.fouls],
+    }
+
+
+def _in_words(result: "Replayed") -> str:
+    events = [(at, f"foul? {foul.text}") for at, foul in result.fouls]
+    events += [
+        (r.call.at, f"{r.call.player or 'Somebody'} called: {r.decision.value}. {r.reason}")
+        for r in result.rulings
+    ]
+    lines = [f"{at:7.2f} s  {text}" for at, text in sorted(events, key=lambda event: event[0])]
+    no_winner = "Nobody won." if result.rulings else "Nobody called, so nobody won."
+    return "\n".join([*lines, f"The winner is {result.winner}." if result.winner else no_winner])

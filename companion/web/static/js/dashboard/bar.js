@@ -1,0 +1,34 @@
+// The bar at the top, and stopping a game part-way.
+
+import { button, byId, redraw, setText } from "../lib/dom.js";
+import { sideOf } from "./pieces.js";
+import { act, correct, goTo, onState, state } from "./store.js";
+
+export const togglePause = () =>
+  state.demo
+    ? act("/api/demo/hold", { held: !state.demo.held })
+    : state.phase === "play" && act("/api/pause", { paused: !state.paused });
+
+for (const id of ["pause", "carry-on", "hold"]) byId(id).onclick = togglePause;
+
+const restart = byId("restart");
+const closing = (action) => () => {
+  restart.close();
+  action();
+};
+byId("open-restart").onclick = () => restart.showModal();
+byId("restart-deal").onclick = closing(() => goTo("deal"));
+byId("restart-set-up").onclick = closing(() => goTo("set-up"));
+
+onState((state) => {
+  const inGame = state.phase === "play" || state.phase === "countdown";
+  byId("pause").hidden = state.phase !== "play" || state.paused || Boolean(state.demo);
+  byId("open-restart").hidden = !inGame;
+  byId("hold").hidden = !state.demo;
+  setText(byId("hold"), state.demo?.held ? "Go on with the demo" : "Pause the demo");
+  if (!inGame) restart.close();
+  redraw(byId("award"), state.sides.map((side) => side.players), () =>
+    state.players.map((winner) =>
+      button(winner, closing(() => correct({ winner })),
+        { class: "suited", "data-side": sideOf(state, winner) })));
+});

@@ -1,0 +1,96 @@
+// The photo finish: each call's start on the sound wave, each side's last pile, and the margin.
+
+import { get, post } from "../lib/api.js";
+import { button, byId, html, redraw, svg } from "../lib/dom.js";
+import { MARKS } from "./pieces.js";
+import { toast } from "./store.js";
+
+const [WIDTH, LANE, WAVE, AXIS] = [440, 46, 56, 20];
+const SLOW = 0.4;
+// The room goes on ringing after the speaker stops.
+const ECHO_S = 0.7;
+
+let wave = { key: null };
+
+async function loadWave(key, number) {
+  wave = { key };
+  const loaded = await get(`/api/calls/${number}/wave`).catch(() => null);
+  if (wave.key === key) wave = { key, ...loaded };
+}
+
+async function playBack(number, rate) {
+  try {
+    await post("/api/mute", { seconds: (wave.to_s - wave.from_s) / rate + ECHO_S });
+    const audio = new Audio(`/api/calls/${number}/sound.wav`);
+    audio.playbackRate = audio.defaultPlaybackRate = rate;
+    await audio.play();
+  } catch (error) {
+    toast(error);
+  }
+}
+
+function waveShape(x) {
+  const step = (wave.to_s - wave.from_s) / wave.peaks.length;
+  const edge = (sign) => wave.peaks.map((peak, i) => [x(wave.from_s + i * step), (WAVE / 2) * (1 + sign * peak)]);
+  return svg("polygon", { class: "wave", points: [...edge(1), ...edge(-1).reverse()].join(" ") });
+}
+
+function timeline(state, finish, calls, zero) {
+  const times = calls.map((call) => call.at - zero);
+  const [from, to] = [Math.min(...times) - 1, Math.max(...times) + 1.2];
+  const x = (time) => ((time - from) / (to - from)) * WIDTH;
+  const top = wave.peaks ? WAVE : 0;
+  const bottom = top + LANE * state.sides.length;
+  const laneY = (side) => top + LANE * ((side ?? 0) + 0.8);
+  const ticks = [];
+  for (let second = Math.ceil(from + 0.15); second < to - 0.15; second++) ticks.push(second);
+
+  const lane = (side, index) => {
+    const up = finish.last_piles[index];
+    return svg("g", { "data-side": index },
+      svg("line", { class: "lane", x1: 0, x2: WIDTH, y1: laneY(index), y2: laneY(index) }),
+      svg("text", { x: 0, y: laneY(index) - 16 }, side.name.length > 16 ? `${side.name.slice(0, 15)}…` : side.name),
+      up !== null && svg("rect", {
+        class: "last-pile", x: Math.min(Math.max(x(up - zero) - 7, 1), WIDTH - 15), y: laneY(index) - 10, width: 14, height: 20, rx: 3,
+      }));
+  };
+  const start = (call, i) => svg("g", { "data-side": call.side },
+    svg("rect", { class: "doubt", x: x(times[i] - call.error_s), width: x(call.error_s * 2) - x(0), y: 0, height: bottom }),
+    svg("line", { class: "start", x1: x(times[i]), x2: x(times[i]), y1: 0, y2: laneY(call.side) + 8 }),
+    svg("text", { x: x(times[i]) + 7, y: laneY(call.side) - 16 },
+      `${MARKS[call.ruling]} ${times[i] ? `${times[i] > 0 ? "+" : ""}${Math.round(times[i] * 1000)} ms` : ""}`));
+
+  return svg("svg", { viewBox: `0 0 ${WIDTH} ${bottom + AXIS}`, role: "img", "aria-label": "A timeline of the calls" },
+    wave.peaks && waveShape(x), state.sides.map(lane), calls.map(start),
+    ticks.map((second) => svg("text", { x: x(second), y: bottom + AXIS - 3, "text-anchor": "middle" }, `${second} s`)));
+}
+
+function lastPiles({ sides }, finish, zero) {
+  const said = sides.map(({ name }, index) => {
+    const lead = finish.last_piles[index] - zero;
+    return finish.last_piles[index] !== null && `${name} ${Math.abs(lead).toFixed(1)} s ${lead > 0 ? "after" : "before"}`;
+  }).filter(Boolean);
+  return said.length > 0 && html("p", { class: "muted" }, `▯ Last pile seen: ${said.join(", ")}.`);
+}
+
+export function drawFinish(state) {
+  const [panel, finish] = [byId("finish"), state.photo_finish];
+  panel.hidden = !finish;
+  if (!finish) return;
+  const calls = state.calls.filter(({ number }) => finish.calls.includes(number));
+  const { number, at: zero, evidence } = calls.find((call) => call.number === finish.deciding);
+  const key = evidence?.sound && `${state.game} ${number} ${evidence.complete}`;
+  if (!key) wave = { key };
+  else if (wave.key !== key) loadWave(key, number);
+
+  redraw(panel, [state.game, finish, calls.map((call) => [call.ruling, call.side]), wave.key, wave.to_s], () => [
+    html("h3", {}, "Photo finish"),
+    html("p", { class: "margin" }, finish.margin_ms === null
+      ? "Unchallenged"
+      : [`${finish.margin_ms} ms `, html("small", {}, `apart${finish.error_ms ? `, give or take ${finish.error_ms}` : ""}`)]),
+    timeline(state, finish, calls, zero),
+    lastPiles(state, finish, zero),
+    wave.peaks && html("div", { class: "row" },
+      button("▶ Play", () => playBack(number, 1)), button("▶ Slowly", () => playBack(number, SLOW))),
+  ]);
+}

@@ -1,0 +1,63 @@
+// The server's state: polled, and refreshed by the answer to each action.
+
+import { get, post, Refusal } from "../lib/api.js";
+import { byId, sleep } from "../lib/dom.js";
+
+const POLL_MS = 120;
+const HIDDEN_POLL_MS = 1000;
+const TOAST_MS = 5000;
+
+const listeners = [];
+let actions = 0;
+let toastTimer;
+
+export let state = null;
+export let connected = true;
+
+/** `listener(state, before)` runs on every update. `before` is null the first time. */
+export const onState = (listener) => listeners.push(listener);
+
+function show(next) {
+  const before = state;
+  state = next;
+  for (const listener of listeners) listener(state, before);
+}
+
+export async function poll() {
+  for (;;) {
+    const actionsBefore = actions;
+    const next = await get("/api/state").catch(() => null);
+    connected = next !== null;
+    // An action that was answered meanwhile knows better.
+    if (actions === actionsBefore && (next ?? state)) show(next ?? state);
+    await sleep(document.hidden || !connected ? HIDDEN_POLL_MS : POLL_MS);
+  }
+}
+
+/** Post an action whose answer is the new state. Resolves to whether it was accepted. */
+export async function act(path, fields = {}, onError = toast) {
+  let next;
+  try {
+    next = await post(path, fields, 30_000);
+  } catch (error) {
+    onError(error);
+    return false;
+  }
+  actions++;
+  show(next);
+  return true;
+}
+
+export const goTo = (stage) => act("/api/stage", { stage });
+export const correct = (fields) => act("/api/correct", fields);
+
+export const inWords = (error) =>
+  error instanceof Refusal ? error.message : "The referee is not answering.";
+
+export function toast(error) {
+  const element = byId("toast");
+  element.textContent = inWords(error);
+  element.togglePopover(true);
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => element.togglePopover(false), TOAST_MS);
+}

@@ -1,0 +1,42 @@
+// Talking to the server. A phone's page carries its code in the address.
+
+const TIMEOUT_MS = 8000;
+const code = new URLSearchParams(location.search).get("code");
+
+/** The server's own refusal, as opposed to no answer at all. */
+export class Refusal extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+async function ask(path, options = {}, timeoutMs = TIMEOUT_MS) {
+  const headers = { ...options.headers, ...(code && { "X-Companion-Code": code }) };
+  const response = await fetch(path, { ...options, headers, signal: AbortSignal.timeout(timeoutMs) });
+  if (response.ok) return response;
+  const body = await response.json().catch(() => ({}));
+  throw new Refusal(body.error ?? response.statusText, response.status);
+}
+
+export const get = async (path) => (await ask(path)).json();
+
+export async function post(path, fields = {}, timeoutMs = TIMEOUT_MS) {
+  const headers = { "Content-Type": "application/json" };
+  return (await ask(path, { method: "POST", headers, body: JSON.stringify(fields) }, timeoutMs)).json();
+}
+
+export function upload(path, query, body) {
+  const headers = { "Content-Type": "application/octet-stream" };
+  return ask(`${path}?${new URLSearchParams(query)}`, { method: "POST", headers, body });
+}
+
+/** A decoded picture's object URL, or null where there is none. The caller revokes it. */
+export async function picture(path) {
+  const response = await ask(path);
+  if (response.status === 204) return null;
+  const image = new Image();
+  image.src = URL.createObjectURL(await response.blob());
+  await image.decode().catch(() => {});
+  return image.src;
+}
