@@ -16,7 +16,7 @@ from companion.history import History
 from companion.history.evidence import MAX_EVIDENCE_BYTES
 from companion.history.export import as_csv, as_json
 from companion.history.records import side_name
-from companion.web.race_chart import race_chart
+from companion.web.race_chart import MARKS, race_chart
 
 GAMES_PER_PAGE = 20
 
@@ -73,6 +73,7 @@ def history_blueprint(history: History) -> Blueprint:
             "history/game.html",
             game=record,
             chart=race_chart(record),
+            marks=MARKS,
             exhibits=[
                 Exhibits.of(history.evidence(game_id, ruling))
                 for ruling in range(len(record.rulings))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from companion.game.lineup import PILES_DEALT
 from companion.history import GameRecord
 from companion.history.records import side_name
 
@@ -10,8 +11,8 @@ WIDTH = 600
 HEIGHT = 260
 # Sides that are level are drawn this far apart, so that none hides another.
 LANE = 5
-PILES_DEALT = 12
 MAX_TIME_TICKS = 6
+MARKS = {"upheld": "✓", "rejected": "✗"}
 
 
 @dataclass(frozen=True)
@@ -23,12 +24,12 @@ class Line:
 
 @dataclass(frozen=True)
 class Chart:
-    """Each tick is its position and its label. Each call is its x and whether it was upheld."""
+    """Each tick and each call is its position along its axis, and its label."""
 
     lines: list[Line]
     pile_ticks: list[tuple[float, str]]
     time_ticks: list[tuple[float, str]]
-    calls: list[tuple[float, bool]]
+    calls: list[tuple[float, str]]
     width: int = WIDTH
     height: int = HEIGHT
 
@@ -61,5 +62,5 @@ def race_chart(game: GameRecord) -> Chart | None:
         lines=[line(side) for side in range(len(game.sides))],
         pile_ticks=[(y(piles), str(piles)) for piles in range(top + 1)],
         time_ticks=[(x(at), f"{at // 60}:{at % 60:02}") for at in ticks_s],
-        calls=[(x(ruling.at), ruling.ruling == "upheld") for ruling in game.rulings],
+        calls=[(x(call.at), MARKS[call.ruling]) for call in game.rulings if call.ruling in MARKS],
     )
