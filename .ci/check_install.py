@@ -1,0 +1,58 @@
+"""Run by a fresh install's Python: it must be small and whole, with no checkout and no torch."""
+
+import json
+import subprocess
+import sys
+from importlib.metadata import distributions
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.request import ProxyHandler, build_opener
+
+from companion.resources import DATASETS, MODELS
+from companion.simulation.games import DEMO_PLAYERS, Ending, endgame
+from companion.vision.pictures import save_picture
+
+MAX_INSTALL_MB = 700
+VENV = Path(sys.prefix).resolve()
+COMPANION = Path(sys.executable).with_name("companion")
+
+
+def check_contents():
+    names = [distribution.name.lower() for distribution in distributions()]
+    assert not {"torch", "ultralytics"} & set(names)
+    assert [name for name in names if name.startswith("opencv")] == ["opencv-python"]
+    for folder, pattern in [(MODELS, "*.onnx"), (MODELS, "*.yaml"), (DATASETS, "*.toml")]:
+        assert folder.resolve().is_relative_to(VENV) and any(folder.glob(pattern)), pattern
+    size_mb = sum(path.lstat().st_size for path in VENV.rglob("*")) / 1e6
+    print(f"The install is {size_mb:.0f} MB.")
+    assert size_mb < MAX_INSTALL_MB
+
+
+def check_reading(folder):
+    game = endgame(Ending.NO_CALL, DEMO_PLAYERS[:2])
+    save_picture(folder / "table.jpg", game.frame(game.duration_s))
+    shown = {str(card) for lying in game.lying for card in lying.pile.cards}
+    answer = subprocess.check_output([COMPANION, "read", "table.jpg", "--json"], cwd=folder)
+    read = set(json.loads(answer)["cards"])
+    print(f"It read {len(read & shown)} of {len(shown)} cards.")
+    assert len(read & shown) >= 0.9 * len(shown)
+
+
+def check_dashboard(folder):
+    command = [COMPANION, "demo", "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as demo:
+        try:
+            [url] = [word for word in demo.stdout.readline().split() if word.startswith("http")]
+            for route in ("/", "/api/state", "/history", "/static/css/base.css"):
+                with build_opener(ProxyHandler({})).open(url + route, timeout=60) as response:
+                    assert response.read(), route
+        finally:
+            demo.terminate()
+    print("The dashboard answers.")
+
+
+if __name__ == "__main__":
+    check_contents()
+    with TemporaryDirectory() as scratch:
+        check_reading(Path(scratch))
+        check_dashboard(Path(scratch))
