@@ -7,8 +7,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-# The cross-attention layers that follow the sound in time (the model's own generation config).
-ALIGNING_LAYERS = (2, 3)
+_MIDDLE_LAYERS = (1, 2)  # These still describe the sound, where the last describes the words.
 
 
 def short_encoder(path: Path) -> bytes:
@@ -28,9 +27,10 @@ def short_encoder(path: Path) -> bytes:
     weights = [*graph.initializer]
     weights += [numpy_helper.from_array(np.array([0], np.int64), "zero")]
     weights += [numpy_helper.from_array(np.array([1], np.int64), "one")]
-    return _build(
-        model, nodes, weights, {"input_features": TensorProto.FLOAT}, ["last_hidden_state"]
-    )
+    middle = [f"/layers.{layer}/Add_1_output_0" for layer in _MIDDLE_LAYERS]
+    nodes.append(helper.make_node("Concat", middle, ["middle"], axis=2))
+    inputs = {"input_features": TensorProto.FLOAT}
+    return _build(model, nodes, weights, inputs, ["last_hidden_state", "middle"])
 
 
 def one_pass_decoder(path: Path) -> tuple[bytes, bytes]:
@@ -47,7 +47,7 @@ def one_pass_decoder(path: Path) -> tuple[bytes, bytes]:
         nodes,
         graph.initializer,
         {"input_ids": TensorProto.INT64, "encoder_hidden_states": TensorProto.FLOAT},
-        ["states", *(f"cross_attentions.{layer}" for layer in ALIGNING_LAYERS)],
+        ["states"],
     )
     return decoder, _vocabulary(model)
 

@@ -1,22 +1,34 @@
 """Turns blocks of sound into calls."""
 
 import math
+import threading
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from companion.errors import InputError
 from companion.game.calls import Call, Via
+from companion.hearing.judge import Heard, Judge, Leniency
+from companion.hearing.microphones import Microphones, Pickup
 from companion.hearing.model import SpeechModel
-from companion.hearing.onsets import strongest_rise
 from companion.hearing.phrase import DEFAULT_PHRASE, Phrase
+from companion.hearing.scanner import Scanner
 from companion.hearing.sound import Sound
-from companion.hearing.takes import Take
+from companion.hearing.takes import Take, take_at
+from companion.hearing.timbre import Timbre
 from companion.hearing.track import KEPT_S, Track, as_samples, check_rate
 from companion.hearing.voices import Voices
 
+_PIECE_S = 5.0  # Longer blocks are fed in pieces, so that none is overwritten before it is heard.
+_JUMP_S = 10.0  # After a jump of the clock this long, listening starts afresh.
+_METER_RANGE_DB = 60
+_ENROLLING = Leniency(3.0, 6.0)  # A player who was asked to shout is very likely calling.
+
 
 class Listener:
+    """See the package's docstring. `players` may be empty, to mean everyone that `voices` knows."""
+
     def __init__(
         self,
         model: SpeechModel,
@@ -25,13 +37,20 @@ class Listener:
         voices: Voices | None = None,
     ) -> None:
         self.players = tuple(players)
-        self.voices = voices or Voices(phrase)
+        self.voices = Voices(phrase) if voices is None else voices
         self.enrolling: str | None = None
-        self.heard_until = -math.inf
-        self.voice_under_way = False
-        self._phrase = Phrase(model, phrase)
-        self._tracks: dict[str | None, Track] = {}
-        self._muted: list[tuple[float, float]] = []
+        self._judge = Judge(Phrase(model, phrase))
+        self._microphones = Microphones()
+        self._scanner: Scanner | None = None
+        self._feeding = threading.RLock()
+
+    @property
+    def heard_until(self) -> float:
+        return -math.inf if self._scanner is None else self._scanner.heard_until
+
+    @property
+    def voice_under_way(self) -> bool:
+        return self._scanner is not None and self._scanner.busy
 
     def feed(
         self,
@@ -41,48 +60,76 @@ class Listener:
         seat: str | None = None,
         clock_error_s: float = 0.0,
     ) -> list[Call]:
+        """Takes a block whose first sample is at `at`, and returns the calls that it settles."""
         check_rate(rate)
-        track = self._tracks.get(seat) or Track()
-        track.append(as_samples(samples), rate, at)
-        self._tracks[seat] = track
-        if self.heard_until < at - 10:
-            self.heard_until = at
-        return self._scan(1.5)
+        if not (math.isfinite(at) and math.isfinite(clock_error_s)):
+            raise InputError("A block of sound needs a time that is a number.")
+        block, piece, calls = as_samples(samples), int(_PIECE_S * rate), []
+        with self._feeding:
+            if self._scanner is None or abs(at - self._microphones.newest) > _JUMP_S:
+                calls += self.flush()
+                self._microphones.tracks = {}
+                self._scanner = Scanner(self._judge, at) if len(block) else None
+            for first in range(0, len(block), piece):
+                track = self._microphones.tracks.get(seat) or Track()
+                track.clock_error_s = abs(clock_error_s)
+                track.append(block[first : first + piece], rate, at + first / rate)
+                self._microphones.tracks = {**self._microphones.tracks, seat: track}
+                calls += self._advance(final=False)
+        return calls
 
     def flush(self) -> list[Call]:
-        return self._scan(0.0)
+        """Judges what is left without waiting for more. Feeding may go on afterwards."""
+        with self._feeding:
+            return self._advance(final=True)
 
     def mute(self, start: float, end: float) -> None:
-        self._muted = [*self._muted[-50:], (start, end)]
+        """Nothing in this span is heard. It may lie ahead, or up to a second back."""
+        self._microphones.mute(start, end)
 
     def level(self, seat: str | None = None) -> float:
-        if seat not in self._tracks:
+        """The last tenth of a second, from 0 (60 dB below full scale) to 1."""
+        track = self._microphones.tracks.get(seat)
+        if track is None:
             return 0.0
-        track = self._tracks[seat]
-        rms = float(track.clip(track.end - 0.1, track.end).mono().std())
-        return float(np.clip(1 + math.log10(rms + 1e-9) / 3, 0, 1))
+        level_db = 20 * math.log10(track.clip(track.end - 0.1, track.end).mono().std() + 1e-9)
+        return float(np.clip(1 + level_db / _METER_RANGE_DB, 0, 1))
 
     def sound(self, start: float, end: float, seat: str | None = None) -> Sound | None:
-        track = self._tracks.get(seat) or next(iter(self._tracks.values()), None)
-        if track is None:
-            return None
-        start, end = max(start, track.end - KEPT_S), min(end, track.end)
-        return track.clip(start, end) if start < end else None
+        """As much of this span as is still kept, from this seat's phone or else any microphone."""
+        tracks = self._microphones.tracks
+        for track in filter(None, [tracks.get(seat), tracks.get(None), *tracks.values()]):
+            first, last = max(start, track.end - KEPT_S), min(end, track.end)
+            if last - first > 0.001:
+                return track.clip(first, last)
+        return None
 
-    def _scan(self, ahead_s: float) -> list[Call]:
+    def _advance(self, final: bool) -> list[Call]:
+        enrolling = self.enrolling
+        # A voice is learnt as the table's microphone hears it: phones need no sound check.
+        pickup = self._microphones.pickup(self.players, prefer_table=enrolling is not None)
+        if pickup is None or self._scanner is None:
+            return []
+        self._judge.leniency = _ENROLLING if enrolling else self._judge.needed_by(self._takes())
         calls = []
-        track = self._tracks.get(None) or next(iter(self._tracks.values()), None)
-        while track and self.heard_until + ahead_s < track.end:
-            start = self.heard_until
-            sound = track.clip(start - 0.5, start + 1.5)
-            for span in self._muted:
-                sound.between(*span).samples[:] = 0
-            at = strongest_rise(sound, start, start + 0.25)
-            self.voice_under_way = at is not None
-            self.heard_until += 0.25
-            if at is not None and self._phrase.clarity(sound.between(at, sound.end).mono()) > 0:
-                calls.append(Call(at, self.enrolling, Via.VOICE, 0.03))
-                self.heard_until += 0.75
-                if self.enrolling:
-                    self.voices.learn(self.enrolling, Take(sound.samples))
+        for heard, sound in self._scanner.advance(pickup, final):
+            if enrolling is None:
+                player = heard.start.seat or self._name(heard, sound, pickup)
+            elif heard.joined:
+                continue
+            else:
+                player = enrolling
+                own = sound.channel(sound.loudest()) if pickup.seats else sound
+                self.voices.learn(player, take_at(own, heard.start.at))
+            at = max(float(heard.start.at), self._scanner.heard_until)
+            calls.append(Call(at, player, Via.VOICE, heard.start.error_s))
         return calls
+
+    def _takes(self) -> list[tuple[Take, ...]]:
+        return [self.voices.takes(player) for player in self.players or self.voices.players]
+
+    def _name(self, heard: Heard, sound: Sound, pickup: Pickup) -> str | None:
+        if not pickup.from_table:
+            return None
+        timbre = Timbre(sound, heard.start.at) if heard.alone_s else None
+        return self.voices.name(self.players, timbre, heard.alone_s, heard.start.lag)

@@ -16,15 +16,14 @@ STATE_S = 0.02  # The time that one of the encoder's states covers.
 _PADDED_S = 2.0  # Shorter inputs are too unlike the 30 s that the model was trained on.
 _TRAILING_S = 0.3  # Silence after the sound tells the model that the words are over.
 _LOUDNESS_RMS = 0.1  # Every sound is brought to this level, so that a quiet file scores the same.
-_ALIGNING_HEADS = ((0, 5), (0, 1, 2, 3, 4))  # For each of `graphs.ALIGNING_LAYERS`.
 
 
-@dataclass(frozen=True)
-class Reading:
-    """How a sound fits some tokens."""
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    """A sound as the encoder describes it, one row every `STATE_S`."""
 
-    log_probabilities: Floats  # (tokens, vocabulary): of every token, in each token's place
-    attention: Floats  # (tokens, states): where in the sound each token was listened for
+    words: Floats  # (states, 384): the last layer, which the decoder reads
+    texture: Floats  # (states, 768): two middle layers, without the padding
 
 
 class SpeechModel:
@@ -46,29 +45,29 @@ class SpeechModel:
     def tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def encode(self, samples: Floats) -> Floats:
-        """(samples,) at 16 kHz to (1, states, 384)."""
+    def text(self, token: int) -> str:
+        return str(self._tokenizer.decode([token]))
+
+    def encode(self, samples: Floats) -> Encoded:
+        """`samples` is (n,) at 16 kHz, and a few seconds at most."""
         length = max(_PADDED_S * RATE_HZ, len(samples) + _TRAILING_S * RATE_HZ)
         padded = np.zeros(int(length) // 320 * 320, np.float32)
         padded[: len(samples)] = samples * (_LOUDNESS_RMS / max(float(samples.std()), 1e-9))
         mels = np.log10(np.maximum(mel_power(padded, 80)[:-1], 1e-10))
         features = (np.maximum(mels, mels.max() - 8) + 4) / 4
-        return np.asarray(self._encoder.run(None, {"input_features": features.T[None]})[0])
+        words, texture = self._encoder.run(None, {"input_features": features.T[None]})
+        return Encoded(words[0], texture[0, : round(len(samples) / RATE_HZ / STATE_S)])
 
-    def read(self, encoded: Floats, tokens: Sequence[int], hint: Sequence[int] = ()) -> Reading:
-        """Scores `tokens` as the sound's first words. `hint` is offered as earlier talk."""
+    def read(self, encoded: Encoded, tokens: Sequence[int], hint: Sequence[int] = ()) -> Floats:
+        """(tokens, vocabulary): every token's log-probability in the place of each of `tokens`.
+
+        `hint` is offered as earlier talk, which makes the model expect those words and spellings.
+        """
         lead = [*self._before, *hint, *self._start] if hint else self._start
         ids = np.array([[*lead, *tokens[:-1]]], np.int64)
-        states, *layers = self._decoder.run(
-            None, {"input_ids": ids, "encoder_hidden_states": encoded}
-        )
-        rows = slice(len(lead) - 1, None)
-        heads = [
-            layer[0, list(chosen), rows]
-            for layer, chosen in zip(layers, _ALIGNING_HEADS, strict=True)
-        ]
-        [log_probabilities] = self._vocabulary.run(None, {"states": states[0, rows]})
-        return Reading(log_probabilities, np.concatenate(heads).mean(axis=0))
+        feed = {"input_ids": ids, "encoder_hidden_states": encoded.words[None]}
+        [states] = self._decoder.run(None, feed)
+        return np.asarray(self._vocabulary.run(None, {"states": states[0, len(lead) - 1 :]})[0])
 
 
 def load_model(

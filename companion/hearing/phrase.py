@@ -1,13 +1,32 @@
-"""How clearly a sound begins with the table's phrase."""
+"""How well a sound fits the table's phrase.
+
+The model is asked for the phrase's tokens, and each answer is set against its answer in plain
+noise. A rare word is thus allowed to stay unlikely, and no phrase needs a threshold of its own.
+"""
 
 import re
+from dataclasses import dataclass
+
+import numpy as np
 
 from companion.errors import InputError
-from companion.hearing.model import SpeechModel
-from companion.hearing.spectra import Floats
+from companion.hearing.model import Encoded, SpeechModel
+from companion.hearing.overlap import overlap
+from companion.hearing.spectra import RATE_HZ, Floats
 
 DEFAULT_PHRASE = "James Bond"
 LONGEST_PHRASE = 40  # Characters: about what can be shouted in two seconds.
+
+_PAUSES = (".", ",", "!", "?", "...", "-", "<|endoftext|>")  # These are no rivals to a word.
+_SHORT_WORD = 3  # Letters. Words like "to" and "are" are swallowed in a shout.
+
+# How far a token may trail the model's favourite, in nats, before the sound is some other word.
+_FIRST_WORD_SLACK = 0.62  # Of its surprise in noise: nothing before it helps to predict it.
+_ONLY_WORD_SLACK = 0.5  # Less, where no later word can catch a rhyme.
+_EXPECTED_NATS = 5.0  # A later word this unsurprising must be the favourite, as "Bond" must.
+_LATER_WORD_SLACK = 1.7  # Of its surprise beyond that.
+_SLACK_NATS = (0.0, 7.0)
+_SPELLING_SLACK_NATS = 5.0  # For short words, and for the rest of a word of several tokens.
 
 
 def words_of(text: str) -> list[str]:
@@ -24,12 +43,73 @@ def check_phrase(text: str) -> str:
     return phrase
 
 
+@dataclass(frozen=True, eq=False)
+class Fit:
+    evidence: float  # Log-odds of the phrase against unrelated speech.
+    clearance: float  # Nats to spare on the worst word. Below 0, a rhyme fits better.
+    lead: float  # Nats by which the worst token beats the model's next choice, with no slack.
+    overlap: Floats  # See `overlap.overlap`.
+
+
 class Phrase:
     def __init__(self, model: SpeechModel, text: str) -> None:
+        words = _as_written(check_phrase(text)).split()
+        spelt = [model.tokens(" " + word) for word in words]
         self._model = model
-        self._tokens = model.tokens(" " + check_phrase(text))
+        self._tokens = [token for word in spelt for token in word]
+        self._hint = self._tokens + model.tokens("!")
+        self._cases = [self._in_any_case(token) for token in self._tokens]
+        self._pauses = [model.tokens(pause)[0] for pause in _PAUSES]
+        self._initial = np.array([index == 0 for word in spelt for index in range(len(word))])
+        # A slow shout takes about this long; the first look is never shorter than 1.3 s.
+        self.length_s = float(np.clip(0.09 * len(" ".join(words)), 1.3, 2.8))
 
-    def clarity(self, samples: Floats) -> float:
-        reading = self._model.read(self._model.encode(samples), self._tokens)
-        scores = reading.log_probabilities[range(len(self._tokens)), self._tokens]
-        return float(scores.mean()) + 2.5
+        noise = np.random.default_rng(0).normal(size=RATE_HZ).astype(np.float32)
+        plain, hinted, _ = self._observe(noise)
+        self._surprise, self._hinted_surprise = -plain[0], -hinted[0]
+        later = np.clip(_LATER_WORD_SLACK * (self._surprise - _EXPECTED_NATS), *_SLACK_NATS)
+        short = np.array([len(word) <= _SHORT_WORD for word in words]).repeat([*map(len, spelt)])
+        self._slack = np.where(self._initial & ~short, later, _SPELLING_SLACK_NATS)
+        share = _FIRST_WORD_SLACK if len(words) > 1 else _ONLY_WORD_SLACK
+        self._slack[0] = share * self._surprise[0]
+
+    def fit(self, samples: Floats) -> Fit:
+        """How well the sound's first words fit the phrase."""
+        (plain, rival), (hinted, hinted_rival), voices = self._observe(samples)
+        # The weights are a logistic regression's, on eleven phrases in the tuning half.
+        by_word = 0.46 * plain + 0.69 * self._surprise + 0.76 * rival
+        evidence = 0.8 * plain[0] + 0.21 * hinted.sum() + by_word[self._initial].sum() + 1.6
+        # Only with the hint does the model know how the rest of a rare word is spelt.
+        leads = np.where(self._initial, plain - rival, hinted - hinted_rival)
+        return Fit(float(evidence), float((leads + self._slack).min()), float(leads.min()), voices)
+
+    def opening(self, samples: Floats) -> float:
+        """Nats by which a third of a second sounds more like the phrase's start than noise does."""
+        hinted = self._scores(self._model.encode(samples), 1, self._hint)
+        return float(hinted[0, 0] + self._hinted_surprise[0])
+
+    def _observe(self, samples: Floats) -> tuple[Floats, Floats, Floats]:
+        encoded, count = self._model.encode(samples), len(self._tokens)
+        plain, hinted = (self._scores(encoded, count, hint) for hint in ([], self._hint))
+        return plain, hinted, overlap(encoded)
+
+    def _scores(self, encoded: Encoded, count: int, hint: list[int]) -> Floats:
+        """(2, count): the log-probability of each token, and of its best rival."""
+        rows = self._model.read(encoded, self._tokens[:count], hint)
+        own = []
+        for row, cases in zip(rows, self._cases, strict=False):
+            own.append(np.logaddexp.reduce(row[cases]))
+            row[cases + self._pauses] = -np.inf
+        return np.array([own, rows.max(axis=1)], np.float32)
+
+    def _in_any_case(self, token: int) -> list[int]:
+        text = self._model.text(token)
+        spellings = map(self._model.tokens, (text.lower(), text.upper(), text.title()))
+        return sorted({token, *(tokens[0] for tokens in spellings if len(tokens) == 1)})
+
+
+def _as_written(phrase: str) -> str:
+    """The phrase as a transcript would begin, so that how it was typed makes no difference."""
+    if phrase.lower() == DEFAULT_PHRASE.lower():
+        return DEFAULT_PHRASE
+    return phrase.capitalize()

@@ -60,3 +60,11 @@ def mel_power(samples: Floats, bands: int, size: int = 400) -> Floats:
 
 def decibels(power: NDArray[np.floating]) -> Floats:
     return np.asarray(10 * np.log10(power + 1e-20), np.float32)
+
+
+def running_mean(values: NDArray[np.floating], first: int, last: int) -> Floats:
+    """Row i becomes the mean of rows i + first to i + last - 1, the end rows being repeated."""
+    reach = max(-first, last, 0)
+    padded = values[np.arange(-reach, len(values) + reach).clip(0, len(values) - 1)]
+    shifted = (padded[reach + by : reach + by + len(values)] for by in range(first, last))
+    return np.asarray(sum(shifted) / (last - first), np.float32)

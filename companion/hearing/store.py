@@ -15,6 +15,7 @@ from companion.hearing.voices import Voices
 
 FILE_NAME = "voices.npz"
 # The takes are kept as sound, so a better way to compare voices needs no new format.
+# One channel only: on another evening, the seats and the laptop will be somewhere else.
 FORMAT_VERSION = 1
 
 
@@ -24,14 +25,14 @@ def save_voices(voices: Voices, data_dir: Path) -> None:
     index = {
         "version": FORMAT_VERSION,
         "phrase": voices.phrase,
-        "takes": [{"player": player, "clarity": take.clarity} for player, take in takes],
+        "players": [player for player, _ in takes],
     }
     try:
         data_dir.mkdir(parents=True, exist_ok=True)
         handle, partial = tempfile.mkstemp(".partial", FILE_NAME, data_dir)
         try:
             with os.fdopen(handle, "wb") as file:
-                np.savez(file, *(take.samples for _, take in takes), index=json.dumps(index))
+                np.savez(file, *(take.sound.mono() for _, take in takes), index=json.dumps(index))
             Path(partial).replace(data_dir / FILE_NAME)
         finally:
             Path(partial).unlink(missing_ok=True)
@@ -48,8 +49,8 @@ def load_voices(data_dir: Path, phrase: str = DEFAULT_PHRASE) -> Voices:
             if index["version"] > FORMAT_VERSION:
                 raise InputError(f"{path} is from a newer version. Upgrade, or delete the voices.")
             if words_of(index["phrase"].lower()) == words_of(phrase.lower()):
-                for number, entry in enumerate(index["takes"]):
-                    voices.learn(entry["player"], Take(saved[f"arr_{number}"], entry["clarity"]))
+                for number, player in enumerate(index["players"]):
+                    voices.learn(player, Take(saved[f"arr_{number}"][:, None]))
     except FileNotFoundError:
         pass
     except (OSError, ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile) as error:

@@ -1,0 +1,59 @@
+"""Recorded voices, each on one side of the split between choosing thresholds and measuring."""
+
+import json
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+import numpy as np
+import soundfile
+import soxr
+
+from companion.errors import InputError
+from companion.hearing.spectra import RATE_HZ, Floats
+
+
+class Half(Enum):
+    TUNING = "tuning"
+    HELD_OUT = "held-out"
+
+
+@dataclass(frozen=True, eq=False)
+class Utterance:
+    samples: Floats  # (n,) at 16 kHz
+    speaker: str
+    phrase: str | None = None
+    onset: float = 0.0  # Of the phrase, in seconds.
+    end: float = 0.0
+    sex: str | None = None
+    shouted: bool = False
+
+
+def utterances(folder: Path, half: Half | None) -> list[Utterance]:
+    """A folder with a manifest. The first half of its speakers, by name, is the tuning half."""
+    try:
+        entries = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))["files"]
+        speakers = [entry.get("speaker") or entry["file"] for entry in entries]
+        ordered = sorted(set(speakers))
+        # Where speakers have no names, files are sorted by phrase, and alternate ones are taken.
+        tuning = ordered[: len(ordered) // 2] if entries[0].get("speaker") else ordered[::2]
+        return [
+            Utterance(
+                _read(folder / entry["file"]),
+                speaker,
+                entry.get("phrase", entry["words"]) if "onset" in entry else None,
+                entry.get("onset", 0.0),
+                entry.get("end", 0.0),
+                entry.get("sex"),
+                entry.get("style") == "loud",
+            )
+            for entry, speaker in zip(entries, speakers, strict=True)
+            if half is None or (speaker in tuning) == (half is Half.TUNING)
+        ]
+    except (OSError, ValueError, LookupError, TypeError, soundfile.SoundFileError) as error:
+        raise InputError(f"{folder} is not a folder of speech with a manifest.json.") from error
+
+
+def _read(path: Path) -> Floats:
+    samples, rate = soundfile.read(path, dtype="float32", always_2d=True)
+    return np.asarray(soxr.resample(samples[:, 0], rate, RATE_HZ), np.float32)

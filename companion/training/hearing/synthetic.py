@@ -1,0 +1,41 @@
+"""Sounds that no data set holds: espeak-ng's voices, and a pile slapped on the table."""
+
+import io
+import shutil
+import subprocess
+
+import numpy as np
+import soundfile
+import soxr
+
+from companion.hearing.spectra import RATE_HZ
+from companion.training.hearing.corpus import Half, Utterance
+
+VOICES = {
+    Half.TUNING: ("en-us", "en-gb+f3", "en-us+m3", "en-us+f2"),
+    Half.HELD_OUT: ("en-gb", "en-us+f4", "en-us+m2", "en-gb-x-rp+f1", "en-us+m7", "en-us+f5"),
+}
+_AUDIBLE_DB = 30  # The recorded voices' onsets are marked this far below their peak too.
+
+
+def can_speak() -> bool:
+    return shutil.which("espeak-ng") is not None
+
+
+def speak(text: str, voice: str, words_a_minute: int = 160, pitch: int = 55) -> Utterance:
+    command = ["espeak-ng", "-v", voice, "-s", str(words_a_minute), "-p", str(pitch), "--stdout"]
+    wav = subprocess.run([*command, text], capture_output=True, check=True).stdout
+    samples, rate = soundfile.read(io.BytesIO(wav), dtype="float32")
+    samples = np.pad(soxr.resample(samples, rate, RATE_HZ), (RATE_HZ // 10, 0))
+    power = np.convolve(samples**2, np.ones(RATE_HZ // 100), "same")
+    audible = np.flatnonzero(power > power.max() * 10 ** (-_AUDIBLE_DB / 10))
+    onset, end = audible[[0, -1]] / RATE_HZ
+    return Utterance(samples[: audible[-1] + RATE_HZ // 20], voice, text, onset, end)
+
+
+def slap(rng: np.random.Generator) -> Utterance:
+    """A burst of noise over a thump, gone in about 50 ms."""
+    time = np.arange(RATE_HZ // 8) / RATE_HZ
+    crack = rng.normal(size=len(time)) * np.exp(-time / rng.uniform(0.004, 0.012))
+    thump = np.sin(2 * np.pi * rng.uniform(90, 250) * time) * np.exp(-time / 0.02)
+    return Utterance((crack + thump).astype(np.float32), "slap")
