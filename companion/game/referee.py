@@ -161,7 +161,7 @@ class Referee:
         """Walk the calls in the order that they began, until one wins or has to be waited for."""
         order = sorted(range(len(self._cases)), key=lambda number: self._cases[number].call.at)
         merits = [self._on_its_merits(number) for number in order]
-        chosen = next((r for r in merits if r.overruled and r.decision is Decision.UPHELD), None)
+        chosen = self._chosen_by_the_table(merits)
         rulings: list[Ruling] = []
         outcome: Outcome | None = None
         out = set(self._out_before)
@@ -192,6 +192,12 @@ class Referee:
                 outcome = self._last_side_in(out, ruling)
         self.rulings, self.out = tuple(rulings), frozenset(out)
         self.outcome = self._awarded() or outcome or self._on_time(out)
+
+    def _chosen_by_the_table(self, merits: list[Ruling]) -> Ruling | None:
+        """Of the calls that the table has upheld, the one that it upheld last."""
+        upheld = {r.number: r for r in merits if r.overruled and r.decision is Decision.UPHELD}
+        overrules = (c for c in reversed(self.corrections) if isinstance(c, Overrule))
+        return next((upheld[c.number] for c in overrules if c.number in upheld), None)
 
     def _on_its_merits(self, number: int) -> Ruling:
         """The ruling that a call would get if it were the only one."""
@@ -232,7 +238,7 @@ class Referee:
         finished = tuple(claim.side for claim in alive if claim.finding.standing is Standing.TRUE)
         if not alive:
             return Ruling(number, call, Decision.REJECTED, "Nobody had finished.")
-        if len(alive) == 1 and (player := self._pressed_with(call, alive[0].side)):
+        if len(alive) == 1 and (player := self._owned_up(call, alive[0])):
             return self._by_the_piles(number, replace(call, player=player), alive[0].side)
         if not finished:
             ruling = self._by_the_piles(number, call, alive[0].side)
@@ -253,10 +259,15 @@ class Referee:
         reason = f"The voice is unknown, but only {names} had finished. {ruling.reason}"
         return _because(ruling, Decision.UPHELD, reason)
 
-    def _pressed_with(self, shout: Call, side: Side) -> str | None:
-        """The player of this side whose own call came with an unknown shout."""
-        calls = (case.call for case in self._cases if case.call.player in side.players)
-        return next((c.player for c in calls if abs(c.at - shout.at) <= ONE_CALL_S), None)
+    def _owned_up(self, shout: Call, claim: Claim) -> str | None:
+        """The player of this side who pressed with an unknown shout or, if finished, next."""
+        since = (case.call for case in self._cases if case.call.at >= shout.at - ONE_CALL_S)
+        named = sorted((call for call in since if call.player), key=lambda call: call.at)
+        for call in named:
+            is_next = call is named[0] and claim.finding.standing is Standing.TRUE
+            if call.player in claim.side.players and (is_next or call.at <= shout.at + ONE_CALL_S):
+                return call.player
+        return None
 
     def _against(self, ruling: Ruling, later: list[Ruling]) -> Ruling:
         """A true claim wins once no other call can have come first."""

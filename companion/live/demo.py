@@ -1,5 +1,6 @@
 """The demo's table: scripted games, shown to the real pipeline as if by a camera."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Iterator
@@ -23,7 +24,7 @@ DEAL_SHOWN_S = 2.0
 WINNER_SHOWN_S = 8.0
 
 UNWATCHED_S = 90.0
-"""With no screen open for this long, the demo rests between games."""
+"""A game begins only if a screen has been open within this long."""
 
 
 class Script(Protocol):
@@ -55,7 +56,8 @@ class DemoTable:
         self._evening: Evening | None = None
         self._calls: deque[Call] = deque()
         self._now = self._zero = self._deals_at = 0.0
-        self._stepped_at = self._watched_at = time.monotonic()
+        self._stepped_at = time.monotonic()
+        self._watched_at = -math.inf
         self._has_started = False
         self._shown: tuple[float, Picture] | None = None
 

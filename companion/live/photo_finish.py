@@ -8,14 +8,14 @@ from companion.live.play import FINISH_S, Play
 
 @dataclass(frozen=True)
 class PhotoFinish:
-    """`last_piles` has, for each side, when its last pile was first seen up, on the game's clock.
+    """`last_piles` has, for each side, the span of the game's clock in which its last came up.
 
     `margin_s` is from the first good call to the next by another side, give or take `error_s`.
     """
 
     deciding: Ruling
     calls: tuple[Ruling, ...]
-    last_piles: tuple[float | None, ...]
+    last_piles: tuple[tuple[float, float] | None, ...]
     margin_s: float | None
     error_s: float
 
@@ -36,16 +36,10 @@ def photo_finish(play: Play) -> PhotoFinish | None:
         ),
         None,
     )
-    latest = {step.side: step for step in play.race}
     return PhotoFinish(
         deciding,
         calls,
-        tuple(
-            step.at
-            if (step := latest.get(side.index)) and step.piles >= side.piles_needed
-            else None
-            for side in play.referee.line_up.sides
-        ),
+        tuple(play.last_piles.get(side.index) for side in play.referee.line_up.sides),
         abs(rival.at - deciding.call.at) if rival else None,
         deciding.call.error_s + (rival.error_s if rival else 0.0),
     )

@@ -75,6 +75,8 @@ class Play:
         self.starts_at = starts_at
         self.referee = Referee(line_up, rules, (line_up.sides[i] for i in self._earlier.out))
         self.race = list(self._earlier.race)
+        self.last_piles: dict[int, tuple[float, float]] = {}
+        """For each finished side, the span of the game's clock in which its last pile came up."""
         self._corrections = list(self._earlier.corrections)
         self._foul_watch = FoulWatch(line_up)
         self._fouls: list[Foul] = []
@@ -170,6 +172,11 @@ class Play:
             counts = outcome is None or (seat.finished > had and table.at < outcome.at + FINISH_S)
             if counts and seat.finished != had:
                 self.race.append(Step(self.clock_s(table.at), side, seat.finished))
+                self.last_piles.pop(side, None)
+                if seat.finished >= self.referee.line_up.sides[side].piles_needed:
+                    last = max(seat.piles, key=lambda tracked: tracked.since)
+                    earliest = last.since if last.not_up_at is None else last.not_up_at
+                    self.last_piles[side] = self.clock_s(earliest), self.clock_s(last.since)
 
     def _in_words(self, correction: Correction) -> str:
         if isinstance(correction, Award):

@@ -65,6 +65,10 @@ def with_first(piles, cards="", **details):
     return [pile(piles[0].pile.centre, cards, **details), *piles[1:]]
 
 
+def hand(at):
+    return tuple((at[0] + dx, at[1] + dy) for dx in (-48, 0, 48) for dy in (-24, 24))
+
+
 def hidden(tracked):
     return replace(tracked, seen=False)
 

@@ -14,6 +14,7 @@ from tests.game.tables import (
     TWO,
     Game,
     finished,
+    hand,
     hidden,
     pile,
     with_first,
@@ -22,12 +23,6 @@ from tests.game.tables import (
 DONE = finished()
 FIRST = PLACES[2][0]
 ACES = "AS AH AD AC"
-
-
-def hand(at):
-    return tuple((at[0] + dx, at[1] + dy) for dx in (-48, 0, 48) for dy in (-24, 24))
-
-
 ARM = hand(FIRST)
 ELBOW = hand((960, 1050))
 

@@ -51,6 +51,13 @@ def test_calls_nearer_than_the_inputs_can_tell_go_to_the_table():
     assert (game.decisions, game.winner) == (["late", "upheld"], "Bob")
 
 
+def test_the_tables_latest_choice_of_winner_stands():
+    game = Game().call("Ann", 1).call("Bob", 1).show(DONE, 2)
+    game.referee.correct(Overrule(0, upheld=True))
+    game.referee.correct(Overrule(1, upheld=True))
+    assert (game.decisions, game.winner) == (["late", "upheld"], "Bob")
+
+
 def test_a_false_call_at_the_same_moment_is_no_rival():
     game = Game().call("Bob", 1).call("Ann", 1).show(ANN_WRONG, 2)
     assert game.winner == "Bob"
@@ -74,8 +81,9 @@ def test_an_unknown_shout_is_offered_to_the_finished_side():
     assert game.winner == "Bob"
 
 
-def test_an_unknown_shout_with_the_finished_sides_press_needs_no_tap():
-    game = Game().call(None, 1, via=Via.VOICE).call("Bob", 1.3).show(ONLY_BOB, 2)
+@pytest.mark.parametrize("pressed_at", [0.9, 1.3, 4.0])
+def test_the_finished_sides_own_key_confirms_an_unknown_shout(pressed_at):
+    game = Game().call(None, 1, via=Via.VOICE).call("Bob", pressed_at).show(ONLY_BOB, 5)
     assert game.winner == "Bob"
 
 

@@ -9,7 +9,7 @@ from companion.live.lookout import Sighting
 from companion.live.photo_finish import photo_finish
 from companion.live.play import MAX_CALLS
 from companion.live.session import Phase
-from tests.game.tables import THREE, TWO, dealt, finished, view, with_first
+from tests.game.tables import THREE, TWO, dealt, finished, hand, view, with_first
 from tests.live.stand_ins import PICTURE
 from tests.waiting import eventually
 
@@ -117,10 +117,12 @@ def test_every_ruling_keeps_its_frame_its_piles_and_the_seconds_around_it(table,
 
 
 def test_the_photo_finish_gives_the_margin_and_each_last_pile(table):
-    table.play().show(ANN_WRONG, 1).show(DONE, 1).call("Ann").wait(0.12).call("Bob").show(DONE)
+    ann_done = with_first(DONE, "AS AH AD AC", not_up_at=104.25, since=104.5)
+    table.play().show(ANN_WRONG[:-1], 1).show(ann_done[:-1], 1)
+    table.call("Ann").wait(0.12).call("Bob").show(ann_done[:-1], covered=hand((1710, 180)))
     finish = photo_finish(table.session.play)
     assert finish.margin_s == pytest.approx(0.12)
-    assert finish.last_piles == pytest.approx((1.5, 0.5))
+    assert finish.last_piles == ((1.25, 1.5), None)
 
 
 def test_an_open_game_is_offered_after_a_crash_and_goes_on_where_it_stopped(open_table, history):

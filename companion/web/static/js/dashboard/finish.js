@@ -2,10 +2,10 @@
 
 import { get, post } from "../lib/api.js";
 import { button, byId, html, redraw, svg } from "../lib/dom.js";
-import { MARKS } from "./pieces.js";
 import { toast } from "./store.js";
 
-const [WIDTH, LANE, WAVE, AXIS] = [440, 46, 56, 20];
+const [WIDTH, LANE, WAVE, AXIS] = [440, 54, 64, 22];
+const LEAD_S = 1;
 const SLOW = 0.4;
 // The room goes on ringing after the speaker stops.
 const ECHO_S = 0.7;
@@ -29,6 +29,8 @@ async function playBack(number, rate) {
   }
 }
 
+const offset = (seconds) => (seconds ? `${seconds > 0 ? "+" : ""}${Math.round(seconds * 1000)} ms` : "called");
+
 function waveShape(x) {
   const step = (wave.to_s - wave.from_s) / wave.peaks.length;
   const edge = (sign) => wave.peaks.map((peak, i) => [x(wave.from_s + i * step), (WAVE / 2) * (1 + sign * peak)]);
@@ -37,7 +39,7 @@ function waveShape(x) {
 
 function timeline(state, finish, calls, zero) {
   const times = calls.map((call) => call.at - zero);
-  const [from, to] = [Math.min(...times) - 1, Math.max(...times) + 1.2];
+  const [from, to] = [Math.min(...times) - LEAD_S, Math.max(...times) + 1.2];
   const x = (time) => ((time - from) / (to - from)) * WIDTH;
   const top = wave.peaks ? WAVE : 0;
   const bottom = top + LANE * state.sides.length;
@@ -46,31 +48,30 @@ function timeline(state, finish, calls, zero) {
   for (let second = Math.ceil(from + 0.15); second < to - 0.15; second++) ticks.push(second);
 
   const lane = (side, index) => {
-    const up = finish.last_piles[index];
+    const [left, right] = (finish.last_piles[index] ?? []).map((at) => Math.min(Math.max(x(at - zero), 7), WIDTH - 7));
     return svg("g", { "data-side": index },
       svg("line", { class: "lane", x1: 0, x2: WIDTH, y1: laneY(index), y2: laneY(index) }),
       svg("text", { x: 0, y: laneY(index) - 16 }, side.name.length > 16 ? `${side.name.slice(0, 15)}…` : side.name),
-      up !== null && svg("rect", {
-        class: "last-pile", x: Math.min(Math.max(x(up - zero) - 7, 1), WIDTH - 15), y: laneY(index) - 10, width: 14, height: 20, rx: 3,
-      }));
+      left !== undefined &&
+        svg("rect", { class: "last-pile", x: left - 6, y: laneY(index) - 5, width: right - left + 12, height: 10, rx: 5 }));
   };
   const start = (call, i) => svg("g", { "data-side": call.side },
     svg("rect", { class: "doubt", x: x(times[i] - call.error_s), width: x(call.error_s * 2) - x(0), y: 0, height: bottom }),
     svg("line", { class: "start", x1: x(times[i]), x2: x(times[i]), y1: 0, y2: laneY(call.side) + 8 }),
     svg("text", { x: x(times[i]) + 7, y: laneY(call.side) - 16 },
-      `${MARKS[call.ruling]} ${times[i] ? `${times[i] > 0 ? "+" : ""}${Math.round(times[i] * 1000)} ms` : ""}`));
+      `${call.ruling === "rejected" ? "✗ " : ""}${offset(times[i])}`));
 
   return svg("svg", { viewBox: `0 0 ${WIDTH} ${bottom + AXIS}`, role: "img", "aria-label": "A timeline of the calls" },
     wave.peaks && waveShape(x), state.sides.map(lane), calls.map(start),
     ticks.map((second) => svg("text", { x: x(second), y: bottom + AXIS - 3, "text-anchor": "middle" }, `${second} s`)));
 }
 
+/** The key to the timeline, with any last pile that came up before the timeline begins. */
 function lastPiles({ sides }, finish, zero) {
-  const said = sides.map(({ name }, index) => {
-    const lead = finish.last_piles[index] - zero;
-    return finish.last_piles[index] !== null && `${name} ${Math.abs(lead).toFixed(1)} s ${lead > 0 ? "after" : "before"}`;
-  }).filter(Boolean);
-  return said.length > 0 && html("p", { class: "muted" }, `▯ Last pile seen: ${said.join(", ")}.`);
+  const earlier = finish.last_piles.map((span, index) =>
+    span && zero - span[1] > LEAD_S && ` ${sides[index].name}: ${(zero - span[1]).toFixed(1)} s before.`);
+  return finish.last_piles.some(Boolean) &&
+    html("p", { class: "muted" }, "White bars show when each last pile came up.", earlier);
 }
 
 export function drawFinish(state) {

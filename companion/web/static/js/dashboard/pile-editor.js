@@ -15,7 +15,7 @@ export function editPile(number, id) {
   const toggle = (code) => button(cardText(code), ({ currentTarget }) => {
     if (!cards.delete(code)) cards.add(code);
     currentTarget.ariaPressed = cards.has(code);
-  }, { class: isRed(code) ? "red" : "", "aria-pressed": cards.has(code) });
+  }, { value: code, class: isRed(code) ? "red" : "", "aria-pressed": cards.has(code) });
 
   byId("pile-picture").src = `/api/calls/${number}/piles/${index}.jpg?${call.evidence.frame_at}`;
   byId("pile-cards").replaceChildren(...Object.keys(SUITS).flatMap((suit) => RANKS.map((rank) => toggle(rank + suit))));

@@ -38,7 +38,8 @@ function mark({ verdict, outline, centre, odd }, radius) {
     svg("polygon", { points: outline.join(" ") }),
     svg("circle", { class: "mark", cx: x, cy: y, r: radius }),
     svg("text", { x, y, "font-size": radius * 1.4 }, MARKS[verdict]),
-    odd.map(({ at, size }) => size > 0 && svg("circle", { class: "ring", cx: at[0], cy: at[1], r: size * 0.85 })));
+    odd.map(({ at, size }) => size > 0 &&
+      svg("circle", { class: "ring", cx: at[0], cy: at[1], r: size * 0.85, "stroke-width": size / 5 })));
 }
 
 export function drawScene(state, call) {

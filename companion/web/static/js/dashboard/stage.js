@@ -9,6 +9,16 @@ import { drawScene } from "./scene.js";
 import { act, correct, goTo, onState } from "./store.js";
 
 const CONFETTI = 60;
+// A rival's finger may still be on its way to where their call button was.
+const STRAY_TAP_MS = 1000;
+
+let strayTapTimer;
+
+function ignoreStrayTaps() {
+  byId("actions").inert = true;
+  clearTimeout(strayTapTimer);
+  strayTapTimer = setTimeout(() => (byId("actions").inert = false), STRAY_TAP_MS);
+}
 
 function callHeadline(state, call) {
   const caller = call.player ?? "Somebody";
@@ -30,7 +40,7 @@ function winnerHeadline({ sides, outcome, champion, clock_s: clock, rules }) {
   const wins = side && `${side.name} ${side.players.length > 1 ? "win" : "wins"}`;
   return html("div", {},
     html("h1", {}, side ? `${wins}${champion === null ? "" : " the match"}!` : "No winner"),
-    html("p", { class: "reason" }, `${outcome.reason} Time: ${minutes(clock, 1)}`),
+    html("p", { class: "reason" }, `${outcome.reason} Time:\u00A0${minutes(clock, 1)}`),
     html("p", { class: "tally" },
       sides.map(({ name, wins }, index) => named("span", `${name} ★ ${wins}`, index)),
       rules.first_to && html("span", { class: "muted" }, `First to ${rules.first_to}`)));
@@ -101,6 +111,7 @@ onState((state, before) => {
   const call = state.calls.find(({ number }) => number === state.focus);
   const isOver = state.phase === "over";
   const isStaged = isOver || (Boolean(call) && !state.paused);
+  if (isStaged && (byId("stage").hidden || before.phase !== state.phase)) ignoreStrayTaps();
   byId("stage").hidden = !isStaged;
   byId("play").classList.toggle("judging", isStaged);
   byId("play").classList.toggle("over", isOver);

@@ -1,0 +1,85 @@
+"""A table with the real models and server on loopback, and a real browser to look at it."""
+
+import shutil
+import subprocess
+import time
+from contextlib import ExitStack, contextmanager
+
+import numpy as np
+import pytest
+import soundfile
+import soxr
+from playwright.sync_api import sync_playwright
+
+from companion.history import History
+from companion.live.evening import Evening
+from companion.vision.camera.feed import Feed
+from companion.vision.reader import CardReader
+from companion.web.app import create_app
+from companion.web.archive import Archive
+from companion.web.server import Server
+from companion.web.venue import Venue
+from tests.live.program import Program
+
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--disable-sync",
+]
+FAKE_DEVICES = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+
+
+@contextmanager
+def chromium(*flags):
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=[*QUIET, *flags]
+        )
+
+
+class StillCamera(Feed):
+    """Shows `picture` five times a second. Set it to None to pull the plug."""
+
+    def __init__(self):
+        super().__init__("Test camera", may_repeat=True)
+        self.picture = None
+
+    def next_frame(self, timeout_s):
+        time.sleep(0.2)
+        if (picture := self.picture) is not None:
+            self.offer(picture)
+        return super().next_frame(0)
+
+
+@contextmanager
+def room(wrap=lambda app: app, **options):
+    """Phones are given loopback links, which a browser treats as it does HTTPS."""
+    with ExitStack() as stack:
+        history = stack.enter_context(History.in_memory())
+        archive = stack.enter_context(Archive(history))
+        evening = stack.enter_context(Evening(CardReader.load(None), archive, **options))
+        server = stack.enter_context(Server(0))
+        server.start(wrap(create_app(Venue(evening, history, server.url, server.url))))
+        program = Program(server.url)
+        program.evening, program.history = evening, history
+        yield program
+
+
+def plug_in(program, picture):
+    camera = StillCamera()
+    camera.picture = picture
+    program.evening.eyes.use(camera)
+    return camera
+
+
+def write_shout(path, every_s=3):
+    """A synthetic voice calling in a quiet room. Chromium plays it over and over."""
+    if not shutil.which("espeak-ng"):
+        pytest.skip("the synthetic voice needs espeak-ng")
+    subprocess.run(["espeak-ng", "-v", "en-us", "-s", "150", "-w", path, "James Bond!"], check=True)
+    voice = soxr.resample(*soundfile.read(path), 48_000)
+    sound = np.random.default_rng(0).normal(0, 0.001, every_s * 48_000)
+    sound[24_000 : 24_000 + len(voice)] += 0.7 * voice
+    soundfile.write(path, sound, 48_000)
+    return path
