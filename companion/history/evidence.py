@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-# Roughly fifty games, at a few seconds of frames for each ruling.
+# About eighty rulings, at a few seconds of frames each.
 MAX_EVIDENCE_BYTES = 500_000_000
 
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,79}")

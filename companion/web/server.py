@@ -13,6 +13,7 @@ import logging
 import socket
 import ssl
 import threading
+import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -39,6 +40,8 @@ MAX_WORKERS = 160
 SPARE_WORKERS = 4
 # A connection that is silent for this long is closed.
 SILENCE_S = 10
+# How long a refused upload may go on arriving, so that its sender can read the refusal.
+DISCARD_S = 2.0
 MAX_HEADER_BYTES = 64_000
 
 log = logging.getLogger(__name__)
@@ -109,7 +112,19 @@ class _Connection(HTTPConnection):
                 self.socket.do_handshake()
                 return True
             return False
-        return bool(super().communicate())  # type: ignore[no-untyped-call]
+        if super().communicate():  # type: ignore[no-untyped-call]
+            return True
+        self._discard_the_rest()
+        return False
+
+    def _discard_the_rest(self) -> None:
+        """Closing on an unread upload resets the connection, and its sender never learns why."""
+        deadline = time.monotonic() + DISCARD_S
+        with suppress(OSError):
+            self.socket.shutdown(socket.SHUT_WR)
+            self.socket.settimeout(DISCARD_S)
+            while self.socket.recv(1 << 20) and time.monotonic() < deadline:
+                pass
 
 
 class _Listener(wsgi.Server):

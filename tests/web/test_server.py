@@ -101,6 +101,14 @@ def test_an_oversized_upload_is_refused_before_it_is_sent(lan):
     assert status == 413
 
 
+@pytest.mark.parametrize("scheme", ["http", "https"])
+def test_whoever_sends_it_anyway_is_told_why(lan, scheme, monkeypatch):
+    monkeypatch.setattr(server_module, "DISCARD_S", PATIENCE_S)
+    status, reason = call(lan, scheme, body=bytes(3 * MAX_UPLOAD_BYTES))
+    assert status == 413
+    assert "exceeds the maximum" in reason
+
+
 def test_a_certificate_is_kept_until_the_address_changes_or_it_is_damaged(tmp_path):
     path = ensure_certificate(tmp_path, ["192.168.1.2"])
     first = path.read_bytes()
