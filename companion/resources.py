@@ -1,4 +1,4 @@
-"""Where the shipped weights and recipes are: inside the wheel, or beside the package in a checkout."""
+"""Where the weights and recipes are: inside the wheel, or beside the package in a checkout."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Measures whole claims on composed tables: card art, laid out and photographed by the simulator."""
+"""Measures whole claims on composed tables: card art, laid out and shot by the simulator."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from companion.simulation.art import Art
 from companion.simulation.canvas import Canvas
 from companion.simulation.decks import Face
 from companion.simulation.layouts import Pose, Shape
-from companion.simulation.paint import Pixels, Rng, ellipse_points, filled, pick, polygon, project
+from companion.simulation.paint import Pixels, Rng, ellipse_points, pick, polygon, project
 from companion.simulation.tables import (
     FULL_HD,
     LOOK_ALIKES,
@@ -205,7 +205,7 @@ def _half_hide(canvas: Canvas, face: Face, pose: Pose, rng: Rng) -> None:
     mask = np.zeros(canvas.picture.shape[:2], np.uint8)
     for end in (1, -1):
         polygon(mask, project(canvas.view, pose.place(tip * end)), (255,))
-    canvas.cover(filled(mask.shape[::-1], _SKIN), mask)
+    canvas.cover(np.full_like(canvas.picture, _SKIN), mask)
 
 
 def _slid_against(pile: LaidPile, other: LaidPile) -> LaidPile:

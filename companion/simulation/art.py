@@ -116,7 +116,7 @@ class Art:
 
 def spread(texture: Pixels, rng: Rng, size_wh: tuple[int, int]) -> Pixels:
     """A texture at any angle and scale, mirrored as often as it takes to fill a picture."""
-    matrix = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), log_uniform(rng, 0.6, 2.2))
+    matrix = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), log_uniform(rng, 0.45, 2.2))
     matrix[:, 2] = rng.uniform(0, 500, 2)
     return cv2.warpAffine(texture, matrix, size_wh, borderMode=cv2.BORDER_REFLECT)
 

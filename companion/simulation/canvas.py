@@ -127,7 +127,7 @@ class Canvas:
         return np.asarray(points[self._shows(laid, points)])
 
     def _shows(self, laid: Laid, points: Points) -> NDArray[np.bool_]:
-        height, width = self._owner.shape
+        height, width = self.picture.shape[:2]
         x, y = np.floor(points).astype(int).T
         inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
         owner = self._owner[y.clip(0, height - 1), x.clip(0, width - 1)]

@@ -179,11 +179,11 @@ def house_deck(seed: int = 0) -> Deck:
 def random_style(rng: Rng, lettering: Lettering, pips: Pips) -> IndexStyle:
     """Standard, large or jumbo; two or four corners; two or four colours."""
     height = rng.uniform(0.27, 0.38) if rng.random() < 0.2 else rng.uniform(0.16, 0.255)
-    rank_share, gap_share = rng.uniform(0.47, 0.64), rng.uniform(0.025, 0.12)
+    rank_share, gap_share = rng.uniform(0.45, 0.66), rng.uniform(0.025, 0.13)
     red = int(rng.integers(10, 85)), int(rng.integers(5, 70)), int(rng.integers(150, 250))
     black = (int(rng.integers(0, 55)),) * 3
     inks: dict[Suit, Colour] = {suit: red if suit.is_red else black for suit in Suit}
-    if rng.random() < 0.07:
+    if rng.random() < 0.05:
         inks[Suit.DIAMONDS] = (200, int(rng.integers(40, 130)), 20)
         if rng.random() < 0.25:
             inks[Suit.DIAMONDS] = (10, 140, 240)
@@ -197,9 +197,9 @@ def random_style(rng: Rng, lettering: Lettering, pips: Pips) -> IndexStyle:
         rank_stretch=rng.uniform(0.8, 1.25),
         gap=height * gap_share,
         pip_height=height * (1 - rank_share - gap_share),
-        pip_stretch=rng.uniform(0.8, 1.1),
+        pip_stretch=rng.uniform(0.75, 1.15),
         top=rng.uniform(0.025, 0.06),
-        width=height * rng.uniform(0.36, 0.56),
+        width=height * rng.uniform(0.34, 0.58),
         left=rng.uniform(0.01, 0.04),
         indices=4 if rng.random() < 0.22 else 2,
     )

@@ -93,7 +93,7 @@ class _Director:
         cards, place = cards or self.cards(side, number), self._places[side][number]
         pile = lay_apart(self.game.stage, cards, shapes, place, others, self._rng)
         self._put((side, number), pile, at)
-        self.reach(side, Pose(*pile.centre, place.angle), at, hand_stays_s)
+        self.reach(side, Pose.at(pile.centre, place.angle), at, hand_stays_s)
 
     def pick_up(self, side: int, number: int, at: float) -> None:
         self._end(self._now.pop((side, number)), at)
@@ -120,7 +120,7 @@ class _Director:
             self.game.winner = player
 
     def false_set(self) -> tuple[list[Card], list[Card]]:
-        """The first side's last pile with a look-alike in it, and what that leaves in the middle."""
+        """The first side's last pile with a look-alike in it, and the middle that this leaves."""
         pile, middle = list(self.cards(0, self.last)), list(self.spare)
         n = int(self._rng.integers(4))
         pile[n], middle[n] = middle[n], pile[n]

@@ -21,6 +21,10 @@ class Pose:
     y: float = 0.0
     angle: float = 0.0
 
+    @classmethod
+    def at(cls, point: Points, angle: float) -> "Pose":
+        return cls(float(point[0]), float(point[1]), angle)
+
     def then(self, outer: "Pose") -> "Pose":
         """This pose within a pile, when the pile itself has the outer pose."""
         [(x, y)] = outer.place(np.array([(self.x, self.y)]))
@@ -69,7 +73,7 @@ def arrange(shape: Shape, count: int, index_box: Box, rng: Rng, show: float) -> 
             drop = pick(rng, (-1, 1)) * rng.uniform(0.06, 0.2)
             poses = [Pose(s * strip, s * drop, w) for s, w in zip(steps, wobble, strict=True)]
         case Shape.HEAP:
-            poses = [Pose(*rng.normal(0, 0.27, 2), rng.uniform(0, 6.3)) for _ in steps]
+            poses = [Pose.at(rng.normal(0, 0.27, 2), rng.uniform(0, 6.3)) for _ in steps]
         case Shape.EDGE_TO_EDGE:
             across, gap = pick(rng, (2, count)), rng.uniform(0.005, 0.05)
             poses = [
@@ -78,7 +82,7 @@ def arrange(shape: Shape, count: int, index_box: Box, rng: Rng, show: float) -> 
             ]
         case Shape.SQUARED:
             slack = 0.008 * show
-            poses = [Pose(*rng.normal(0, slack, 2), rng.normal(0, slack * 2)) for _ in steps]
+            poses = [Pose.at(rng.normal(0, slack, 2), rng.normal(0, slack * 2)) for _ in steps]
     points = footprint(poses)
     x, y = (points.min(axis=0) + points.max(axis=0)) / 2
     return [pose.then(Pose(-x, -y)) for pose in poses]

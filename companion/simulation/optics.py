@@ -28,7 +28,7 @@ class Light:
             polygon(shadow, rng.uniform(-30, 94, (4, 2)), (255,))
             soft = cv2.GaussianBlur(shadow, (0, 0), log_uniform(rng, 0.4, 5))
             field *= 1 - soft / 255 * rng.uniform(0.15, 0.6) * harshness
-        warmth = rng.normal(0.06, 0.15) * harshness
+        warmth = rng.normal(0.04, 0.17) * harshness
         colour = np.exp([-warmth * 1.3, rng.normal(0, 0.035) * harshness - warmth * 0.3, 0])
         dimmest = 0.28 if rng.random() < 0.3 else 0.7
         exposure = log_uniform(rng, dimmest, 1.2) ** harshness / colour.max()
@@ -57,6 +57,7 @@ class Lens:
     noise: float = 2.5
     saturation: float = 1.0
     gamma: float = 1.0
+    overexposure: float = 1.0
     jpeg_quality: int | None = 80
 
     @classmethod
@@ -64,12 +65,13 @@ class Lens:
         """Blur grows with the index, so that what is labelled can still be read."""
         shake = rng.normal(0, index_px * 0.05, 2) if rng.random() < 0.12 else (0, 0)
         return cls(
-            blur_px=log_uniform(rng, 0.3, max(0.6, index_px * 0.042)),
+            blur_px=log_uniform(rng, 0.3, max(0.6, index_px * 0.045)),
             shake_px=(shake[0], shake[1]),
             sharpen=rng.uniform(0.3, 1.5) if rng.random() < 0.35 else 0,
             noise=log_uniform(rng, 0.7, 8),
             saturation=rng.uniform(0.5, 1.3),
             gamma=log_uniform(rng, 0.7, 1.5),
+            overexposure=rng.uniform(1.1, 1.6) if rng.random() < 0.18 else 1,
             jpeg_quality=int(rng.integers(35, 96)),
         )
 
@@ -80,10 +82,12 @@ class Lens:
             x, y = (round(min(7, max(-7, length / 2))) for length in self.shake_px)
             cv2.line(streak, (7 - x, 7 - y), (7 + x, 7 + y), (1,))
             shot = cv2.filter2D(shot, -1, streak / streak.sum())
-        if (self.saturation, self.gamma) != (1, 1):
+        if (self.saturation, self.gamma, self.overexposure) != (1, 1, 1):
             grey = np.tile([0.114, 0.587, 0.299], (3, 1))
             shot = cv2.transform(shot, grey + (np.eye(3) - grey) * self.saturation)
-            shot = cv2.LUT(shot, (np.linspace(0, 1, 256) ** self.gamma * 255).astype(np.uint8))
+            # Clipping after the blur is what thins the strokes on a burnt-out card.
+            curve = np.linspace(0, self.overexposure, 256).clip(0, 1) ** self.gamma
+            shot = cv2.LUT(shot, (curve * 255).astype(np.uint8))
         grain = np.frombuffer(rng.bytes(shot.size), np.uint8).reshape(shot.shape)
         strength = self.noise / grain[:8].std()
         shot = cv2.addWeighted(shot, 1, grain, strength, -127.5 * strength)

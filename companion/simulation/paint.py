@@ -91,4 +91,4 @@ def smooth_noise(rng: Rng, size_wh: tuple[int, int], cells_wh: tuple[int, int]) 
 
 def project(matrix: NDArray[Any], points: ArrayLike) -> Points:
     """Apply a 3x3 homography."""
-    return cv2.perspectiveTransform(np.asarray(points, np.float64)[None], matrix)[0]
+    return np.asarray(cv2.perspectiveTransform(np.asarray(points, np.float64)[None], matrix)[0])

@@ -115,4 +115,4 @@ def draw_surface(rng: Rng, size_wh: tuple[int, int], colour: Colour | None = Non
         else:
             dyed = np.hypot(x % period - period / 2, y % period - period / 2) < period / 4
         surface = (surface + (np.array(dye) - surface) * dyed[..., None]).astype(np.uint8)
-    return surface
+    return np.asarray(surface)

@@ -18,7 +18,7 @@ def draw_pips(rng: Rng) -> Pips:
     stem = _stem(rng)
     shapes = {
         Suit.HEARTS: [heart],
-        Suit.SPADES: [(heart * (1, -1) + (0, 1)) * (1, rng.uniform(0.76, 0.88)), stem],
+        Suit.SPADES: [(heart * (1, -1) + (0, 1)) * (1, rng.uniform(0.7, 0.9)), stem],
         Suit.DIAMONDS: [_diamond(rng)],
         Suit.CLUBS: [
             ellipse_points(0.5, lobe, lobe, lobe * 1.05),
@@ -40,8 +40,10 @@ def draw_pips(rng: Rng) -> Pips:
 
 def _heart(rng: Rng) -> Points:
     turn = np.linspace(0, 2 * np.pi, 60)
-    x = np.sign(np.sin(turn)) * np.abs(np.sin(turn)) ** rng.uniform(1.7, 3.0)
-    y = -13 * np.cos(turn) + 5 * np.cos(2 * turn) + 2 * np.cos(3 * turn) + np.cos(4 * turn)
+    x = np.sign(np.sin(turn)) * np.abs(np.sin(turn)) ** rng.uniform(1.5, 3.4)
+    cleft, taper = rng.uniform(0.8, 1.7), rng.uniform(3.5, 6.5)
+    y = -13 * np.cos(turn) + taper * np.cos(2 * turn)
+    y += cleft * (2 * np.cos(3 * turn) + np.cos(4 * turn))
     return np.column_stack([x / 2 + 0.5, (y - y.min()) / np.ptp(y)])
 
 
@@ -54,5 +56,7 @@ def _diamond(rng: Rng) -> Points:
 
 def _stem(rng: Rng) -> Points:
     down = np.linspace(0, 1, 8)
-    right = np.column_stack([0.025 + rng.uniform(0.08, 0.2) * down**2.5, 0.5 + down / 2])
+    right = np.column_stack(
+        [rng.uniform(0.015, 0.05) + rng.uniform(0.03, 0.24) * down**2.5, 0.5 + down / 2]
+    )
     return np.asarray(np.vstack([right, right[::-1] * (-1, 1)]) + np.array([0.5, 0]))

@@ -75,7 +75,7 @@ class LaidPile:
     def distance_to(self, other: "LaidPile") -> float:
         """Between their outlines, in card lengths. Below zero where they overlap."""
         hulls = [cv2.convexHull(footprint(p.poses).astype(np.float32)) for p in (self, other)]
-        if cv2.intersectConvexConvex(*hulls)[0] > 0:
+        if cv2.intersectConvexConvex(hulls[0], hulls[1])[0] > 0:
             return -1.0
         return min(
             -cv2.pointPolygonTest(hull, corner.tolist(), True)
@@ -189,8 +189,8 @@ def lay_apart(
 ) -> LaidPile:
     """A face-up pile near its place, inside the picture and a finger's width from the others."""
     for attempt in range(60):
-        nudged = Pose(
-            *np.add((place.x, place.y), rng.normal(0, 0.05 + attempt / 300, 2)), place.angle
+        nudged = Pose.at(
+            np.add((place.x, place.y), rng.normal(0, 0.05 + attempt / 300, 2)), place.angle
         )
         shape = pick(rng, shapes) if attempt < 40 or len(shapes) == 1 else Shape.ROW
         pile = stage.face_up(cards, shape, nudged, rng)

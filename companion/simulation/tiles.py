@@ -7,28 +7,20 @@ import cv2
 import numpy as np
 
 from companion.game.cards import DECK, Card
-from companion.simulation.art import Art, spread
+from companion.simulation.art import Art
 from companion.simulation.canvas import Canvas, Finish, Index, Laid, overhead_view
+from companion.simulation.clutter import any_table, drop_clutter
 from companion.simulation.decks import Deck, Face
 from companion.simulation.hands import Hand
 from companion.simulation.layouts import Pose, Shape, arrange, footprint
-from companion.simulation.lettering import written
 from companion.simulation.optics import Lens, Light
 from companion.simulation.paint import (
     Pixels,
     Points,
     Rng,
-    any_colour,
-    ellipse_points,
-    filled,
     log_uniform,
     pick,
-    polygon,
-    project,
-    resized,
-    stamp,
 )
-from companion.simulation.stock import load_stock
 
 _SHAPES = (
     *[Shape.FAN] * 5,
@@ -39,16 +31,8 @@ _SHAPES = (
     Shape.EDGE_TO_EDGE,
     Shape.SQUARED,
 )
-_PRINT = (
-    "Quiz 10 A4 Jam 2.99",
-    "KITCHEN 38 7 5 6",
-    "0 1 2 3 4 5 6 7 8 9",
-    "Score: 47 + 62 = 109",
-    "Q W E R T Y A J K",
-    "* o v # @ 8 & 9 ^",
-)
 # Of the 144 points sampled on a card, how many must show for a back or a joker to be labelled.
-_MIN_BACK_POINTS = 40
+_MIN_BACK_POINTS = 75
 _MIN_JOKER_POINTS = 26
 
 
@@ -82,13 +66,15 @@ def make_tile(art: Art, rng: Rng, side_px: int, index_px: tuple[float, float]) -
     card_px = height_px / (deck.index_box[3] - deck.index_box[1])
     mirrored = rng.random() < 0.07
     size = side_px, side_px
-    canvas = Canvas(_table(art, rng, size), _any_view(rng, size, card_px, mirrored), _finish(rng))
-    for _ in range(pick(rng, (0, 0, 0, 1, 1, 2, 3))):
-        _drop_clutter(canvas, art, rng, card_px)
+    canvas = Canvas(
+        any_table(art, rng, size), _any_view(rng, size, card_px, mirrored), _finish(rng)
+    )
+    for _ in range(pick(rng, (0, 0, 0, 1, 2, 3, 5))):
+        drop_clutter(canvas, art, rng, card_px)
     faces, piles, jokers = _deal(canvas, art, deck, rng, side_px / card_px)
     if rng.random() < 0.18:
         reach = side_px / card_px / 2 + 0.5
-        Hand.any(rng).draw(canvas, Pose(*rng.uniform(-reach, reach, 2), rng.uniform(0, 2 * pi)))
+        Hand.any(rng).draw(canvas, Pose.at(rng.uniform(-reach, reach, 2), rng.uniform(0, 2 * pi)))
     lit = Light.any(rng).on(canvas.picture)
     tile = Tile(Lens.any(rng, height_px).shoot(lit, rng), mirrored, height_px)
     for laid in faces:
@@ -112,11 +98,12 @@ def _deal(
     canvas: Canvas, art: Art, deck: Deck, rng: Rng, span: float
 ) -> tuple[list[Laid], list[list[Laid]], list[Laid]]:
     """Fill a square of `span` card lengths with face-up cards, face-down piles and jokers."""
-    faces, piles, jokers = [], [], []
+    faces, jokers = [], []
+    piles: list[list[Laid]] = []
     taken: list[Points] = []
     face_down_share = pick(rng, (0, 0, 0.2, 0.3, 0.7))
     back = Face(art.any_back(rng)) if face_down_share else None
-    attempts = 0 if rng.random() < 0.04 else round(2 + span**2 * rng.uniform(0.4, 1.3))
+    attempts = 0 if rng.random() < 0.07 else round(2 + span**2 * rng.uniform(0.4, 1.3))
     for _ in range(attempts):
         face_down = rng.random() < face_down_share
         if face_down:
@@ -128,7 +115,7 @@ def _deal(
             long = shape in (Shape.FAN, Shape.ROW) and rng.random() < 0.2
             count = int(rng.integers(6, 14)) if long else pick(rng, (1, 2, 3, 4, 4, 4, 4, 5))
             show = rng.uniform(0.78, 1.25) if long else show
-        place = Pose(*rng.uniform(-span / 2, span / 2, 2), rng.uniform(0, 2 * pi))
+        place = Pose.at(rng.uniform(-span / 2, span / 2, 2), rng.uniform(0, 2 * pi))
         poses = [pose.then(place) for pose in arrange(shape, count, deck.index_box, rng, show)]
         hull = cv2.convexHull(footprint(poses).astype(np.float32))
         allowed = 0.01 if face_down or piles else 0.2
@@ -147,9 +134,9 @@ def _deal(
 
 
 def _any_view(rng: Rng, size_wh: tuple[int, int], card_px: float, mirrored: bool) -> Points:
-    tilt = radians(rng.uniform(25, 52) if rng.random() < 0.3 else rng.uniform(0, 25))
+    tilt = radians(rng.uniform(25, 60) if rng.random() < 0.38 else rng.uniform(0, 25))
     distance = max(rng.uniform(4, 12), size_wh[0] / card_px * 2.5)
-    view = overhead_view((0, 0), card_px * rng.uniform(1, 1 / cos(tilt)), tilt, distance)
+    view = overhead_view((0, 0), card_px / cos(tilt) ** rng.uniform(0.2, 0.7), tilt, distance)
     turn, hand = rng.uniform(0, 2 * pi), -1 if mirrored else 1
     roll = [
         (hand * cos(turn), -sin(turn), size_wh[0] / 2),
@@ -168,36 +155,3 @@ def _finish(rng: Rng) -> Finish:
         shadow_px=(int(rng.integers(-2, 3)), int(rng.integers(-2, 3))),
         rim=rng.uniform(0.55, 1.0) if rng.random() < 0.3 else rng.uniform(0.85, 1.0),
     )
-
-
-def _table(art: Art, rng: Rng, size_wh: tuple[int, int]) -> Pixels:
-    if art.clutter and rng.random() < 0.14:
-        return spread(load_stock(pick(rng, art.clutter)), rng, size_wh)
-    return art.any_surface(rng, size_wh)
-
-
-def _drop_clutter(canvas: Canvas, art: Art, rng: Rng, card_px: float) -> None:
-    """Something that is not a card: a mat, a box, a coin, a table's edge or a printed page."""
-    height, width = canvas.picture.shape[:2]
-    kind = rng.random()
-    if kind < 0.4 and art.clutter:
-        thing = spread(load_stock(pick(rng, art.clutter)), rng, (width, height))
-    elif kind < 0.7:
-        thing = art.any_surface(rng, (width, height))
-    else:
-        thing = filled((width, height), any_colour(rng, 190) if kind < 0.9 else any_colour(rng))
-        line_px = card_px * rng.uniform(0.05, 0.2)
-        for top in np.arange(0, height, line_px * 1.5)[:8] if kind < 0.9 else ():
-            words = written(pick(rng, _PRINT))
-            words = resized(words, words.shape[1] * line_px / words.shape[0], line_px)
-            stamp(thing, words, width / 2, top, any_colour(rng, 0, 90))
-        thing = spread(thing, rng, (width, height))
-    reach = width / card_px / 2
-    place = Pose(*rng.uniform(-reach, reach, 2), rng.uniform(0, pi))
-    length = log_uniform(rng, 0.15, 2.5)
-    breadth = length * pick(rng, (rng.uniform(0.1, 0.5), rng.uniform(0.92, 1.0)))
-    outline = ellipse_points(0, 0, length, breadth)
-    mask = np.zeros((height, width), np.uint8)
-    corners = outline[4::8] if rng.random() < 0.65 else outline
-    polygon(mask, project(canvas.view, place.place(corners)), (255,))
-    canvas.cover(thing, mask)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+import cv2
 import numpy as np
 
-from companion.game.cards import DECK, Rank
+from companion.game.cards import DECK
 from companion.simulation.layouts import Pose
 from companion.simulation.paint import Pixels, Points, Rng, log_uniform
 from companion.simulation.tiles import LabelledIndex, Tile
-from companion.vision.crops import MIRRORED, NOT_AN_INDEX, cut_index
+from companion.vision.crops import MIRRORED, NOT_AN_INDEX, SYMMETRIC_RANKS, cut_index
 
 # Shares of an index's rank and suit that show. Half-hidden indices keep their true card, so that
 # the reader learns how unsure to be; those with a part all but gone are not indices.
@@ -19,8 +20,6 @@ _BOX_PER_INDEX_HEIGHT = 0.6
 _MIN_BOX_PX = 12
 _MIN_READABLE_PX = 13
 _CROPS_PER_INDEX = 2
-# In a mirror these look like themselves, near enough.
-_SYMMETRIC_RANKS = (Rank.ACE, Rank.EIGHT, Rank.QUEEN)
 
 
 def finder_labels(tile: Tile) -> Iterator[list[float]]:
@@ -57,7 +56,7 @@ def reader_examples(tile: Tile, rng: Rng) -> Iterator[tuple[Pixels, int]]:
         top, bottom = labelled.index.top, labelled.index.bottom
         if np.hypot(*(bottom - top)) < _MIN_READABLE_PX:
             continue
-        backwards = tile.mirrored and labelled.card.rank not in _SYMMETRIC_RANKS
+        backwards = tile.mirrored and labelled.card.rank not in SYMMETRIC_RANKS
         for _ in range(1 if tile.mirrored else _CROPS_PER_INDEX):
             yield (
                 _loose(tile, top, bottom, rng),
@@ -87,15 +86,15 @@ def _decoys(tile: Tile, rng: Rng) -> Iterator[tuple[Points, Points]]:
             on_card += rng.normal(0, 0.3 * tile.index_px, 2)
             yield on_card, on_card + (index.bottom - index.top) * log_uniform(rng, 0.7, 1.8)
     on_cards = np.vstack([*tile.elsewhere, *tile.backs, np.empty((0, 2))])
-    anywhere = rng.uniform(0, tile.picture.shape[0], (1, 2))
-    for x, y in (*anywhere, *rng.permutation(on_cards)[:2]):
+    edges = np.argwhere(cv2.Canny(tile.picture[::4, ::4], 60, 160))[:, ::-1] * 4
+    for x, y in (*rng.permutation(edges)[:3], *rng.permutation(on_cards)[:1]):
         half = tile.index_px * log_uniform(rng, 0.35, 0.9)
         top, bottom = Pose(x, y, rng.uniform(0, 6.3)).place(np.array([(0, -half), (0, half)]))
         yield top, bottom
 
 
 def _loose(tile: Tile, top: Points, bottom: Points, rng: Rng) -> Pixels:
-    slip = float(np.hypot(*(bottom - top))) * rng.uniform(0.02, 0.065)
+    slip = float(np.hypot(*(bottom - top))) * rng.uniform(0.015, 0.06)
     shift = rng.normal(0, slip / 2, 2)
     top, bottom = (end + shift + rng.normal(0, slip, 2) for end in (top, bottom))
     return cut_index(tile.picture, top, bottom)

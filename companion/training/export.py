@@ -46,7 +46,7 @@ class _Calibration(CalibrationDataReader):  # type: ignore[misc]
 
 
 def _to_int8(source: Path, batches: Iterable[NDArray[Any]], target: Path) -> None:
-    """Quantise the layers up to each last ReLU. What decodes coordinates and chances stays float."""
+    """Quantise up to each last ReLU. What decodes coordinates and chances stays float."""
     nodes = onnx.load(source).graph.node
     needed, body = {node.output[0] for node in nodes if node.op_type == "Relu"}, []
     for node in reversed(nodes):

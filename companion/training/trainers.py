@@ -14,7 +14,7 @@ from ultralytics.utils.loss import v8ClassificationLoss, v8PoseLoss
 from companion.vision.crops import READER_CLASSES, levelled
 
 # The card's centre only groups cards, while an index's ends decide how well it is read.
-_KEYPOINT_WEIGHTS = (1.0, 1.0, 0.35)
+_KEYPOINT_WEIGHTS = (1.0, 1.0, 0.6)
 # Cells this near an index's middle learn it. Wider, and neighbours in a tight fan blur together.
 _CATCHMENT_PX = 14
 _CELLS_PER_THING = 7
@@ -33,6 +33,8 @@ def _use_fast_cpu_kernels(model: Any) -> None:
 class _Annealed(BaseTrainer):
     """Lowers the learning rate at every step. The stock schedule moves only between epochs."""
 
+    optimizer: Any
+    lf: Any
     _steps = 0
 
     def optimizer_step(self) -> None:
@@ -75,7 +77,14 @@ class FinderTrainer(_Annealed, PoseTrainer):
         _use_fast_cpu_kernels(model)
 
     def preprocess_batch(self, batch: dict[str, Any]) -> dict[str, Any]:
-        batch["img"] = batch["img"].contiguous(memory_format=torch.channels_last)
+        """Quarter turns make four tiles of each, at no cost in sharpness."""
+        turns = int(torch.randint(4, ()))
+        for _ in range(turns):
+            for places in (batch["bboxes"], batch["keypoints"]):
+                places[..., :2] = torch.stack([places[..., 1], 1 - places[..., 0]], -1)
+            batch["bboxes"][:, 2:] = batch["bboxes"][:, [3, 2]]
+        turned = batch["img"].rot90(turns, (2, 3))
+        batch["img"] = turned.contiguous(memory_format=torch.channels_last)
         return super().preprocess_batch(batch)
 
 

@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from platformdirs import user_cache_path
 
@@ -83,8 +84,9 @@ def _export_stock(definition: Path, folder: Path) -> str:
         from ultralytics import YOLO
 
         model = YOLO(definition)
+        layers: Any = model.model
         # Fresh layers fade a signal into denormal numbers, which would slow the baseline unfairly.
         with torch.no_grad():
             for _ in range(60):
-                model.model.train()(torch.rand(2, 3, 128, 128))
+                layers.train()(torch.rand(2, 3, 128, 128))
         return str(folder / model.export(format="onnx", imgsz=(1088, 1920)))

@@ -55,14 +55,11 @@ def camera_advice(frame: Picture, view: TableView) -> list[Advice]:
         advice.append(
             Advice("focus", "The picture is blurred. Focus the camera, or wipe its lens.")
         )
-    for at in _glare(grey, small, piles):
-        advice.append(Advice("glare", "There is glare here. Move the lamp to one side.", at))
-        break
-    for pile in piles:
-        if _off_the_edge(pile, view.size_wh):
-            text = "This pile is off the edge. Move it in, or move the camera back."
-            advice.append(Advice("edge", text, pile.centre))
-            break
+    if glare_at := next(_glare(grey, small, [pile for pile in piles if pile.cards]), None):
+        advice.append(Advice("glare", "There is glare here. Move the lamp to one side.", glare_at))
+    if cut_off := next((pile for pile in piles if _off_the_edge(pile, view.size_wh)), None):
+        text = "This pile is off the edge. Move it in, or move the camera back."
+        advice.append(Advice("edge", text, cut_off.centre))
     if not piles:
         advice.append(Advice("no-cards", "No cards in sight. Lay a few face up under the camera."))
     return advice
@@ -88,14 +85,14 @@ def _blur_px(grey: Picture) -> float:
     return 2 / max(0.05, float(np.percentile(slope[strong] / step[strong], 97)))
 
 
-def _glare(grey: Picture, small: Picture, piles: list[Pile]) -> Iterator[Point]:
+def _glare(grey: Picture, small: Picture, face_up: list[Pile]) -> Iterator[Point]:
     enlarge = grey.shape[1] / small.shape[1]
     burnt = (small >= _BURNT_OUT).astype(np.uint8)
-    for pile in piles:
+    for pile in face_up:
         cv2.fillConvexPoly(burnt, np.rint(np.divide(pile.outline, enlarge)).astype(np.int32), (0,))
         x, y, width, height = cv2.boundingRect(np.clip(pile.outline, 0, None).astype(np.int32))
         patch = grey[y + height // 5 : y + height * 4 // 5, x + width // 5 : x + width * 4 // 5]
-        if pile.cards and patch.size and patch.min() > _WASHED_OUT * patch.max():
+        if patch.size and patch.min() > _WASHED_OUT * patch.max():
             yield pile.centre
     patches = cv2.erode(burnt, np.ones((_GLARE_PX, _GLARE_PX), np.uint8))
     # A white table may be burnt out all over and do no harm.

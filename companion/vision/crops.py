@@ -6,13 +6,16 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.game.cards import DECK
+from companion.game.cards import DECK, Rank
 
 CROP_WH = (32, 48)
 # The index fills this much of the crop's height; the rest forgives a loose fit.
 _INDEX_PX = 37
 # A flat crop's noise must not be stretched into a pattern. In grey levels.
 _CONTRAST_FLOOR = 5.0
+
+# In a mirror these look like themselves, near enough. The rest are of the class MIRRORED.
+SYMMETRIC_RANKS = (Rank.ACE, Rank.EIGHT, Rank.QUEEN)
 
 NOT_AN_INDEX = len(DECK)
 MIRRORED = len(DECK) + 1

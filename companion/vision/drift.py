@@ -33,7 +33,9 @@ def camera_movement(before: Thumbnail, after: Thumbnail, size_wh: tuple[int, int
     starts = starts[agreeing.ravel() > 0]
     shifts = starts @ affine[:, :2].T + affine[:, 2] - starts
     small_wh = before.grey.shape[::-1]
-    if np.hypot(*shifts.T).mean() < _MIN_SHIFT_PX or np.ptp(starts) < _MIN_SPAN * max(small_wh):
+    if np.hypot(*shifts.T).mean() < _MIN_SHIFT_PX or np.ptp(starts, axis=0).max() < _MIN_SPAN * max(
+        small_wh
+    ):
         return None
     enlarge = np.diag([*np.divide(size_wh, small_wh), 1])
     return np.asarray(enlarge @ np.vstack([affine, (0, 0, 1)]) @ np.linalg.inv(enlarge))

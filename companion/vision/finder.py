@@ -11,9 +11,6 @@ from companion.errors import InputError
 from companion.vision.runtime import Network
 from companion.vision.sightings import SAME_INDEX, Patch, Picture, Vector
 
-Region = tuple[int, int, int, int]
-"""Left, top, right and bottom, in pixels."""
-
 # Pictures are scaled to make their smaller indices this tall: the least at which none is lost.
 WORKING_INDEX_PX = 24.0
 # Enlarging further finds nothing that could then be read.
@@ -80,13 +77,11 @@ class Finder:
         if self._network(blank).shape[1] != _OUTPUT_ROWS:
             raise InputError(f"{file} is not a finder: rebuild it with `companion train`")
 
-    def find(self, picture: Picture, region: Region, scale: float) -> Finds:
-        """Search one region, when the size of the cards is known."""
-        left, top, right, bottom = region
-        return _one_each(self._pass(picture[top:bottom, left:right], scale, (left, top)))
+    def find(self, picture: Picture, scale: float | None) -> Finds:
+        """Search at the scale that suits the cards or, if that is not known, at several."""
+        return self._search(picture) if scale is None else _one_each(self._pass(picture, scale))
 
-    def search(self, picture: Picture) -> Finds:
-        """Search a whole picture for cards of any size."""
+    def _search(self, picture: Picture) -> Finds:
         side = max(picture.shape[:2])
         passes = [self._pass(picture, length / side) for length in _GLANCE_SIDES_PX]
         scale, most = _GLANCE_SIDES_PX[-1] / side, min(MAX_SCALE, _MAX_SIDE_PX / side)
@@ -102,11 +97,11 @@ class Finder:
             scale = min(wanted, most)
             passes.append(self._pass(picture, scale))
 
-    def _pass(self, picture: Picture, scale: float, origin: tuple[int, int] = (0, 0)) -> Finds:
+    def _pass(self, picture: Picture, scale: float) -> Finds:
         height, width = (max(1, round(side * scale)) for side in picture.shape[:2])
         small = scaled(picture, (width, height))
         padded = cv2.copyMakeBorder(
-            small, 0, -height % _STRIDE_PX, 0, -width % _STRIDE_PX, cv2.BORDER_CONSTANT
+            small, 0, -height % _STRIDE_PX, 0, -width % _STRIDE_PX, cv2.BORDER_REPLICATE
         )
         cells = self._network(cv2.dnn.blobFromImage(padded, 1 / 255, swapRB=True))[0]
         to_picture = np.array(picture.shape[1::-1]) / (width, height)
@@ -118,9 +113,9 @@ class Finder:
         familiar = np.minimum(heights / low, high / heights).clip(0, 1)
 
         things = cells[:, np.maximum(cells[5], cells[6]) > _MIN_PATCH_SCORE].T
-        centres, halves = things[:, :2] * to_picture + origin, things[:, 2:4] * to_picture / 2
+        centres, halves = things[:, :2] * to_picture, things[:, 2:4] * to_picture / 2
         patches = np.hstack([centres - halves, centres + halves, things[:, 5:7]])
-        return Finds(keypoints * to_picture + origin, indices[:, 4] * familiar, patches)
+        return Finds(keypoints * to_picture, indices[:, 4] * familiar, patches)
 
 
 def scaled(picture: Picture, size: tuple[int, int]) -> Picture:

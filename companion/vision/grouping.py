@@ -78,7 +78,7 @@ def _cut(tree: _Tree, neighbour: tuple[float, int] | None = None) -> list[Group]
 
 
 def _gaps(outlines: Vector) -> Vector:
-    """(n, n): the widest separation along any side's direction. Below zero, how deep they overlap."""
+    """(n, n): the widest separation along any side. Below zero, how deep they overlap."""
     sides = outlines[:, 1:3] - outlines[:, :2]
     lengths = np.linalg.norm(sides, axis=2)
     # shadows[a, k, b] holds card b's corners, measured along side k of card a.

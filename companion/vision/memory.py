@@ -28,6 +28,8 @@ _SAME_PLACE = 0.45
 _BARE = 0.8
 # A pile that cannot be found again, with no arm near it, is forgotten after this long.
 _FORGET_S = 2.0
+# Something with arm along this share of its edge may be part of the arm.
+_ARM_AROUND = 0.06
 _MAX_GAPS = 24
 
 
@@ -71,15 +73,19 @@ class Memory:
             snapshot = track.snapshot
             track.seen = bool(thumbnail and snapshot and snapshot.changed(thumbnail) <= limit)
 
-    def learn(self, found: FoundPile, thumbnail: Thumbnail, foreign: Cells, at: float) -> None:
-        """Take in a pile that this frame shows."""
+    def learn(self, found: FoundPile, thumbnail: Thumbnail, arms: Cells, at: float) -> None:
+        """Take in a pile that this frame shows, unless the arms near it explain what was read."""
         cells = self._grid.under(found.pile.outline)
         if not cells.any():
             return
         around = self._grid.under(found.pile.outline, _MARGIN * found.card_length_px)
         here = [t for t in self.tracks if t.read_at < at and _overlap(t.cells, cells) > _SAME_PLACE]
         old = max(here, key=lambda track: int((track.cells & cells).sum()), default=None)
-        if old and _shows_less(found.pile, old.pile) and (grown(old.around, 1) & foreign).any():
+        if old and _shows_less(found.pile, old.pile) and (grown(old.around, 1) & arms).any():
+            return
+        # A patterned sleeve can pass for a card's back, but it does not lie on the table alone.
+        new_back = found.pile.face_down and not (old and old.pile.face_down)
+        if new_back and _arm_around(cells, around, arms):
             return
         track = Track(next(self._ids), found, cells, around, Snapshot(thumbnail, cells), at, at)
         if not found.pile.face_down:
@@ -153,6 +159,11 @@ class Memory:
 def _overlap(one: Cells, other: Cells) -> float:
     both, *each = (np.count_nonzero(cells) for cells in (one & other, one, other))
     return float(both / min(each))
+
+
+def _arm_around(cells: Cells, around: Cells, arms: Cells) -> bool:
+    ring = arms[grown(around, 1) & ~cells]
+    return bool(ring.sum() > _ARM_AROUND * ring.size)
 
 
 def _cards(pile: Pile) -> set[Card]:

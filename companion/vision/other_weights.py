@@ -9,7 +9,7 @@ import numpy as np
 
 from companion.errors import InputError
 from companion.game.cards import DECK, Card, Rank, Suit
-from companion.vision.finder import Finder, Finds, Region, scaled
+from companion.vision.finder import Finder, Finds, scaled
 from companion.vision.runtime import Network
 from companion.vision.sightings import Corner, Picture, Sightings, Vector
 
@@ -67,21 +67,14 @@ class OtherSpotter:
         except Exception as error:  # The runtime's errors share no narrower base.
             raise InputError(f"{file} does not run: export it as float, with batch=1") from error
 
-    def search(self, picture: Picture) -> Sightings:
-        return self._sightings(picture, (0, 0), self._finder.search(picture))
-
-    def spot(self, picture: Picture, region: Region, scale: float, mirrored: bool) -> Sightings:
-        left, top, right, bottom = region
-        finds = self._finder.find(picture, region, scale)
-        return self._sightings(picture[top:bottom, left:right], (left, top), finds)
-
-    def _sightings(self, picture: Picture, origin: tuple[int, int], finds: Finds) -> Sightings:
+    def spot(self, picture: Picture, scale: float | None) -> Sightings:
+        finds = self._finder.find(picture, scale)
         corners = []
         for *xyxy, score, number in self._detect(picture):
             if card := self._cards[int(number)]:
                 odds = np.zeros(len(DECK))
                 odds[DECK.index(card)] = np.interp(score, (0, _TRUSTED_SCORE, 1), (0.4, 0.7, 1))
-                top, bottom, centre = _keypoints(np.reshape(xyxy, (2, 2)) + origin, finds)
+                top, bottom, centre = _keypoints(np.reshape(xyxy, (2, 2)), finds)
                 corners.append(Corner(top, bottom, centre, float(score), odds))
         return Sightings(corners, *finds.backs_and_jokers())
 

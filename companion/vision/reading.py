@@ -1,6 +1,8 @@
 """From sightings to piles: the end of the road for one picture."""
 
+from collections import Counter
 from dataclasses import dataclass
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -22,6 +24,10 @@ _BACK_SIDE = 1.05
 _SAME_PLACE = 0.22
 # On a face-up card, it takes this score to believe a patch over the card's own picture.
 _OVER_A_FACE_SCORE = 0.75
+# A card whose centre is this near a pile's outline, in card lengths, overlaps the pile.
+_IN_THE_PILE = 0.3
+
+_Thing = TypeVar("_Thing", Patch, LyingCard)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,19 +64,20 @@ class Reading:
         return sum(pile.jokers for pile in self.piles)
 
 
-def interpret(sightings: Sightings, size_wh: tuple[int, int]) -> Reading:
-    lying = settle(sightings.corners)
-    backs = _believed(sightings.backs, _BACK_SCORE, _BACK_SIDES, lying)
-    jokers = _believed(sightings.jokers, _JOKER_SCORE, _JOKER_SIDES, lying)
+def interpret(sightings: Sightings, size_wh: tuple[int, int], mirrored: bool = False) -> Reading:
+    settled = settle(sightings.corners)
+    read = [lying for lying in settled if lying.card]
+    unread = [lying for lying in settled if not lying.card]
+    backs = _believed(sightings.backs, _BACK_SCORE, _BACK_SIDES, read)
+    jokers = _believed(sightings.jokers, _JOKER_SCORE, _JOKER_SIDES, read)
     found = []
-    for grouped in group(np.array([card.outline for card in lying]).reshape(-1, 4, 2)):
-        cards = [lying[member] for member in grouped.members]
-        if not any(card.card for card in cards):
-            continue
+    for grouped in group(np.array([card.outline for card in read]).reshape(-1, 4, 2)):
+        cards = [read[member] for member in grouped.members]
         hull = cv2.convexHull(np.vstack([card.outline for card in cards]).astype(np.float32))
         length = float(np.mean([card.length for card in cards]))
         own_backs, backs = _split(backs, hull, 0)
-        own_jokers, jokers = _split(jokers, hull, 0.2 * length)
+        own_jokers, jokers = _split(jokers, hull, _IN_THE_PILE * length)
+        cards += _split(unread, hull, _IN_THE_PILE * length)[0]
         doubt = _doubt(cards, grouped, hull[:, 0], size_wh, has_back=bool(own_backs))
         centre = np.mean([card.centre for card in cards], axis=0)
         pile = Pile(
@@ -80,9 +87,8 @@ def interpret(sightings: Sightings, size_wh: tuple[int, int]) -> Reading:
     found += [_alone(patch, face_down=True) for patch in backs]
     found += [_alone(patch, face_down=False) for patch in jokers]
     found.sort(key=lambda each: each.pile.centre)
-    read = [card.card for card in lying]
-    doubles = tuple(card for card in DECK if card in read and read.count(card) > 1)
-    return Reading(found, doubles, sightings.mirrored)
+    copies = Counter(lying.card for lying in read)
+    return Reading(found, tuple(card for card in DECK if copies[card] > 1), mirrored)
 
 
 def _doubt(
@@ -110,11 +116,10 @@ def _seen(cards: list[LyingCard]) -> tuple[SeenCard, ...]:
 
 
 def _believed(
-    patches: list[Patch], min_score: float, sides: tuple[float, float], lying: list[LyingCard]
+    patches: list[Patch], min_score: float, sides: tuple[float, float], read: list[LyingCard]
 ) -> list[Patch]:
     """Those that are sure enough, are the size of a card, and are not just a court card's art."""
     patches = [patch for patch in patches if patch.score >= min_score]
-    read = [card for card in lying if card.card]
     if not read:
         return patches
     centres, lengths = np.array([c.centre for c in read]), np.array([c.length for c in read])
@@ -129,10 +134,10 @@ def _believed(
     return believed
 
 
-def _split(patches: list[Patch], hull: Vector, margin: float) -> tuple[list[Patch], list[Patch]]:
+def _split(things: list[_Thing], hull: Vector, margin: float) -> tuple[list[_Thing], list[_Thing]]:
     """Those in a pile, and the rest."""
-    inside = [p for p in patches if cv2.pointPolygonTest(hull, _point(p.centre), True) > -margin]
-    return inside, [patch for patch in patches if patch not in inside]
+    inside = [t for t in things if cv2.pointPolygonTest(hull, _point(t.centre), True) > -margin]
+    return inside, [thing for thing in things if thing not in inside]
 
 
 def _alone(patch: Patch, *, face_down: bool) -> FoundPile:

@@ -1,6 +1,7 @@
 """Decides which card each index belongs to, knowing that a deck holds each card once."""
 
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,51 +10,57 @@ from companion.game.cards import DECK, Card
 from companion.vision.sightings import Corner, Vector
 
 # The chance at which a card counts as read.
-_SURE = 0.7
-# The chance that a faint find needs instead: print and court art can look like an index.
-_SURE_OF_FAINT = 0.97
-_FAINT_SCORE = 0.35
-# Two readings of one card that are both this sure are a real double, from a second deck.
+_SURE = 0.75
+# What it takes instead for a faint find, since print and court art can look like an index. It also
+# takes this to believe in a second copy of a card, or in a card where another's corner should be.
 _CERTAIN = 0.98
+_FAINT_SCORE = 0.35
 # A card that lies elsewhere is this much less likely to be here too.
-_SECOND_COPY = 0.03
+_SECOND_COPY = 0.05
 # An index that the finder and the reader both believe in, but that has no name, is an unread card.
 _UNREAD_SCORE = 0.45
 _UNREAD_CHANCE = 0.5
-# A doubtful index is another corner of a known card if it fits there and has this chance of it.
-_COULD_BE = 0.02
+# Two indices that point to centres this near, in card lengths, may be corners of one card.
+_SAME_CENTRE = 0.24
+# One deck's indices are alike. Even in a slanting view, neighbours differ by less than this factor.
+_SIZE_FACTOR = 1.65
 _UNIT_CARD = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (0.7, 1)
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class LyingCard:
     """One piece of cardboard, and its corners, the clearest first. `card` is None if unread."""
 
     card: Card | None
     confidence: float
-    corners: list[Corner] = field(default_factory=list)
+    corners: list[Corner]
 
     @cached_property
     def diagonal(self) -> tuple[Corner, Corner] | None:
         """Two opposite corners, if both show: then the card's place is known exactly."""
-        for first in self.corners:
-            for second in self.corners:
-                span = second.middle - first.middle
-                aslant = abs(span @ first.down) < 0.95 * np.hypot(*span)
-                if first.down @ second.down < 0 and aslant:
+        for number, first in enumerate(self.corners):
+            for second in self.corners[number + 1 :]:
+                across, along = first.offset_of(second)
+                if first.down @ second.down < 0 and abs(across) > 0.33 * along:
                     return first, second
         return None
 
     @cached_property
     def centre(self) -> Vector:
         if self.diagonal:
-            return (self.diagonal[0].middle + self.diagonal[1].middle) / 2
-        return np.asarray(np.mean([corner.card_centre for corner in self.corners], axis=0))
+            return np.asarray((self.diagonal[0].middle + self.diagonal[1].middle) / 2)
+        first, *others = self.corners
+        for other in others:
+            if first.down @ other.down > 0 and abs(first.offset_of(other)[0]) > 0.3:
+                along = (first.card_centre - first.middle) @ first.down
+                return np.asarray((first.middle + other.middle) / 2 + along * first.down)
+        # With indices in four corners, the finder can take a right-hand one for a left-hand one.
+        agreeing = [c.card_centre for c in self.corners if first.centre_gap(c) < 2 * _SAME_CENTRE]
+        return np.asarray(sum(agreeing) / len(agreeing))
 
     @cached_property
     def length(self) -> float:
-        first = self.corners[0]
-        return (float(np.hypot(*(self.centre - first.middle))) + 0.65 * first.height) / 0.6
+        return self.corners[0].length_from(self.centre)
 
     @cached_property
     def outline(self) -> Vector:
@@ -68,41 +75,67 @@ class LyingCard:
 def settle(corners: list[Corner]) -> list[LyingCard]:
     """The surest indices are settled first, and help with the doubtful ones."""
     known: dict[int, list[LyingCard]] = {}
-    unread: list[Corner] = []
-    for corner in sorted(corners, key=lambda corner: -float(corner.odds.max())):
-        candidates = [int(n) for n in np.argsort(-corner.odds)[:4] if corner.odds[n] > _COULD_BE]
-        if not candidates:
+    unread = []
+    for corner in sorted(_of_one_size(corners), key=lambda corner: -corner.confidence):
+        likeliest, faint = int(corner.odds.argmax()), corner.score < _FAINT_SCORE
+        if owner := next((c for c in known.get(likeliest, ()) if _fits(c, corner)), None):
+            if not faint:
+                owner.corners.append(corner)
             continue
-        odds = corner.odds.copy()
-        owners = [
-            lying
-            for number in candidates
-            for lying in known.get(number, ())
-            if _one_card(lying, corner, strictly=number != candidates[0])
-        ]
-        likeliest = candidates[0]
-        if owners and (owners[0].card == DECK[likeliest] or odds[likeliest] < _CERTAIN):
-            if owners[0].card == DECK[likeliest] and corner.score > _FAINT_SCORE:
-                owners[0].corners.append(corner)
-            continue
-        if odds[likeliest] < _CERTAIN or corner.score < _FAINT_SCORE:
-            odds[list(known)] *= _SECOND_COPY
-            odds /= odds.sum() + 1 - corner.odds.sum()
+        odds = corner.odds
+        if corner.confidence < _CERTAIN or faint:
+            if any(_is_spare_corner(c, corner) for copies in known.values() for c in copies):
+                continue
+            odds = _given(odds, [n for n in known if not any(_fits(c, corner) for c in known[n])])
         best = int(odds.argmax())
-        sure = odds[best] >= (_SURE if corner.score > _FAINT_SCORE else _SURE_OF_FAINT)
-        if sure and (best not in known or corner.odds[best] >= _CERTAIN):
+        new = best not in known or (corner.odds[best] >= _CERTAIN and not faint)
+        if new and odds[best] >= (_CERTAIN if faint else _SURE):
             known.setdefault(best, []).append(LyingCard(DECK[best], float(odds[best]), [corner]))
         elif corner.score > _UNREAD_SCORE and corner.odds.sum() > _UNREAD_CHANCE:
             unread.append(corner)
     read = [lying for copies in known.values() for lying in copies]
-    return read + [LyingCard(None, float(corner.odds.max()), [corner]) for corner in unread]
+    unread = [corner for corner in unread if not any(_is_spare_corner(c, corner) for c in read)]
+    return read + [LyingCard(None, corner.confidence, [corner]) for corner in unread]
 
 
-def _one_card(lying: LyingCard, corner: Corner, *, strictly: bool) -> bool:
-    """Whether an index could be on this card: lined up with it, and pointing to the same centre."""
+def _of_one_size(corners: list[Corner]) -> list[Corner]:
+    """Drops what is plainly no index, and doubtful finds unlike their sure neighbours in size."""
+    corners = [corner for corner in corners if corner.odds.sum() > _UNREAD_CHANCE / 2]
+    sure = [c for c in corners if c.confidence >= _CERTAIN and c.score > _UNREAD_SCORE]
+    if not sure:
+        return corners
+    middles, heights = np.array([c.middle for c in sure]), np.array([c.height for c in sure])
+
+    def usual(corner: Corner) -> bool:
+        nearest = np.argsort(np.hypot(*(middles - corner.middle).T))[:5]
+        return bool(1 / _SIZE_FACTOR < corner.height / np.median(heights[nearest]) < _SIZE_FACTOR)
+
+    return [corner for corner in corners if corner in sure or usual(corner)]
+
+
+def _given(odds: Vector, elsewhere: list[int]) -> Vector:
+    fewer = odds.copy()
+    fewer[elsewhere] *= _SECOND_COPY
+    return np.asarray(fewer / (fewer.sum() + 1 - odds.sum()))
+
+
+def _fits(lying: LyingCard, corner: Corner) -> bool:
+    """Whether an index lies where one of this card's could, with room for a slanting view."""
     first = lying.corners[0]
-    if np.hypot(*(first.middle - corner.middle)) < 0.6 * first.height:
-        return not strictly
-    length = (first.card_length + corner.card_length) / 2
-    apart = float(np.hypot(*(first.card_centre - corner.card_centre))) / length
-    return bool(abs(first.down @ corner.down) > 0.8 and apart < (0.14 if strictly else 0.7))
+    (across, along), turn = first.offset_of(corner), first.down @ corner.down
+    if turn > 0:
+        return bool(turn > 0.7 and abs(along) < 0.35 and abs(across) < 0.9)
+    return bool(turn < -0.7 and 0.25 < along < 1.3 and abs(across) < 1.1)
+
+
+def _is_spare_corner(lying: LyingCard, corner: Corner) -> bool:
+    """Whether an index lies just where this card has a corner that is not accounted for.
+
+    The far ends of a fan's lower cards peep out half hidden, and half an 8 reads as a 3.
+    """
+    first = lying.corners[0]
+    return bool(
+        first.centre_gap(corner) < _SAME_CENTRE
+        and abs(first.down @ corner.down) > 0.9
+        and all(math.hypot(*own.offset_of(corner)) > 0.35 for own in lying.corners)
+    )

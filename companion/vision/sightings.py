@@ -1,5 +1,6 @@
 """What the models saw, before any of it is made into cards or piles. All in picture pixels."""
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -7,12 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.game.cards import DECK
-
 Picture = NDArray[Any]
 """(height, width, 3) uint8, BGR."""
 
 Vector = NDArray[Any]
+
+Region = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels."""
 
 # Indices nearer than this, in index heights, are one index. The tightest fans are 0.4 apart.
 SAME_INDEX = 0.28
@@ -33,23 +35,37 @@ class Corner:
 
     @cached_property
     def middle(self) -> Vector:
-        return (self.top + self.bottom) / 2
+        return np.asarray((self.top + self.bottom) / 2)
 
     @cached_property
     def height(self) -> float:
-        return float(np.hypot(*(self.bottom - self.top)))
+        return math.dist(self.top, self.bottom)
 
     @cached_property
     def down(self) -> Vector:
-        return (self.bottom - self.top) / self.height
+        return np.asarray((self.bottom - self.top) / self.height)
+
+    @cached_property
+    def confidence(self) -> float:
+        return float(self.odds.max())
 
     @cached_property
     def card_length(self) -> float:
-        """Holds within 3% for standard and jumbo indices, which start near the card's corner."""
-        return (float(np.hypot(*(self.card_centre - self.middle))) + 0.65 * self.height) / 0.6
+        return self.length_from(self.card_centre)
 
-    def __post_init__(self) -> None:
-        assert self.odds.shape == (len(DECK),)
+    def length_from(self, centre: Vector) -> float:
+        """The card's length. It holds for standard and jumbo indices: both start at the corner."""
+        return (math.dist(centre, self.middle) + 0.65 * self.height) / 0.6
+
+    def offset_of(self, other: "Corner") -> tuple[float, float]:
+        """How far across and down this card another index lies, in card lengths."""
+        (x, y), (down_x, down_y) = (other.middle - self.middle).tolist(), self.down.tolist()
+        length = (self.card_length + other.card_length) / 2
+        return (x * down_y - y * down_x) / length, (x * down_x + y * down_y) / length
+
+    def centre_gap(self, other: "Corner") -> float:
+        """Between the two cards' centres, in card lengths."""
+        return math.dist(self.card_centre, other.card_centre) / self.card_length
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,10 +90,26 @@ class Patch:
 
 @dataclass(frozen=True)
 class Sightings:
+    """`forwards` is how many more indices read forwards than backwards, as in a mirror."""
+
     corners: list[Corner] = field(default_factory=list)
     backs: list[Patch] = field(default_factory=list)
     jokers: list[Patch] = field(default_factory=list)
-    mirrored: bool = False
+    forwards: float = 0.0
+
+    def placed(self, origin: tuple[int, int], *, flipped: bool) -> "Sightings":
+        """In the pixels of a picture from which this part was cut, and perhaps then flipped."""
+        sign = np.array((-1 if flipped else 1, 1))
+
+        def corner(c: Corner) -> Corner:
+            top, bottom, centre = np.array([c.top, c.bottom, c.card_centre]) * sign + origin
+            return Corner(top, bottom, centre, c.score, c.odds)
+
+        def patch(p: Patch) -> Patch:
+            return Patch(np.sort(p.xyxy.reshape(2, 2) * sign + origin, axis=0).ravel(), p.score)
+
+        backs, jokers = list(map(patch, self.backs)), list(map(patch, self.jokers))
+        return Sightings(list(map(corner, self.corners)), backs, jokers, self.forwards)
 
     def pooled_with(self, earlier: list[Corner]) -> "Sightings":
         """Add earlier looks at cards that have not moved since."""
@@ -95,13 +127,13 @@ class Sightings:
 
 def _pooled(old: Corner, new: Corner) -> Corner:
     if old.down @ new.down < 0:
-        return max(old, new, key=lambda corner: float(corner.odds.max()))
+        return max(old, new, key=lambda corner: corner.confidence)
     # A sure look that contradicts the old ones leaves the card in doubt until the next.
-    contradicts = new.odds.max() > 0.9 and new.odds.argmax() != old.odds.argmax()
+    contradicts = new.confidence > 0.9 and new.odds.argmax() != old.odds.argmax()
     weight = 1 if contradicts else min(old.looks, _MAX_POOLED_LOOKS)
 
     def mean(was: Vector, now: Vector) -> Vector:
-        return (was * weight + now) / (weight + 1)
+        return np.asarray((was * weight + now) / (weight + 1))
 
     return Corner(
         mean(old.top, new.top),

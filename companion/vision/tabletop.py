@@ -5,6 +5,7 @@ A pile is missing only where bare table is seen, so every doubt here falls on th
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from companion.vision.sightings import Vector
@@ -23,6 +24,11 @@ _MATCH_LEVELS = 11.0
 # colour ratios and log roughness. The floors allow for a table that is perfectly plain.
 _PLAIN_DEVIATIONS = 3.2
 _PLAIN_FLOORS = np.array([0.035, 0.012, 0.016, 0.12])
+# An edge is where a cell stands out from its neighbours' mean by this many grey levels, and by
+# this many times the table's own grain. A smooth patch is table if this many of its cells are.
+_EDGE_LEVELS = 3.0
+_EDGE_PER_GRAIN = 3.5
+_JOINED_CELLS = 12
 # No arm keeps still this long, so what does is a mug, a mat or the floor.
 _FURNITURE_S = 20.0
 # Slow enough that a creeping hand is not learnt, and fast enough to follow daylight.
@@ -59,7 +65,7 @@ class Tabletop:
     def survey(
         self, thumbnail: Thumbnail, occupied: Cells, remembered: Cells, still_for_s: Vector
     ) -> Ground:
-        """`occupied` cells hold a pile that is seen, and `remembered` ones may hold a hidden one."""
+        """`occupied` cells hold a pile that is seen, and `remembered` ones a hidden one."""
         differs = self._differs(thumbnail) & ~occupied
         foreign = without_specks(differs)
         bare = self._known & ~differs & ~occupied
@@ -82,9 +88,22 @@ class Tabletop:
     def _plain(self, thumbnail: Thumbnail, occupied: Cells) -> Cells:
         deviations = np.abs(_features(thumbnail) - self._expected) / self._spread
         odd = (deviations > _PLAIN_DEVIATIONS).any(axis=0) & ~occupied
+        odd &= ~_shades_into(~odd & ~occupied, thumbnail)
         # A palm the colour of the table still has edges, and they close around it.
         closed = ~grown(~grown(odd, 1), 1)
         return ~(without_specks(closed) | occupied)
+
+
+def _shades_into(plain: Cells, thumbnail: Thumbnail) -> Cells:
+    """Cells reached from plain table without crossing an edge: glare and soft shadow, not arms."""
+    bend = furthest_channel(thumbnail.colours, cv2.blur(thumbnail.colours, (3, 3)))
+    if not plain.any():
+        return plain
+    smooth = bend < max(_EDGE_LEVELS, _EDGE_PER_GRAIN * float(np.median(bend[plain])))
+    count, labels = cv2.connectedComponents((~grown(~smooth, 1)).view(np.uint8), connectivity=4)
+    joined = np.bincount(labels[plain], minlength=count) >= _JOINED_CELLS
+    joined[0] = False
+    return grown(joined[labels.astype(np.intp)], 2)
 
 
 def _features(thumbnail: Thumbnail) -> Vector:

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.game.piles import Point
-from companion.vision.finder import Region, scaled
-from companion.vision.sightings import Picture, Vector
+from companion.vision.finder import scaled
+from companion.vision.sightings import Picture, Region, Vector
 
 Cells = NDArray[np.bool_]
 """(rows, columns): yes or no for each cell."""

@@ -172,7 +172,8 @@ class _Watch:
         return bool(stirred) or at - track.read_at >= _ROUND_EVERY_S
 
     def _resting(self, cells: Cells, at: float) -> bool:
-        return cells.any() and (at - self._moved_at[cells] < _AT_REST_S).mean() <= _PILE_MOVING
+        moving = at - self._moved_at[cells] < _AT_REST_S
+        return bool(moving.size and moving.mean() <= _PILE_MOVING)
 
     def _read(self, frame: Picture, wanted: Cells, ground: Ground, at: float) -> None:
         memory = self._memory
@@ -189,6 +190,7 @@ class _Watch:
             reading = self._reader.read_region(
                 frame, self.grid.region(area), min(scale, MAX_SCALE), self._mirrored, earlier
             )
+            self._mirrored = reading.mirrored
             self._take(reading, (wanted | memory.cells_of(inside)) & area, ground, at)
         for track in touched:
             if track.read_at < at:
@@ -196,12 +198,13 @@ class _Watch:
 
     def _take(self, reading: Reading, wanted: Cells, ground: Ground, at: float) -> None:
         """Keep the piles that were asked for. Others were only context, and may be cut off."""
-        for found in reading.found:
-            cells = self.grid.under(found.pile.outline)
+        places = [self.grid.under(found.pile.outline) for found in reading.found]
+        arms = ground.foreign & ~grown(np.any([self._nowhere, *places], axis=0), 1)
+        for found, cells in zip(reading.found, places, strict=True):
             if (cells & wanted).sum() < 0.2 * cells.sum():
                 continue
             if self._resting(cells, at):
-                self._memory.learn(found, self._last, ground.foreign & ~grown(cells, 1), at)
+                self._memory.learn(found, self._last, arms, at)
             else:
                 self._unread |= cells
 

@@ -1,0 +1,54 @@
+"""Score the models on labelled photos, source by source, and on composed tables."""
+
+import argparse
+import json
+from pathlib import Path
+
+from companion.commands import add_json_option
+from companion.commands._options import add_model_option, whole_number
+from companion.errors import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder", type=Path, nargs="?", metavar="FOLDER", help="photos with labels.json files"
+    )
+    parser.add_argument(
+        "--art", type=Path, metavar="DIR", help="compose with this folder's held-out decks"
+    )
+    parser.add_argument(
+        "--tables", type=whole_number, default=3, metavar="N", help="composed tables of each kind"
+    )
+    parser.add_argument(
+        "--bad-piles", type=whole_number, default=36, metavar="N", help="composed false piles"
+    )
+    parser.add_argument(
+        "--endgames", action="store_true", help="also replay each ending in each line-up, as video"
+    )
+    add_model_option(parser)
+    add_json_option(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from companion.measuring import report
+    from companion.measuring.photos import labelled_photos
+    from companion.training.recipe import Recipe
+    from companion.vision.reader import CardReader
+
+    if args.folder is None and args.art is None:
+        raise InputError("name a FOLDER of labelled photos, or card art with --art")
+    photos = labelled_photos(args.folder) if args.folder else []
+    art = Recipe.load().art(args.art, held_out=True)
+    reader = CardReader.load(args.model)
+    sections = [report.on_photos(reader, photos)] if photos else []
+    if args.tables:
+        sections.append(report.on_tables(reader, art, args.tables))
+    if args.bad_piles:
+        sections.append(report.on_bad_piles(reader, art, args.bad_piles))
+    if args.endgames:
+        sections.append(report.on_endgames(reader, art))
+    if args.json:
+        print(json.dumps({key: value for each in sections for key, value in each.fields.items()}))
+    else:
+        print("\n\n".join(section.text for section in sections))
+    return 0

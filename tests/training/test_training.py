@@ -1,0 +1,84 @@
+"""A tiny training and export. These need the train extra."""
+
+import json
+import re
+import subprocess
+import sys
+
+import cv2
+import numpy as np
+import pytest
+
+from companion.resources import DATASETS
+from companion.training import yolo
+from companion.vision.crops import levelled
+from companion.vision.pictures import save_picture
+from companion.vision.runtime import Network
+from tests.scenes import Scene
+
+pytestmark = pytest.mark.training
+
+
+def companion(*words):
+    command = [sys.executable, "-m", "companion", *map(str, words)]
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("training")
+    recipe = re.sub(r"epochs = \d+", "epochs = 2", (DATASETS / "recipe.toml").read_text())
+    (folder / "recipe.toml").write_text(recipe)
+    done = companion("train", "--recipe", folder / "recipe.toml", "--scenes", 96, "--runs", folder)
+    assert done.returncode == 0, done.stderr[-3000:]
+    return folder
+
+
+@pytest.fixture
+def photo(tmp_path):
+    scene = Scene()
+    save_picture(tmp_path / "table.jpg", scene.photo(scene.up("7C 7D 7H 7S")))
+    return tmp_path / "table.jpg"
+
+
+@pytest.mark.parametrize("name", ["finder", "reader"])
+def test_the_export_agrees_with_ultralytics(runs, name):
+    yolo.prepare("This test")
+    import torch
+    from ultralytics import YOLO
+
+    if name == "finder":
+        tile = cv2.imread(str(min((runs / "data" / "images" / "val").iterdir())))
+        batch = cv2.dnn.blobFromImage(tile[:256], 1 / 255, swapRB=True)
+    else:
+        batch = levelled(np.load(min((runs / "data" / "crops" / "val").iterdir()))["crops"])
+    checkpoint = runs / name / "weights" / "last.pt"
+    with torch.no_grad():
+        expected = YOLO(checkpoint).model.eval()(torch.from_numpy(batch))[0].numpy()
+    assert Network(checkpoint.with_suffix(".onnx"))(batch) == pytest.approx(expected, abs=0.01)
+    quantised = Network(runs / "models" / f"{name}.onnx")(batch)
+    assert np.abs(quantised - expected).mean() < (0.5 if name == "finder" else 0.002)
+
+
+def test_newly_trained_models_can_be_used(runs, photo):
+    done = companion("read", photo, "--model", runs / "models", "--json")
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout)["file"] == str(photo)
+
+
+def test_a_checkpoint_is_taken_only_if_it_detects_the_52_cards(runs, photo, tmp_path):
+    yolo.prepare("This test")
+    import torch
+    from ultralytics.nn.tasks import DetectionModel
+
+    model = DetectionModel("yolo26n.yaml", nc=52, verbose=False)
+    ranks = ("A", *range(2, 11), "J", "Q", "K")
+    model.names = dict(enumerate(f"{rank}{suit}" for rank in ranks for suit in "shdc"))
+    torch.save({"model": model, "train_args": {"imgsz": 640}}, tmp_path / "own.pt")
+    done = companion("read", photo, "--model", tmp_path / "own.pt", "--json")
+    assert (done.returncode, json.loads(done.stdout)["cards"]) == (0, [])
+
+    refused = companion("read", photo, "--model", runs / "finder" / "weights" / "last.pt")
+    assert refused.returncode == 2
+    [line] = refused.stderr.splitlines()
+    assert "not a detector of the 52 cards" in line
