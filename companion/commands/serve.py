@@ -9,7 +9,7 @@ from functools import cache, partial
 from threading import Lock, Thread
 from typing import Generic, NoReturn, TypeVar
 
-from companion.commands.demo import add_dashboard_options, announce, start_demo, stop_politely
+from companion.commands._dashboard import add_dashboard_options, announce, start_demo, stop_politely
 from companion.commands.listen import add_speech_model_option
 from companion.errors import InputError
 

@@ -124,9 +124,8 @@ class Claim:
                 return Finding(Standing.FALSE, f"Too early: {early}.", piles, table.at)
         if wanted := self._what_is_wanted(table, piles):
             return Finding(Standing.WAITING, wanted, piles, table.at)
-        self.swapped |= not self._cards_after_grace <= {
-            seen.card for checked in piles for seen in checked.pile.cards
-        }
+        cards = {seen.card for checked in piles for seen in checked.pile.cards}
+        self.swapped = not self._fixes and not self._cards_after_grace <= cards
         reason = f"All {number(len(piles))} piles are four of a kind."
         return Finding(Standing.TRUE, reason, piles, table.at)
 
@@ -175,7 +174,8 @@ class Claim:
 
     def _note_cards(self, piles: tuple[CheckedPile, ...]) -> None:
         for checked in piles:
-            if checked.verdict is Verdict.UNCLEAR and not checked.hidden:
+            is_in_doubt = checked.verdict is Verdict.UNCLEAR and not checked.hidden
+            if is_in_doubt or (checked.verdict is Verdict.MISMATCH and checked.hidden):
                 self._cards_after_grace |= {seen.card for seen in checked.pile.cards}
 
     def _why_early(self, table: SeatedTable, seat: Area) -> str | None:

@@ -292,7 +292,10 @@ class Referee:
             if not rejected and _cannot_be_ordered(ahead.call, ruling.call):
                 return _because(ruling, Decision.TOO_CLOSE, ahead.reason)
             return ruling if rejected else _because(ruling, Decision.LATE, "Others called first.")
-        if rejected and (self._closed or _cannot_be_ordered(ahead.call, ruling.call)):
+        if rejected and self._closed:
+            return ruling
+        is_level = _cannot_be_ordered(ahead.call, ruling.call)
+        if is_level and (rejected or ruling.decision is Decision.WAITING):
             return ruling
         first = ahead.call.player or "Somebody"
         if self._closed:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from companion.game.calls import Call
-from companion.game.claim import Finding, PileFix
+from companion.game.claim import Finding, PileFix, Standing
 from companion.game.lineup import Side
 
 
@@ -36,6 +36,11 @@ class Ruling:
     finding: Finding | None = None
     candidates: tuple[Side, ...] = ()
     overruled: bool = False
+
+    @property
+    def is_proved(self) -> bool:
+        """Whether the piles bear the call out, whatever its place in the order."""
+        return self.finding is not None and self.finding.standing is Standing.TRUE
 
 
 @dataclass(frozen=True)

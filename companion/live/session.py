@@ -19,6 +19,7 @@ from companion.live.evidence import Evidence, SoundBetween
 from companion.live.journal import Journal, SavedTable
 from companion.live.lookout import Sighting
 from companion.live.play import FINISH_S, Play, Progress
+from companion.live.scribe import Scribe
 
 COUNTDOWN_S = 3.0
 
@@ -30,9 +31,6 @@ TABLE_FRESH_S = 2.0
 
 REJECTION_SHOWN_S = 6.0
 """Long enough to see why, and to tap if the referee was wrong."""
-
-SAVE_EVERY_S = 2.0
-"""A crash loses at most this much of the game's clock."""
 
 FIRST_LINE_UP = LineUp(("Player 1", "Player 2"))
 
@@ -82,9 +80,7 @@ class Session:
         self._dealt_since: float | None = None
         self._seats_are_set = False
         self._rejected_at: dict[int, float] = {}
-        self._recorded: object = None
-        self._saved_at = -math.inf
-        self._filed: object = None
+        self._scribe = Scribe(journal)
         last = SavedTable.from_json(journal.recall("table"))
         self.line_up = last.line_up if last else FIRST_LINE_UP
         self.rules = last.rules if last else HouseRules()
@@ -129,7 +125,11 @@ class Session:
             return next(won, rulings[-1] if rulings and self.rules.false_call_loses else None)
         since = self.clock() - REJECTION_SHOWN_S
         fresh = [r for r in rulings if self._rejected_at.get(r.number, -math.inf) > since]
-        return next((r for r in rulings if r.decision.is_open), fresh[-1] if fresh else None)
+        waiting = [ruling for ruling in rulings if ruling.decision.is_open]
+        if waiting and waiting[0].decision is Decision.WAITING:
+            # A claim that is already true may be waiting for a rival's piles to be shown.
+            return next((r for r in waiting if not r.is_proved), waiting[0])
+        return next(iter(waiting), fresh[-1] if fresh else None)
 
     # Before a game
 
@@ -250,9 +250,8 @@ class Session:
     @_locked
     def close(self) -> None:
         """The program is ending. An open game stays open, to be resumed."""
-        self._saved_at = -math.inf
-        self._keep_up()
-        self._file_evidence()
+        if self.play:
+            self._scribe.close(self.play, self.evidence, self.clock(), self._saved)
 
     def _playing(self) -> Play:
         if self.play is None:
@@ -276,7 +275,7 @@ class Session:
 
     def _begin(self, countdown_s: float, earlier: Progress | None) -> None:
         self.play = Play(self.line_up, self.rules, self.clock() + countdown_s, earlier)
-        self.resumable, self._rejected_at, self._saved_at = None, {}, -math.inf
+        self.resumable, self._rejected_at = None, {}
         self._keep_up()
 
     def _leave_game(self) -> None:
@@ -284,10 +283,7 @@ class Session:
             return
         match = self.match
         self._wins = match.wins if match.champion is None else (0,) * len(match.wins)
-        if self.play.referee.outcome:
-            self._file_evidence()
-        else:
-            self._journal.discard_open()
+        self._scribe.leave(self.play, self.evidence)
         self.play, self.evidence = None, Evidence(self._sound_between)
 
     def _saved(self, progress: Progress | None) -> SavedTable:
@@ -302,27 +298,4 @@ class Session:
         self.evidence.collect(referee.rulings, now)
         rejected = [r.number for r in referee.rulings if r.decision is Decision.REJECTED]
         self._rejected_at = {number: self._rejected_at.get(number, now) for number in rejected}
-
-        decisions = [ruling.decision for ruling in referee.rulings]
-        state = self.play.id, referee.outcome, decisions, referee.corrections
-        changed, self._recorded = state != self._recorded, state
-        if referee.outcome is None:
-            if changed or now - self._saved_at >= SAVE_EVERY_S:
-                self._saved_at = now
-                self._journal.keep_open(
-                    self.play.id, self._saved(self.play.progress(now)).to_json()
-                )
-            return
-        if changed:
-            self._journal.record(self.line_up, self.play.progress(now), referee.outcome)
-        exhibits = self.evidence.exhibits.values()
-        if now > referee.outcome.at + FINISH_S and all(e.complete for e in exhibits):
-            self._file_evidence()
-
-    def _file_evidence(self) -> None:
-        if self.play is None or not self.play.referee.outcome or self._filed == self._recorded:
-            return
-        self._filed, exhibits = self._recorded, self.evidence.exhibits
-        rulings = enumerate(self.play.referee.rulings, self.play.earlier_calls)
-        kept = {index: exhibits[r.number] for index, r in rulings if r.number in exhibits}
-        self._journal.file_evidence(self.play.id, kept)
+        self._scribe.keep_up(self.play, self.evidence, now, self._saved)

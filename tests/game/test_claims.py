@@ -172,6 +172,12 @@ def test_a_card_swapped_while_fanning_is_pointed_out():
     assert game.referee.swappers == [TWO.sides[0]]
 
 
+def test_a_wrong_pile_that_comes_out_right_from_under_a_hand_is_pointed_out():
+    wrong = with_first(DONE, "AS AH AD KC")
+    game = Game().show(wrong, 0.9).call("Ann", 1).show([hidden(wrong[0]), *DONE[1:]], 3)
+    assert game.show(DONE, 4).referee.swappers == [TWO.sides[0]]
+
+
 STATES = {
     "right": {"cards": ACES},
     "right, hidden": {"cards": ACES, "seen": False},

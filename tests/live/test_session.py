@@ -66,6 +66,12 @@ def test_a_rejected_call_is_shown_for_a_while_and_play_goes_on(table):
     assert table.wait(7).session.in_focus is None
 
 
+def test_in_a_dead_heat_the_screen_turns_to_the_claim_that_cannot_be_read(table):
+    table.play().call("Bob").call("Ann").show(with_first(DONE, "AS"), 1)
+    focus = table.session.in_focus
+    assert (focus.call.player, focus.reason) == ("Ann", "Fan this pile.")
+
+
 def test_the_time_limit_does_not_run_in_a_pause(table):
     table.play(time_limit_s=10).session.pause(True)
     table.wait(30).session.pause(False)

@@ -108,7 +108,7 @@ def test_with_no_camera_teams_play_a_match_on_buttons(browse, table, size):
     page.get_by_label("Match").select_option("First to 2")
     start_playing(page)
     press(page, "Cy calls Atlantis")
-    press(page, "The piles are good")
+    press(page, "Good: Cy wins")
     expect(page.get_by_role("heading", name="Cy & DDD")).to_contain_text("win!")
     assert page.evaluate("document.documentElement.scrollWidth") == size[0]
     press(page, "Deal again")

@@ -27,8 +27,16 @@ onState((state) => {
   byId("hold").hidden = !state.demo;
   setText(byId("hold"), state.demo?.held ? "Go on with the demo" : "Pause the demo");
   if (!inGame) restart.close();
-  redraw(byId("award"), state.sides.map((side) => side.players), () =>
-    state.players.map((winner) =>
-      button(winner, closing(() => correct({ winner })),
-        { class: "suited", "data-side": sideOf(state, winner) })));
+  redraw(
+    byId("award"),
+    state.sides.map((side) => side.players),
+    () =>
+      state.players.map((winner) =>
+        button(
+          winner,
+          closing(() => correct({ winner })),
+          { class: "suited", "data-side": sideOf(state, winner) },
+        ),
+      ),
+  );
 });

@@ -8,7 +8,9 @@ import { act, onState, state, toast } from "./store.js";
 
 const LOOK_FOR_CAMERAS_MS = 3000;
 
-const [panel, dialog, choice, lamp] = ["camera-panel", "table", "camera-choice", "camera-lamp"].map(byId);
+const [panel, dialog, choice, lamp] = ["camera-panel", "table", "camera-choice", "camera-lamp"].map(
+  byId,
+);
 let cameras = [];
 
 async function lookForCameras() {
@@ -35,33 +37,47 @@ lamp.onclick = () => {
 dialog.onclose = () => byId("camera-home").append(panel);
 
 function adviceLines({ advice }, phase) {
-  if (phase === "play") return html("p", {}, "The picture is blurred in play, so that nobody's hand shows.");
+  if (phase === "play")
+    return html("p", {}, "The picture is blurred in play, so that nobody's hand shows.");
   if (!advice) return null;
   if (advice.length) return advice.map(({ text }) => html("p", {}, text));
-  return html("p", { class: "fine" }, "The camera is well placed. Drag the names to where you sit.");
+  return html(
+    "p",
+    { class: "fine" },
+    "The camera is well placed. Drag the names to where you sit.",
+  );
 }
 
 onState(({ camera, demo, phase }) => {
   const isBlind = camera.health === "none";
   const names = [...new Set([...cameras, camera.name])].filter(Boolean);
-  redraw(choice, names, () =>
-    [names.map((name) => html("option", { value: name }, name)), html("option", { value: "" }, "No camera")]);
+  redraw(choice, names, () => [
+    names.map((name) => html("option", { value: name }, name)),
+    html("option", { value: "" }, "No camera"),
+  ]);
   if (!choice.disabled && document.activeElement !== choice) choice.value = camera.name ?? "";
   if (demo) choice.disabled = true;
 
-  const mode = camera.size_wh && `${camera.size_wh.join("×")}${camera.fps ? `, ${camera.fps} fps` : ""}`;
+  const mode =
+    camera.size_wh && `${camera.size_wh.join("×")}${camera.fps ? `, ${camera.fps} fps` : ""}`;
   setText(byId("camera-mode"), mode || (isBlind ? "" : camera.message));
   byId("mirrored").checked = camera.mirrored;
   byId("mirrored").parentElement.hidden = isBlind || Boolean(demo);
   byId("camera-viewer").hidden = byId("reset-seats").hidden = isBlind;
   byId("open-deck").hidden = isBlind || phase === "play";
   byId("no-camera").hidden = !isBlind;
-  setText(byId("no-camera-reason"), camera.message ||
-    "Plug one in and choose it above. Or deal anyway: you check the piles, and I keep the time and the score.");
+  setText(
+    byId("no-camera-reason"),
+    camera.message ||
+      "Plug one in and choose it above. Or deal anyway: you check the piles, and I keep the time and the score.",
+  );
   redraw(byId("advice"), [camera.advice, phase], () => !isBlind && adviceLines(camera, phase));
 
   lamp.classList.toggle("on", camera.health === "live");
-  setText(lamp, demo ? "Demo: a simulated table" : camera.health === "live" ? "Camera" : "No camera");
+  setText(
+    lamp,
+    demo ? "Demo: a simulated table" : camera.health === "live" ? "Camera" : "No camera",
+  );
 });
 
 mountPreview(byId("camera-viewer"));

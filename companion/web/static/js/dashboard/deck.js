@@ -11,23 +11,37 @@ const MOST_WORTH_LISTING = 16;
 
 const [result, check] = [byId("deck-result"), byId("check-deck")];
 
-const listing = (title, codes) => codes.length > 0 &&
-  html("div", { class: "row" }, html("b", {}, title), codes.map((code) => card(code, "chip")));
+const listing = (title, codes) =>
+  codes.length > 0 &&
+  html(
+    "div",
+    { class: "row" },
+    html("b", {}, title),
+    codes.map((code) => card(code, "chip")),
+  );
 
 function findings({ complete, missing, doubles, jokers }) {
-  if (complete) return [html("h3", {}, "✓ All 52 cards, and no jokers. This deck and camera work.")];
+  if (complete)
+    return [html("h3", {}, "✓ All 52 cards, and no jokers. This deck and camera work.")];
   return [
     missing.length > MOST_WORTH_LISTING
-      ? html("b", {}, `I can read ${52 - missing.length} of the 52. Spread them so that every corner shows.`)
+      ? html(
+          "b",
+          {},
+          `I can read ${52 - missing.length} of the 52. Spread them so that every corner shows.`,
+        )
       : listing("✗ Missing, or not showing:", missing),
     listing("✗ There twice:", doubles),
-    jokers > 0 && html("b", {}, `✗ Take out ${jokers === 1 ? "the joker" : `the ${jokers} jokers`}.`),
+    jokers > 0 &&
+      html("b", {}, `✗ Take out ${jokers === 1 ? "the joker" : `the ${jokers} jokers`}.`),
   ].filter(Boolean);
 }
 
 check.onclick = async () => {
   check.disabled = true;
-  result.replaceChildren(...(await post("/api/deck-check").then(findings, (error) => [inWords(error)])));
+  result.replaceChildren(
+    ...(await post("/api/deck-check").then(findings, (error) => [inWords(error)])),
+  );
   check.disabled = false;
   result.scrollIntoView({ block: "nearest" });
 };

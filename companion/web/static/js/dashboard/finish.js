@@ -4,7 +4,7 @@ import { get, post } from "../lib/api.js";
 import { button, byId, html, redraw, svg } from "../lib/dom.js";
 import { toast } from "./store.js";
 
-const [WIDTH, LANE, WAVE, AXIS] = [440, 54, 64, 22];
+const [WIDTH, LANES, WAVE, AXIS] = [440, 140, 56, 22];
 const LEAD_S = 1;
 const SLOW = 0.4;
 // The room goes on ringing after the speaker stops.
@@ -29,11 +29,15 @@ async function playBack(number, rate) {
   }
 }
 
-const offset = (seconds) => (seconds ? `${seconds > 0 ? "+" : ""}${Math.round(seconds * 1000)} ms` : "called");
+const offset = (seconds) =>
+  seconds ? `${seconds > 0 ? "+" : ""}${Math.round(seconds * 1000)} ms` : "called";
 
 function waveShape(x) {
   const step = (wave.to_s - wave.from_s) / wave.peaks.length;
-  const edge = (sign) => wave.peaks.map((peak, i) => [x(wave.from_s + i * step), (WAVE / 2) * (1 + sign * peak)]);
+  const edge = (sign) =>
+    wave.peaks
+      .map((peak, i) => [x(wave.from_s + i * step), (WAVE / 2) * (1 + sign * peak)])
+      .filter(([across]) => across >= 0 && across <= WIDTH);
   return svg("polygon", { class: "wave", points: [...edge(1), ...edge(-1).reverse()].join(" ") });
 }
 
@@ -42,36 +46,88 @@ function timeline(state, finish, calls, zero) {
   const [from, to] = [Math.min(...times) - LEAD_S, Math.max(...times) + 1.2];
   const x = (time) => ((time - from) / (to - from)) * WIDTH;
   const top = wave.peaks ? WAVE : 0;
-  const bottom = top + LANE * state.sides.length;
-  const laneY = (side) => top + LANE * ((side ?? 0) + 0.8);
+  const bottom = top + LANES;
+  const laneY = (side) => top + (LANES / state.sides.length) * ((side ?? 0) + 0.8);
   const ticks = [];
   for (let second = Math.ceil(from + 0.15); second < to - 0.15; second++) ticks.push(second);
 
   const lane = (side, index) => {
-    const [left, right] = (finish.last_piles[index] ?? []).map((at) => Math.min(Math.max(x(at - zero), 7), WIDTH - 7));
-    return svg("g", { "data-side": index },
+    const [left, right] = (finish.last_piles[index] ?? []).map((at) =>
+      Math.min(Math.max(x(at - zero), 7), WIDTH - 7),
+    );
+    return svg(
+      "g",
+      { "data-side": index },
       svg("line", { class: "lane", x1: 0, x2: WIDTH, y1: laneY(index), y2: laneY(index) }),
-      svg("text", { x: 0, y: laneY(index) - 16 }, side.name.length > 16 ? `${side.name.slice(0, 15)}…` : side.name),
+      svg(
+        "text",
+        { x: 0, y: laneY(index) - 11 },
+        side.name.length > 16 ? `${side.name.slice(0, 15)}…` : side.name,
+      ),
       left !== undefined &&
-        svg("rect", { class: "last-pile", x: left - 6, y: laneY(index) - 5, width: right - left + 12, height: 10, rx: 5 }));
+        svg("rect", {
+          class: "last-pile",
+          x: left - 6,
+          y: laneY(index) - 5,
+          width: right - left + 12,
+          height: 10,
+          rx: 5,
+        }),
+    );
   };
-  const start = (call, i) => svg("g", { "data-side": call.side },
-    svg("rect", { class: "doubt", x: x(times[i] - call.error_s), width: x(call.error_s * 2) - x(0), y: 0, height: bottom }),
-    svg("line", { class: "start", x1: x(times[i]), x2: x(times[i]), y1: 0, y2: laneY(call.side) + 8 }),
-    svg("text", { x: x(times[i]) + 7, y: laneY(call.side) - 16 },
-      `${call.ruling === "rejected" ? "✗ " : ""}${offset(times[i])}`));
+  const start = (call, i) =>
+    svg(
+      "g",
+      { "data-side": call.side },
+      svg("rect", {
+        class: "doubt",
+        x: x(times[i] - call.error_s),
+        width: x(call.error_s * 2) - x(0),
+        y: 0,
+        height: bottom,
+      }),
+      svg("line", {
+        class: "start",
+        x1: x(times[i]),
+        x2: x(times[i]),
+        y1: 0,
+        y2: laneY(call.side) + 8,
+      }),
+      svg(
+        "text",
+        { x: x(times[i]) + 12, y: laneY(call.side) - 11 },
+        `${call.ruling === "rejected" ? "✗ " : ""}${offset(times[i])}`,
+      ),
+    );
 
-  return svg("svg", { viewBox: `0 0 ${WIDTH} ${bottom + AXIS}`, role: "img", "aria-label": "A timeline of the calls" },
-    wave.peaks && waveShape(x), state.sides.map(lane), calls.map(start),
-    ticks.map((second) => svg("text", { x: x(second), y: bottom + AXIS - 3, "text-anchor": "middle" }, `${second} s`)));
+  return svg(
+    "svg",
+    {
+      viewBox: `0 0 ${WIDTH} ${bottom + AXIS}`,
+      role: "img",
+      "aria-label": "A timeline of the calls",
+    },
+    wave.peaks && waveShape(x),
+    state.sides.map(lane),
+    calls.map(start),
+    ticks.map((second) =>
+      svg("text", { x: x(second), y: bottom + AXIS - 3, "text-anchor": "middle" }, `${second} s`),
+    ),
+  );
 }
 
 /** The key to the timeline, with any last pile that came up before the timeline begins. */
 function lastPiles({ sides }, finish, zero) {
-  const earlier = finish.last_piles.map((span, index) =>
-    span && zero - span[1] > LEAD_S && ` ${sides[index].name}: ${(zero - span[1]).toFixed(1)} s before.`);
-  return finish.last_piles.some(Boolean) &&
-    html("p", { class: "muted" }, "White bars show when each last pile came up.", earlier);
+  const earlier = finish.last_piles.map(
+    (span, index) =>
+      span &&
+      zero - span[1] > LEAD_S &&
+      ` ${sides[index].name}: ${(zero - span[1]).toFixed(1)} s before.`,
+  );
+  return (
+    finish.last_piles.some(Boolean) &&
+    html("p", { class: "muted" }, "White bars show when each last pile came up.", earlier)
+  );
 }
 
 export function drawFinish(state) {
@@ -84,14 +140,34 @@ export function drawFinish(state) {
   if (!key) wave = { key };
   else if (wave.key !== key) loadWave(key, number);
 
-  redraw(panel, [state.game, finish, calls.map((call) => [call.ruling, call.side]), wave.key, wave.to_s], () => [
-    html("h3", {}, "Photo finish"),
-    html("p", { class: "margin" }, finish.margin_ms === null
-      ? "Unchallenged"
-      : [`${finish.margin_ms} ms `, html("small", {}, `apart${finish.error_ms ? `, give or take ${finish.error_ms}` : ""}`)]),
-    timeline(state, finish, calls, zero),
-    lastPiles(state, finish, zero),
-    wave.peaks && html("div", { class: "row" },
-      button("▶ Play", () => playBack(number, 1)), button("▶ Slowly", () => playBack(number, SLOW))),
-  ]);
+  redraw(
+    panel,
+    [state.game, finish, calls.map((call) => [call.ruling, call.side]), wave.key, wave.to_s],
+    () => [
+      html("h3", {}, "Photo finish"),
+      html(
+        "p",
+        { class: "margin" },
+        finish.margin_ms === null
+          ? "Unchallenged"
+          : [
+              `${finish.margin_ms} ms `,
+              html(
+                "small",
+                {},
+                `apart${finish.error_ms ? `, give or take ${finish.error_ms}` : ""}`,
+              ),
+            ],
+      ),
+      timeline(state, finish, calls, zero),
+      lastPiles(state, finish, zero),
+      wave.peaks &&
+        html(
+          "div",
+          { class: "row" },
+          button("▶ Play", () => playBack(number, 1)),
+          button("▶ Slowly", () => playBack(number, SLOW)),
+        ),
+    ],
+  );
 }

@@ -26,7 +26,8 @@ addEventListener("keydown", (event) => {
   if (!state || isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.toUpperCase();
   const player = state.players[CALL_KEYS.indexOf(key)] ?? state.players[Number(key) - 1];
-  const isOnAControl = event.target.matches("button, a, summary, input") && event.target.offsetParent;
+  const isOnAControl =
+    event.target.matches("button, a, summary, input") && event.target.offsetParent;
   if (player) call(player, event);
   else if (key === "ENTER" && !isOnAControl && !document.querySelector("dialog[open]")) {
     event.preventDefault();

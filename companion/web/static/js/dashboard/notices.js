@@ -5,7 +5,8 @@ import { hearingNotice } from "./hearing.js";
 import { minutes } from "./pieces.js";
 import { act, connected, onState } from "./store.js";
 
-const notice = (text, ...buttons) => html("div", { class: "notice" }, html("span", {}, text), buttons);
+const notice = (text, ...buttons) =>
+  html("div", { class: "notice" }, html("span", {}, text), buttons);
 
 onState((state) => {
   const { camera, resumable } = state;
@@ -17,10 +18,12 @@ onState((state) => {
     ...state.fouls.map((foul) => `Foul? ${foul}`),
   ].filter(Boolean);
   redraw(byId("notices"), [texts, resumable], () => [
-    resumable && notice(
-      `${resumable.sides.join(" v ")} was stopped at ${minutes(resumable.clock_s)}.`,
-      button("Resume that game", () => act("/api/resume", { resume: true })),
-      button("Forget it", () => act("/api/resume", { resume: false }))),
+    resumable &&
+      notice(
+        `${resumable.sides.join(" v ")} was stopped at ${minutes(resumable.clock_s)}.`,
+        button("Resume that game", () => act("/api/resume", { resume: true })),
+        button("Forget it", () => act("/api/resume", { resume: false })),
+      ),
     texts.map((text) => notice(text)),
   ]);
 });

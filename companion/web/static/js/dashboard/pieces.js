@@ -6,8 +6,17 @@ export const SUITS = { S: "♠\uFE0E", H: "♥\uFE0E", C: "♣\uFE0E", D: "♦\u
 export const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 
 export const MARKS = {
-  "four-of-a-kind": "✓", mismatch: "✗", unclear: "?", hidden: "…", "face-down": "✗",
-  upheld: "✓", rejected: "✗", waiting: "…", who: "?", "too-close": "=", late: "–",
+  "four-of-a-kind": "✓",
+  mismatch: "✗",
+  unclear: "?",
+  hidden: "…",
+  "face-down": "✗",
+  upheld: "✓",
+  rejected: "✗",
+  waiting: "…",
+  who: "?",
+  "too-close": "=",
+  late: "–",
 };
 
 export const VERDICTS = {
@@ -22,8 +31,12 @@ export const isRed = (code) => "HD".includes(code.at(-1));
 export const cardText = (code) => code.slice(0, -1) + SUITS[code.at(-1)];
 
 export const card = (code, classes = "") =>
-  html("span", { class: `card ${isRed(code) ? "red" : ""} ${classes}` },
-    html("b", {}, code.slice(0, -1)), html("b", {}, SUITS[code.at(-1)]));
+  html(
+    "span",
+    { class: `card ${isRed(code) ? "red" : ""} ${classes}` },
+    html("b", {}, code.slice(0, -1)),
+    html("b", {}, SUITS[code.at(-1)]),
+  );
 
 export const badge = (kind) => html("span", { class: "badge", "aria-hidden": true }, MARKS[kind]);
 
@@ -31,14 +44,22 @@ export const badge = (kind) => html("span", { class: "badge", "aria-hidden": tru
 export function pile({ verdict, rank }, classes = "") {
   const blank = () => html("span", { class: verdict === "face-down" ? "card back" : "card" });
   const isPlain = verdict === "empty" || verdict === "face-down";
-  const label = rank ? `Four of ${rank}` : VERDICTS[verdict] ?? "No pile";
-  return html("span",
-    { class: `pile ${verdict} ${classes}`, "data-verdict": verdict, role: "img", "aria-label": label },
+  const label = rank ? `Four of ${rank}` : (VERDICTS[verdict] ?? "No pile");
+  return html(
+    "span",
+    {
+      class: `pile ${verdict} ${classes}`,
+      "data-verdict": verdict,
+      role: "img",
+      "aria-label": label,
+    },
     verdict !== "empty" && Object.keys(SUITS).map((suit) => (rank ? card(rank + suit) : blank())),
-    !isPlain && badge(verdict));
+    !isPlain && badge(verdict),
+  );
 }
 
-export const sideOf = (state, player) => state.sides.findIndex((side) => side.players.includes(player));
+export const sideOf = (state, player) =>
+  state.sides.findIndex((side) => side.players.includes(player));
 
 export const named = (tag, name, side) => html(tag, { class: "suited", "data-side": side }, name);
 

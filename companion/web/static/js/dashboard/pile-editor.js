@@ -12,13 +12,20 @@ export function editPile(number, id) {
   const cards = new Set(call.piles[index].cards);
   const say = async (fix) => (await correct({ call: number, pile: id, ...fix })) && dialog.close();
 
-  const toggle = (code) => button(cardText(code), ({ currentTarget }) => {
-    if (!cards.delete(code)) cards.add(code);
-    currentTarget.ariaPressed = cards.has(code);
-  }, { value: code, class: isRed(code) ? "red" : "", "aria-pressed": cards.has(code) });
+  const toggle = (code) =>
+    button(
+      cardText(code),
+      ({ currentTarget }) => {
+        if (!cards.delete(code)) cards.add(code);
+        currentTarget.ariaPressed = cards.has(code);
+      },
+      { value: code, class: isRed(code) ? "red" : "", "aria-pressed": cards.has(code) },
+    );
 
   byId("pile-picture").src = `/api/calls/${number}/piles/${index}.jpg?${call.evidence.frame_at}`;
-  byId("pile-cards").replaceChildren(...Object.keys(SUITS).flatMap((suit) => RANKS.map((rank) => toggle(rank + suit))));
+  byId("pile-cards").replaceChildren(
+    ...Object.keys(SUITS).flatMap((suit) => RANKS.map((rank) => toggle(rank + suit))),
+  );
   byId("pile-good").onclick = () => say({ good: true });
   byId("pile-bad").onclick = () => say({ good: false });
   byId("pile-save").onclick = () => say({ cards: [...cards] });

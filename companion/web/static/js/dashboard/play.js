@@ -10,33 +10,56 @@ const ORDER = ["four-of-a-kind", "mismatch", "unclear", "face-down"];
 
 function callButton(state, player, side) {
   const key = CALL_KEYS[state.players.indexOf(player)];
-  return html("button", {
-    class: "caller",
-    "aria-label": `${player} calls ${state.rules.phrase}`,
-    onpointerdown: (event) => call(player, event),
-    // A click with no pointer is the keyboard's, or a screen reader's.
-    onclick: (event) => event.detail === 0 && call(player, event),
-  }, html("span", {}, side.players.length > 1 ? `${player}!` : `${state.rules.phrase}!`), html("kbd", {}, key));
+  return html(
+    "button",
+    {
+      class: "caller",
+      "aria-label": `${player} calls ${state.rules.phrase}`,
+      onpointerdown: (event) => call(player, event),
+      // A click with no pointer is the keyboard's, or a screen reader's.
+      onclick: (event) => event.detail === 0 && call(player, event),
+    },
+    html("span", {}, side.players.length > 1 ? `${player}!` : `${state.rules.phrase}!`),
+    html("kbd", {}, key),
+  );
 }
 
 const sidePanel = (state, side, index) =>
-  html("article", { class: "panel side", "data-side": index },
-    html("header", {}, html("h2", { class: "suited" }, side.name), html("span", { class: "wins" }), html("span", { class: "score" })),
+  html(
+    "article",
+    { class: "panel side", "data-side": index },
+    html(
+      "header",
+      {},
+      html("h2", { class: "suited" }, side.name),
+      html("span", { class: "wins" }),
+      html("span", { class: "score" }),
+    ),
     html("div", { class: "tray" }, html("div", { class: "piles" })),
-    html("div", { class: "callers" }, side.players.map((player) => callButton(state, player, side))));
+    html(
+      "div",
+      { class: "callers" },
+      side.players.map((player) => callButton(state, player, side)),
+    ),
+  );
 
 function slots({ piles, needed }, isBlind) {
   const sorted = piles.toSorted((a, b) => ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict));
-  return Array.from({ length: needed }, (_, i) => sorted[i] ?? { verdict: isBlind ? "face-down" : "empty" });
+  return Array.from(
+    { length: needed },
+    (_, i) => sorted[i] ?? { verdict: isBlind ? "face-down" : "empty" },
+  );
 }
 
 function drawSide(panel, side, before, isBlind) {
   const wasUp = new Set(before?.piles.map(({ rank }) => rank));
   const piles = slots(side, isBlind);
   redraw(panel.querySelector(".piles"), piles, () =>
-    piles.map((shown) => pile(shown, wasUp.has(shown.rank) ? "" : "new")));
+    piles.map((shown) => pile(shown, wasUp.has(shown.rank) ? "" : "new")),
+  );
   redraw(panel.querySelector(".score"), [side.finished, side.out, isBlind], () =>
-    (side.out ? "Out" : !isBlind && [side.finished, html("small", {}, `/${side.needed}`)]));
+    side.out ? "Out" : !isBlind && [side.finished, html("small", {}, `/${side.needed}`)],
+  );
   setText(panel.querySelector(".wins"), side.wins ? `★ ${side.wins}` : "");
   panel.classList.toggle("out", side.out);
   panel.classList.toggle("ready", side.finished >= side.needed);
@@ -46,7 +69,13 @@ function tip({ rules, hearing }) {
   const how = hearing.state === "listening" ? `shout “${rules.phrase}!”` : "press your key.";
   return [
     pile({ verdict: "four-of-a-kind", rank: "7" }),
-    html("span", {}, "Lay each finished pile ", html("b", {}, "fanned, apart, and in the picture"), `. All up? Then ${how}`),
+    html(
+      "span",
+      {},
+      "Lay each finished pile ",
+      html("b", {}, "fanned, apart, and in the picture"),
+      `. All up? Then ${how}`,
+    ),
   ];
 }
 
@@ -62,8 +91,10 @@ onState((state, before) => {
   const panels = byId("sides");
   panels.className = `sides-${sides.length}`;
   redraw(panels, [state.players, state.teams, rules.phrase], () =>
-    sides.map((side, index) => sidePanel(state, side, index)));
+    sides.map((side, index) => sidePanel(state, side, index)),
+  );
   sides.forEach((side, index) =>
-    drawSide(panels.children[index], side, before?.sides[index], state.camera.health !== "live"));
+    drawSide(panels.children[index], side, before?.sides[index], state.camera.health !== "live"),
+  );
   redraw(byId("tip"), [rules.phrase, state.hearing.state], () => tip(state));
 });

@@ -9,7 +9,8 @@ const NUDGE = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowD
 const NUDGE_STEP = 0.03;
 
 const within = (value) => Math.min(Math.max(value, 0), 1);
-const place = (element, [x, y]) => Object.assign(element.style, { left: `${x * 100}%`, top: `${y * 100}%` });
+const place = (element, [x, y]) =>
+  Object.assign(element.style, { left: `${x * 100}%`, top: `${y * 100}%` });
 
 export function mountPreview(viewer, { withSeats = true } = {}) {
   const image = html("img", { alt: "", draggable: false });
@@ -23,10 +24,22 @@ export function mountPreview(viewer, { withSeats = true } = {}) {
     frame.style.setProperty("--aspect", width / height);
     frame.classList.toggle("stopped", camera.health !== "live");
     const trouble = (camera.advice ?? []).map((advice) => advice.at).filter(Boolean);
-    redraw(spots, trouble, () => trouble.map(([x, y]) =>
-      html("div", { class: "spot", style: `left: ${(100 * x) / width}%; top: ${(100 * y) / height}%` })));
-    redraw(seats, sides.map((side) => side.name), () =>
-      [...sides.map((side, index) => seat(frame, side.name, index)), seat(frame, "Middle", null)]);
+    redraw(spots, trouble, () =>
+      trouble.map(([x, y]) =>
+        html("div", {
+          class: "spot",
+          style: `left: ${(100 * x) / width}%; top: ${(100 * y) / height}%`,
+        }),
+      ),
+    );
+    redraw(
+      seats,
+      sides.map((side) => side.name),
+      () => [
+        ...sides.map((side, index) => seat(frame, side.name, index)),
+        seat(frame, "Middle", null),
+      ],
+    );
     [...sides.map((side) => side.seat), middle].forEach((spot, index) => {
       const element = seats.children[index];
       if (!element.isHeld) place(element, (element.spot = spot.map(within)));
@@ -48,10 +61,16 @@ async function showFrames(image) {
 }
 
 function seat(frame, name, side) {
-  const element = html("button", {
-    type: "button", class: side === null ? "seat" : "seat suited", "data-side": side,
-    title: "Drag, or move with the arrow keys",
-  }, name);
+  const element = html(
+    "button",
+    {
+      type: "button",
+      class: side === null ? "seat" : "seat suited",
+      "data-side": side,
+      title: "Drag, or move with the arrow keys",
+    },
+    name,
+  );
   const moveTo = (x, y) => place(element, (element.spot = [within(x), within(y)]));
   const save = () => act("/api/seats", { side, x: element.spot[0], y: element.spot[1] });
   let hasMoved = false;

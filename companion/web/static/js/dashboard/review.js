@@ -26,21 +26,36 @@ function drawFilm({ number, evidence, ruling }) {
   const source = `/api/calls/${number}/${file}.jpg?${state.game}-${state.phase}-${ruling}`;
   if (film.getAttribute("src") !== source) film.src = source;
   const offset = evidence.clip[step];
-  setText(byId("review-time"),
-    step === null ? "The ruling's frame" : `${Math.abs(offset).toFixed(1)} s ${offset < 0 ? "before" : "after"} the call`);
+  setText(
+    byId("review-time"),
+    step === null
+      ? "The ruling's frame"
+      : `${Math.abs(offset).toFixed(1)} s ${offset < 0 ? "before" : "after"} the call`,
+  );
 }
 
 const closeUp = (call, pile, index) =>
-  button([
-    html("img", { src: `/api/calls/${call.number}/piles/${index}.jpg?${call.evidence.frame_at}`, alt: "" }),
-    `${MARKS[pile.verdict]} ${VERDICTS[pile.verdict]}${pile.corrected ? " (corrected)" : ""}`,
-  ], () => editPile(call.number, pile.id), { "data-verdict": pile.verdict });
+  button(
+    [
+      html("img", {
+        src: `/api/calls/${call.number}/piles/${index}.jpg?${call.evidence.frame_at}`,
+        alt: "",
+      }),
+      `${MARKS[pile.verdict]} ${VERDICTS[pile.verdict]}${pile.corrected ? " (corrected)" : ""}`,
+    ],
+    () => editPile(call.number, pile.id),
+    { "data-verdict": pile.verdict },
+  );
 
 const actions = ({ number, player: caller, ruling }) => [
-  caller && ruling !== "upheld" && button("✓ This call wins", () => correct({ call: number, good: true })),
-  ruling !== "rejected" && button("✗ This call was not good", () => correct({ call: number, good: false })),
-  state.players.filter((player) => player !== caller).map((player) =>
-    button(`It was ${player}`, () => correct({ call: number, player }))),
+  caller &&
+    ruling !== "upheld" &&
+    button("✓ This call wins", () => correct({ call: number, good: true })),
+  ruling !== "rejected" &&
+    button("✗ This call was not good", () => correct({ call: number, good: false })),
+  state.players
+    .filter((player) => player !== caller)
+    .map((player) => button(`It was ${player}`, () => correct({ call: number, player }))),
   state.can_undo && button("Undo", () => act("/api/undo")),
 ];
 
@@ -48,15 +63,24 @@ function draw() {
   const call = state.calls.find(({ number }) => number === chosen);
   if (!call) return dialog.close();
   const summary = state.calls.map(({ number, player, ruling }) => [number, player, ruling]);
-  redraw(byId("review-calls"), [state.game, summary, chosen], () => state.calls.map((other) =>
-    button(`${MARKS[other.ruling]} ${other.player ?? "Somebody"}, ${minutes(other.at, 1)}`,
-      () => openReview(other.number), { "aria-pressed": other === call })));
+  redraw(byId("review-calls"), [state.game, summary, chosen], () =>
+    state.calls.map((other) =>
+      button(
+        `${MARKS[other.ruling]} ${other.player ?? "Somebody"}, ${minutes(other.at, 1)}`,
+        () => openReview(other.number),
+        { "aria-pressed": other === call },
+      ),
+    ),
+  );
   setText(byId("review-reason"), call.reason);
   drawFilm(call);
   const piles = call.piles.map(({ id, verdict, corrected }) => [id, verdict, corrected]);
   redraw(byId("review-piles"), [state.game, chosen, piles], () =>
-    call.piles.map((pile, index) => closeUp(call, pile, index)));
-  redraw(byId("review-actions"), [state.game, summary, chosen, state.can_undo], () => actions(call));
+    call.piles.map((pile, index) => closeUp(call, pile, index)),
+  );
+  redraw(byId("review-actions"), [state.game, summary, chosen, state.can_undo], () =>
+    actions(call),
+  );
 }
 
 slider.oninput = () => {

@@ -27,19 +27,35 @@ function zoom(piles, size) {
   const centre = spans.map((span) => (Math.min(...span) + Math.max(...span)) / 2);
   const [wide, tall] = spans.map((span) => Math.max(...span) - Math.min(...span) + size[1] / 6);
   const shape = scene.clientWidth / scene.clientHeight || size[0] / size[1];
-  const extent = [Math.max(wide, tall * shape), Math.max(tall, wide / shape)].map((v, axis) => Math.min(v, size[axis]));
-  const corner = extent.map((v, axis) => Math.min(Math.max(centre[axis] - v / 2, 0), size[axis] - v));
+  const extent = [Math.max(wide, tall * shape), Math.max(tall, wide / shape)].map((v, axis) =>
+    Math.min(v, size[axis]),
+  );
+  const corner = extent.map((v, axis) =>
+    Math.min(Math.max(centre[axis] - v / 2, 0), size[axis] - v),
+  );
   return [...corner, ...extent];
 }
 
 function mark({ verdict, outline, centre, odd }, radius) {
   const [x, y] = [centre[0], Math.max(centre[1], ...outline.map((corner) => corner[1]))];
-  return svg("g", { "data-verdict": verdict },
+  return svg(
+    "g",
+    { "data-verdict": verdict },
     svg("polygon", { points: outline.join(" ") }),
     svg("circle", { class: "mark", cx: x, cy: y, r: radius }),
     svg("text", { x, y, "font-size": radius * 1.4 }, MARKS[verdict]),
-    odd.map(({ at, size }) => size > 0 &&
-      svg("circle", { class: "ring", cx: at[0], cy: at[1], r: size * 0.85, "stroke-width": size / 5 })));
+    odd.map(
+      ({ at, size }) =>
+        size > 0 &&
+        svg("circle", {
+          class: "ring",
+          cx: at[0],
+          cy: at[1],
+          r: size * 0.85,
+          "stroke-width": size / 5,
+        }),
+    ),
+  );
 }
 
 export function drawScene(state, call) {

@@ -29,14 +29,20 @@ function save() {
   clearTimeout(timer);
   timer = null;
   saving = saving.then(async () => {
-    const saved = await act("/api/set-up", {
-      players: names.slice(0, playerCount()).map((input) => input.value.trim() || input.placeholder),
-      teams: fields.shape.value === "teams",
-      phrase: fields.phrase.value.trim() || fields.phrase.placeholder,
-      false_call_loses: fields.false_call_loses.checked,
-      time_limit_s: numberOrNull(fields.time_limit_s),
-      first_to: numberOrNull(fields.first_to),
-    }, (error) => (problem.textContent = inWords(error)));
+    const saved = await act(
+      "/api/set-up",
+      {
+        players: names
+          .slice(0, playerCount())
+          .map((input) => input.value.trim() || input.placeholder),
+        teams: fields.shape.value === "teams",
+        phrase: fields.phrase.value.trim() || fields.phrase.placeholder,
+        false_call_loses: fields.false_call_loses.checked,
+        time_limit_s: numberOrNull(fields.time_limit_s),
+        first_to: numberOrNull(fields.first_to),
+      },
+      (error) => (problem.textContent = inWords(error)),
+    );
     if (saved) problem.textContent = "";
     if (saved && !timer) isDirty = false;
     return saved;

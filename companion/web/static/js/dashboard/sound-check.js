@@ -24,26 +24,42 @@ function prompt(state) {
       "From your seat, as loudly as you would in a game. Three times, with a pause between.",
     ];
   }
-  return ["Try a race!", hearing.report ? `${hearing.report.good ? "✓" : "!"} ${hearing.report.advice}` : ""];
+  return [
+    "Try a race!",
+    hearing.report ? `${hearing.report.good ? "✓" : "!"} ${hearing.report.advice}` : "",
+  ];
 }
 
 function voice(state, player, index) {
   const { takes, takes_wanted: wanted, shouting } = state.hearing;
-  return html("div",
-    { class: `panel stack voice ${shouting === player ? "turn" : ""}`, "data-side": sideOf(state, player) },
+  return html(
+    "div",
+    {
+      class: `panel stack voice ${shouting === player ? "turn" : ""}`,
+      "data-side": sideOf(state, player),
+    },
     html("h2", { class: "suited" }, player),
-    html("span", { class: "takes", role: "img", "aria-label": `${takes[index]} of ${wanted} shouts` },
-      "●".repeat(takes[index]) + "○".repeat(wanted - takes[index])),
-    button(takes[index] ? "Again" : "My turn", () => begin({ again: player })));
+    html(
+      "span",
+      { class: "takes", role: "img", "aria-label": `${takes[index]} of ${wanted} shouts` },
+      "●".repeat(takes[index]) + "○".repeat(wanted - takes[index]),
+    ),
+    button(takes[index] ? "Again" : "My turn", () => begin({ again: player })),
+  );
 }
 
 function raceResult(state) {
   const { race, race_winner: winner, shouting } = state.hearing;
   if (shouting) return null;
-  if (!race.length) return html("p", { class: "muted" }, "On three, everyone calls. I will say who was first.");
-  const others = race.slice(1).map((call) => `${call.player ?? "Somebody"}: ${call.behind_ms} ms later`);
+  if (!race.length)
+    return html("p", { class: "muted" }, "On three, everyone calls. I will say who was first.");
+  const others = race
+    .slice(1)
+    .map((call) => `${call.player ?? "Somebody"}: ${call.behind_ms} ms later`);
   return [
-    winner ? named("h2", `${winner} was first`, sideOf(state, winner)) : html("h2", {}, "I can't tell who was first"),
+    winner
+      ? named("h2", `${winner} was first`, sideOf(state, winner))
+      : html("h2", {}, "I can't tell who was first"),
     html("p", {}, others.join(" · ")),
   ];
 }
@@ -55,13 +71,20 @@ byId("forget-voices").onclick = () => act("/api/forget-voices");
 onState((state) => {
   if (state.phase !== "sound-check") return;
   const { hearing } = state;
-  if (hearing.state === "listening" && !hearing.shouting && !hearing.report && !isBeginning) begin();
+  if (hearing.state === "listening" && !hearing.shouting && !hearing.report && !isBeginning)
+    begin();
   const [title, advice] = prompt(state);
   setText(byId("sound-prompt"), title);
   setText(byId("sound-advice"), advice);
   setText(byId("sound-done"), hearing.report ? "Deal the cards" : "Skip, and deal");
-  byId("level").style.setProperty("--level", Math.max(hearing.level, ...state.phones.map((p) => p.level)));
+  byId("level").style.setProperty(
+    "--level",
+    Math.max(hearing.level, ...state.phones.map((p) => p.level)),
+  );
   redraw(byId("voices"), [state.players, hearing.takes, hearing.shouting], () =>
-    state.players.map((player, index) => voice(state, player, index)));
-  redraw(byId("race"), [hearing.race, hearing.race_winner, hearing.shouting], () => raceResult(state));
+    state.players.map((player, index) => voice(state, player, index)),
+  );
+  redraw(byId("race"), [hearing.race, hearing.race_winner, hearing.shouting], () =>
+    raceResult(state),
+  );
 });

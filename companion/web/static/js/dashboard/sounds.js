@@ -24,7 +24,10 @@ function play(tune) {
   if (!isOn() || context?.state !== "running") return;
   TUNES[tune].forEach((semitones, index) => {
     const at = context.currentTime + index * NOTE_S;
-    const tone = new OscillatorNode(context, { type: "triangle", frequency: 440 * 2 ** (semitones / 12) });
+    const tone = new OscillatorNode(context, {
+      type: "triangle",
+      frequency: 440 * 2 ** (semitones / 12),
+    });
     const volume = new GainNode(context);
     volume.gain.setValueAtTime(tune === "pile" ? 0.06 : 0.22, at);
     volume.gain.exponentialRampToValueAtTime(0.001, at + 3 * NOTE_S);
@@ -36,11 +39,18 @@ function play(tune) {
 
 /** Only in a voice that is on this machine: others send the words to a server. */
 function announce({ sides, outcome, rules }) {
-  const voice = globalThis.speechSynthesis?.getVoices().find((v) => v.localService && v.lang.startsWith("en"));
+  const voice = globalThis.speechSynthesis
+    ?.getVoices()
+    .find((v) => v.localService && v.lang.startsWith("en"));
   const { name, players } = sides[outcome.side];
-  const couldBeACall = rules.phrase.toLowerCase().split(" ").some((word) => name.toLowerCase().includes(word));
+  const couldBeACall = rules.phrase
+    .toLowerCase()
+    .split(" ")
+    .some((word) => name.toLowerCase().includes(word));
   if (!isOn() || !voice || couldBeACall) return;
-  const words = new SpeechSynthesisUtterance(`${players.join(" and ")} ${players.length > 1 ? "win" : "wins"}!`);
+  const words = new SpeechSynthesisUtterance(
+    `${players.join(" and ")} ${players.length > 1 ? "win" : "wins"}!`,
+  );
   speechSynthesis.speak(Object.assign(words, { voice }));
 }
 
@@ -53,7 +63,9 @@ function tuneFor(state, before) {
   if (state.phase !== before.phase) return { play: "go", over: "won" }[state.phase];
   if (state.phase !== "play") return null;
   if (ruling(state) !== ruling(before)) {
-    return { waiting: "call", rejected: "rejected", who: "question", "too-close": "question" }[ruling(state)];
+    return { waiting: "call", rejected: "rejected", who: "question", "too-close": "question" }[
+      ruling(state)
+    ];
   }
   return finished(state) > finished(before) && "pile";
 }

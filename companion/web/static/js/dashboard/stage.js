@@ -22,38 +22,58 @@ function ignoreStrayTaps() {
 
 function callHeadline(state, call) {
   const caller = call.player ?? "Somebody";
-  const title = {
-    rejected: call.player ? `Not yet, ${caller}. Play on!` : "Play on!",
-    who: "Who shouted?",
-    "too-close": "Too close to call!",
-  }[call.ruling] ?? `${caller} calls!`;
+  const title =
+    {
+      rejected: call.player ? `Not yet, ${caller}. Play on!` : "Play on!",
+      who: "Who shouted?",
+      "too-close": "Too close to call!",
+    }[call.ruling] ?? `${caller} calls!`;
   const isBlind = call.ruling === "waiting" && state.camera.health !== "live";
   const how = { voice: "shouted", key: "pressed", buzzer: "buzzed" }[call.via];
-  return [badge(call.ruling), html("div", {},
-    html("h1", {}, title),
-    html("p", { class: "reason" }, isBlind ? "I can't see the table. Check the piles yourselves." : call.reason),
-    html("p", { class: "when" }, `${caller} ${how} at ${minutes(call.at, 1)}`))];
+  return [
+    badge(call.ruling),
+    html(
+      "div",
+      {},
+      html("h1", {}, title),
+      html(
+        "p",
+        { class: "reason" },
+        isBlind ? "I can't see the table. Check the piles yourselves." : call.reason,
+      ),
+      html("p", { class: "when" }, `${caller} ${how} at ${minutes(call.at, 1)}`),
+    ),
+  ];
 }
 
 function winnerHeadline({ sides, outcome, champion, clock_s: clock, rules }) {
   const side = sides[outcome.side];
   const wins = side && `${side.name} ${side.players.length > 1 ? "win" : "wins"}`;
-  return html("div", {},
+  return html(
+    "div",
+    {},
     html("h1", {}, side ? `${wins}${champion === null ? "" : " the match"}!` : "No winner"),
     html("p", { class: "reason" }, `${outcome.reason} Time:\u00A0${minutes(clock, 1)}`),
-    html("p", { class: "tally" },
+    html(
+      "p",
+      { class: "tally" },
       sides.map(({ name, wins }, index) => named("span", `${name} ★ ${wins}`, index)),
-      rules.first_to && html("span", { class: "muted" }, `First to ${rules.first_to}`)));
+      rules.first_to && html("span", { class: "muted" }, `First to ${rules.first_to}`),
+    ),
+  );
 }
 
 function checkedPile(call, pile) {
   const wrong = pile.odd.map((odd) => odd.card);
   const advice = pile.advice && pile.advice[0].toUpperCase() + pile.advice.slice(1);
-  const words = pile.verdict === "unclear" ? advice ?? VERDICTS.unclear : VERDICTS[pile.verdict];
+  const words = pile.verdict === "unclear" ? (advice ?? VERDICTS.unclear) : VERDICTS[pile.verdict];
   const showsCards = pile.cards.length > 0 && ["four-of-a-kind", "mismatch"].includes(pile.verdict);
   const chips = pile.cards.map((code) => card(code, wrong.includes(code) ? "chip odd" : "chip"));
-  return button([badge(pile.verdict), showsCards ? chips : words], () => editPile(call.number, pile.id),
-    { "data-verdict": pile.verdict, title: `${words}. Tap to correct it.` });
+  return button(
+    [badge(pile.verdict), showsCards ? chips : words],
+    () => editPile(call.number, pile.id),
+    { "data-verdict": pile.verdict, title: `${words}. Tap to correct it.` },
+  );
 }
 
 const playerButton = (state, player, label, onclick, classes = "") =>
@@ -63,17 +83,30 @@ function whoButtons(state, call) {
   const offered = state.players.filter((player) => call.candidates.includes(sideOf(state, player)));
   return [
     (offered.length ? offered : state.players).map((player) =>
-      playerButton(state, player, `It was ${player}`, () => correct({ call: call.number, player }),
-        offered.length === 1 ? "primary" : "")),
-    button(offered.length ? "No. Play on" : "Nobody. Play on", () => correct({ call: call.number, good: false })),
+      playerButton(
+        state,
+        player,
+        `It was ${player}`,
+        () => correct({ call: call.number, player }),
+        offered.length === 1 ? "primary" : "",
+      ),
+    ),
+    button(offered.length ? "No. Play on" : "Nobody. Play on", () =>
+      correct({ call: call.number, good: false }),
+    ),
   ];
 }
 
 function tooCloseButtons(state) {
-  return state.calls.filter(({ ruling }) => ruling === "too-close").map(({ number, player }) =>
-    (player
-      ? playerButton(state, player, `${player} was first`, () => correct({ call: number, good: true }))
-      : button("Name the other caller", () => openReview(number))));
+  return state.calls
+    .filter(({ ruling }) => ruling === "too-close")
+    .map(({ number, player }) =>
+      player
+        ? playerButton(state, player, `${player} was first`, () =>
+            correct({ call: number, good: true }),
+          )
+        : button("Name the other caller", () => openReview(number)),
+    );
 }
 
 function actions(state, call) {
@@ -84,27 +117,40 @@ function actions(state, call) {
   ];
   if (state.phase === "over") {
     return [
-      button(state.champion === null ? "Deal again" : "New match", () => goTo("deal"), { class: "primary" }),
+      button(state.champion === null ? "Deal again" : "New match", () => goTo("deal"), {
+        class: "primary",
+      }),
       call?.ruling === "upheld" && rule("Overrule: not a win", false),
       call?.ruling === "rejected" && call.player && rule("Overrule: the call was good", true),
       state.outcome.side === null &&
-        state.players.map((winner) => playerButton(state, winner, `${winner} won`, () => correct({ winner }))),
+        state.players.map((winner) =>
+          playerButton(state, winner, `${winner} won`, () => correct({ winner })),
+        ),
       always,
       button("Change players", () => goTo("set-up")),
     ];
   }
   if (call.ruling === "too-close") return [tooCloseButtons(state), always];
-  if (call.ruling === "rejected") return [call.player && rule("Overrule: the call was good", true), always];
+  if (call.ruling === "rejected")
+    return [call.player && rule("Overrule: the call was good", true), always];
   if (!call.player) return [whoButtons(state, call), always];
-  return [rule("✓ The piles are good", true), rule("✗ Not good. Play on", false), always];
+  return [rule(`✓ Good: ${call.player} wins`, true), rule("✗ Not good. Play on", false), always];
 }
 
 function throwConfetti() {
   const suits = Object.values(SUITS);
-  byId("confetti").replaceChildren(...Array.from({ length: CONFETTI }, (_, i) => html("span", {
-    style: `left: ${Math.random() * 100}%; color: var(--side-${i % 4}); animation-delay: ${Math.random() * 1.2}s`,
-    onanimationend: (event) => event.target.remove(),
-  }, suits[i % 4])));
+  byId("confetti").replaceChildren(
+    ...Array.from({ length: CONFETTI }, (_, i) =>
+      html(
+        "span",
+        {
+          style: `left: ${Math.random() * 100}%; color: var(--side-${i % 4}); animation-delay: ${Math.random() * 1.2}s`,
+          onanimationend: (event) => event.target.remove(),
+        },
+        suits[i % 4],
+      ),
+    ),
+  );
 }
 
 onState((state, before) => {
@@ -120,13 +166,22 @@ onState((state, before) => {
 
   const ruling = call && [call.number, call.player, call.ruling, call.candidates];
   byId("headline").dataset.ruling = call?.ruling ?? "";
-  redraw(byId("headline"), isOver ? [state.game, state.outcome] : [state.game, ruling, call.reason, state.camera.health],
-    () => (isOver ? winnerHeadline(state) : callHeadline(state, call)));
-  redraw(byId("actions"), [state.game, ruling, state.outcome, state.can_undo, state.calls.map((c) => c.ruling)],
-    () => actions(state, call));
+  redraw(
+    byId("headline"),
+    isOver ? [state.game, state.outcome] : [state.game, ruling, call.reason, state.camera.health],
+    () => (isOver ? winnerHeadline(state) : callHeadline(state, call)),
+  );
+  redraw(
+    byId("actions"),
+    [state.game, ruling, state.outcome, state.can_undo, state.calls.map((c) => c.ruling)],
+    () => actions(state, call),
+  );
   const piles = call?.piles ?? [];
-  redraw(byId("checked"), [state.focus, piles.map(({ id, verdict, cards, advice }) => [id, verdict, cards, advice])],
-    () => piles.map((pile) => checkedPile(call, pile)));
+  redraw(
+    byId("checked"),
+    [state.focus, piles.map(({ id, verdict, cards, advice }) => [id, verdict, cards, advice])],
+    () => piles.map((pile) => checkedPile(call, pile)),
+  );
   drawFinish(state);
   drawScene(state, call);
   byId("claim").hidden = byId("scene").hasAttribute("hidden");

@@ -13,7 +13,11 @@ export class Refusal extends Error {
 
 async function ask(path, options = {}, timeoutMs = TIMEOUT_MS) {
   const headers = { ...options.headers, ...(code && { "X-Companion-Code": code }) };
-  const response = await fetch(path, { ...options, headers, signal: AbortSignal.timeout(timeoutMs) });
+  const response = await fetch(path, {
+    ...options,
+    headers,
+    signal: AbortSignal.timeout(timeoutMs),
+  });
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
   throw new Refusal(body.error ?? response.statusText, response.status);
@@ -23,7 +27,9 @@ export const get = async (path) => (await ask(path)).json();
 
 export async function post(path, fields = {}, timeoutMs = TIMEOUT_MS) {
   const headers = { "Content-Type": "application/json" };
-  return (await ask(path, { method: "POST", headers, body: JSON.stringify(fields) }, timeoutMs)).json();
+  return (
+    await ask(path, { method: "POST", headers, body: JSON.stringify(fields) }, timeoutMs)
+  ).json();
 }
 
 export function upload(path, query, body) {

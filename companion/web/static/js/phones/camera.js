@@ -46,7 +46,12 @@ async function begin() {
     await post("/api/camera/phone");
     await film(video.srcObject.getVideoTracks()[0]);
   } catch (error) {
-    setText(status, error instanceof Refusal ? error.message : "The camera did not start. Allow it for this page.");
+    setText(
+      status,
+      error instanceof Refusal
+        ? error.message
+        : "The camera did not start. Allow it for this page.",
+    );
   }
   video.srcObject?.getTracks().forEach((track) => track.stop());
   start.hidden = false;

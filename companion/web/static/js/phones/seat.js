@@ -14,10 +14,15 @@ const microphone = new Microphone(1);
 function words(seat) {
   const call = `${seat.phrase}!`;
   if (seat.phase === "over") {
-    return [seat.won ? "You win!" : seat.winner ? `${seat.winner} won` : "No winner", "Look at the table's screen."];
+    return [
+      seat.won ? "You win!" : seat.winner ? `${seat.winner} won` : "No winner",
+      "Look at the table's screen.",
+    ];
   }
-  if (seat.phase === "sound-check") return [call, seat.shouting ? "Your turn: shout it!" : "Practise: tap or shout."];
-  if (seat.phase !== "play") return [call, seat.phase === "countdown" ? "Get ready…" : "You're in. Wait for the deal."];
+  if (seat.phase === "sound-check")
+    return [call, seat.shouting ? "Your turn: shout it!" : "Practise: tap or shout."];
+  if (seat.phase !== "play")
+    return [call, seat.phase === "countdown" ? "Get ready…" : "You're in. Wait for the deal."];
   if (seat.paused) return [call, "Paused."];
   if (seat.ruling) return [seat.ruling === "rejected" ? "Play on!" : "Called!", seat.reason];
   return [call, "Tap when all your piles are up."];
@@ -30,7 +35,10 @@ function show({ seat }) {
   document.body.dataset.side = seat.side;
   buzzer.classList.toggle("live", ["play", "sound-check"].includes(seat.phase) && !seat.paused);
   listen.hidden = seat.hearing === "off";
-  setText(listen, microphone.on ? "● Listening. Turn off" : microphone.problem || "Use this phone's microphone");
+  setText(
+    listen,
+    microphone.on ? "● Listening. Turn off" : microphone.problem || "Use this phone's microphone",
+  );
 }
 
 function showTrouble(error) {
@@ -63,6 +71,7 @@ listen.onclick = () => {
   sessionStorage.listening = microphone.wanted;
 };
 
-if (isSecureContext && (sessionStorage.listening ?? String(location.hash === "#listen")) === "true") microphone.start();
+if (isSecureContext && (sessionStorage.listening ?? String(location.hash === "#listen")) === "true")
+  microphone.start();
 keepAwake();
 keepInStep({ everyMs: 200, burst: 40, onAnswer: show, onFailure: showTrouble });

@@ -1,0 +1,60 @@
+"""What `serve` and `demo` share."""
+
+import argparse
+import signal
+import webbrowser
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from threading import Thread
+
+from companion.commands import port_number
+from companion.commands._options import add_model_option
+
+
+def add_dashboard_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--port", type=port_number, metavar="N", help="default: 8007, or the next free one"
+    )
+    parser.add_argument("--no-browser", action="store_true", help="do not open the dashboard")
+    add_model_option(parser)
+
+
+def start_demo(stack: ExitStack, port: int | None, model: Path | None) -> str:
+    """Serve the demo until `stack` closes, and return its URL. It leaves nothing on disk."""
+    from companion.history import History
+    from companion.live.demo import DemoTable
+    from companion.live.evening import Evening
+    from companion.simulation.games import demo_games
+    from companion.vision.reader import CardReader
+    from companion.web.app import create_app
+    from companion.web.archive import Archive
+    from companion.web.server import Server
+    from companion.web.venue import Venue
+
+    history = stack.enter_context(History.in_memory())
+    server = stack.enter_context(Server(port))
+    table = DemoTable(demo_games(seed=0))
+    archive = stack.enter_context(Archive(history))
+    evening = Evening(CardReader.load(model), archive, clock=table.clock)
+    table.host(evening)
+    stack.enter_context(evening)
+    server.start(create_app(Venue(evening, history, demo=table)))
+    return server.url
+
+
+def announce(url: str, *, open_browser: bool) -> None:
+    print(f"The dashboard is at {url} (Ctrl+C to stop)")
+    if open_browser:
+        # A text-mode browser would hold the thread that opened it.
+        Thread(target=webbrowser.open, args=(url,), name="browser", daemon=True).start()
+
+
+@contextmanager
+def stop_politely() -> Iterator[None]:
+    """Treat a request to terminate as Ctrl+C, so that the camera is let go and evidence saved."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
