@@ -31,8 +31,8 @@ NEUTRAL_MARGIN = 0.08
 SAME_PLACE = 0.06
 """Of the picture, about a card's width: a pile put back this near is in the same place."""
 
-STRETCH_LIMITS = (0.8, 1.9)
-"""From a table a little wider than the picture's shape to a square one in a 16:9 picture."""
+STRETCH_LIMITS = (0.5, 1.9)
+"""From a square table in a 9:16 picture to a square one in a 16:9 picture."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """One game in play: its clock, its referee, its fouls and its race."""
 
+import math
 import time
 import uuid
 from dataclasses import dataclass, field
@@ -120,8 +121,10 @@ class Play:
 
     def hear(self, call: Call) -> None:
         """Take a call from a live input, unless it is a repeat or the game was not running."""
-        pauses = [*self._pauses, *([(self._paused_at, call.at)] if self._paused_at else [])]
-        if call.at < self.starts_at or any(start <= call.at <= end for start, end in pauses):
+        stops = [(-math.inf, self.starts_at), *self._pauses]
+        if self._paused_at is not None:
+            stops.append((self._paused_at, math.inf))
+        if any(start <= call.at < end for start, end in stops):
             return
         same = (old for old in self._heard if (old.player, old.via) == (call.player, call.via))
         if call.player and any(abs(old.at - call.at) < REPEAT_S for old in same):

@@ -3,8 +3,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from companion.errors import InputError
-from companion.hearing import load_model
+from tests.live import shouts
 from tests.waiting import PATIENCE_S
 from tests.web.browser.room import chromium, room
 
@@ -39,9 +38,6 @@ def table():
         yield program
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture
 def speech_model():
-    try:
-        return load_model(None, None)
-    except InputError as error:
-        pytest.skip(str(error))
+    return shouts.speech_model()

@@ -1,14 +1,9 @@
 """A table with the real models and server on loopback, and a real browser to look at it."""
 
 import shutil
-import subprocess
 import time
 from contextlib import ExitStack, contextmanager
 
-import numpy as np
-import pytest
-import soundfile
-import soxr
 from playwright.sync_api import sync_playwright
 
 from companion.history import History
@@ -71,15 +66,3 @@ def plug_in(program, picture):
     camera.picture = picture
     program.evening.eyes.use(camera)
     return camera
-
-
-def write_shout(path, every_s=3):
-    """A synthetic voice calling in a quiet room. Chromium plays it over and over."""
-    if not shutil.which("espeak-ng"):
-        pytest.skip("the synthetic voice needs espeak-ng")
-    subprocess.run(["espeak-ng", "-v", "en-us", "-s", "150", "-w", path, "James Bond!"], check=True)
-    voice = soxr.resample(*soundfile.read(path), 48_000)
-    sound = np.random.default_rng(0).normal(0, 0.001, every_s * 48_000)
-    sound[24_000 : 24_000 + len(voice)] += 0.7 * voice
-    soundfile.write(path, sound, 48_000)
-    return path

@@ -6,8 +6,9 @@ from playwright.sync_api import expect
 from companion.simulation.games import Ending, demo_games, endgame
 from companion.simulation.recording import write_video
 from tests.live.program import running
+from tests.live.shouts import write_shout
 from tests.waiting import eventually
-from tests.web.browser.room import FAKE_DEVICES, plug_in, room, write_shout
+from tests.web.browser.room import FAKE_DEVICES, plug_in, room
 
 ANN = "<i>Ann</i> 😀"
 

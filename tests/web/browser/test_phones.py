@@ -4,10 +4,15 @@ import cv2
 from playwright.sync_api import expect
 
 from companion.simulation.games import Ending, endgame
+from tests.live.shouts import write_shout
 from tests.waiting import eventually
-from tests.web.browser.room import FAKE_DEVICES, plug_in, room, write_shout
+from tests.web.browser.room import FAKE_DEVICES, plug_in, room
 
 PHONE = (390, 800)
+AS_OVER_PLAIN_HTTP = """
+Object.defineProperty(window, "isSecureContext", { value: false });
+for (const name of ["wakeLock", "mediaDevices"]) delete Navigator.prototype[name];
+"""
 
 
 def start(table):
@@ -32,6 +37,19 @@ def test_a_phone_joins_by_its_qr_code_rejoins_and_buzzes(browse, table):
     phone.locator("#buzzer").click()
     expect(phone.get_by_text("You win!")).to_be_visible()
     assert [(call["player"], call["via"]) for call in table.state["calls"]] == [("Ann", "buzzer")]
+
+
+def test_over_plain_http_the_buzzer_works_and_the_warning_is_explained(browse, speech_model):
+    with room(load_speech_model=lambda progress: speech_model) as table:
+        phone = browse(table.get("/api/phones")["seats"][0]["url"], size=PHONE)
+        phone.add_init_script(AS_OVER_PLAIN_HTTP)
+        phone.reload()
+        start(table)
+        phone.locator("#buzzer").click()
+        expect(phone.get_by_text("Called!")).to_be_visible()
+        phone.get_by_role("button", name="Use this phone's microphone").click()
+        expect(phone.get_by_text("the connection is not private")).to_be_visible()
+        assert "/phone?code=" in phone.get_by_role("link", name="Go on").get_attribute("href")
 
 
 def test_a_phone_is_its_players_microphone(browse, speech_model, tmp_path):
