@@ -54,8 +54,7 @@ def any_table(art: Art, rng: Rng, size_wh: tuple[int, int]) -> Pixels:
 
 def drop_clutter(canvas: Canvas, art: Art, rng: Rng, card_px: float) -> None:
     """A coaster, a chip, a box, a pen, a cable or a printed page, with its shadow."""
-    height, width = canvas.picture.shape[:2]
-    reach = width / card_px / 2
+    reach = canvas.picture.shape[1] / card_px / 2
     place = Pose.at(rng.uniform(-reach, reach, 2), rng.uniform(0, 2 * pi))
     kind, length = rng.random(), log_uniform(rng, 0.15, 1.3)
     if kind < 0.1:

@@ -11,8 +11,13 @@ from companion.game.cards import DECK, Rank
 CROP_WH = (32, 48)
 # The index fills this much of the crop's height; the rest forgives a loose fit.
 _INDEX_PX = 37
-# A flat crop's noise must not be stretched into a pattern. In grey levels.
-_CONTRAST_FLOOR = 5.0
+# Around an index, this quantile of each colour is bare paper.
+_PAPER_QUANTILE = 0.82
+# These keep a dark or flat crop's noise from being stretched into a pattern: in grey levels, as a
+# share of the paper's brightness, and in standard contrasts.
+_BLACK_LEVEL = 6.0
+_CONTRAST_FLOOR = 0.04
+_MAX_CONTRAST = 4.0
 
 # In a mirror these look like themselves, near enough. The rest are of the class MIRRORED.
 SYMMETRIC_RANKS = (Rank.ACE, Rank.EIGHT, Rank.QUEEN)
@@ -41,9 +46,15 @@ def cut_index(picture: NDArray[Any], top: NDArray[Any], bottom: NDArray[Any]) ->
 
 
 def levelled(crops: NDArray[Any]) -> NDArray[np.float32]:
-    """(n, 48, 32, 3) BGR crops as the reader's (n, 3, 48, 32) RGB input, free of the lamp's cast."""
+    """(n, 48, 32, 3) BGR crops as the reader's (n, 3, 48, 32) RGB input.
+
+    The paper becomes zero, whatever the colour of the lamp, and the ink gets a standard contrast.
+    """
     planes = np.ascontiguousarray(crops.transpose(0, 3, 1, 2)[:, ::-1]).astype(np.float32)
-    planes -= planes.mean(axis=(2, 3), keepdims=True)
-    contrast = np.sqrt(np.square(planes).mean(axis=(1, 2, 3), keepdims=True))
-    planes /= contrast + _CONTRAST_FLOOR
-    return planes
+    index = np.sort(planes[:, :, 5:43:2, 8:25:2].reshape(len(crops), 3, -1))
+    paper = index[..., round(_PAPER_QUANTILE * index.shape[2]), None] + _BLACK_LEVEL
+    ink = (index + _BLACK_LEVEL) / paper - 1
+    contrast = np.sqrt(np.square(ink).mean(axis=(1, 2), keepdims=True)) + _CONTRAST_FLOOR
+    planes -= (paper - _BLACK_LEVEL)[..., None]
+    planes /= (paper * contrast)[..., None]
+    return planes.clip(-_MAX_CONTRAST, _MAX_CONTRAST, out=planes)
