@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from companion.commands import Answer, add_json_option, answer_each
 from companion.errors import InputError
@@ -44,7 +44,7 @@ def load_with_progress(folder: Path | None) -> "SpeechModel":
 
     from companion.hearing import load_model
 
-    bars = []
+    bars: list[tqdm[NoReturn]] = []
 
     def show(share: float) -> None:
         if not bars:

@@ -36,7 +36,6 @@ def _in_folder(folder: Path, name: str) -> Path:
 
 
 def _from_hub(progress: Progress) -> dict[str, Path]:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     # The client warns of each retry, and the one line below says all that a player needs.

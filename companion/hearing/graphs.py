@@ -1,6 +1,6 @@
 """Trims Whisper's exported graphs, in memory, from 30 s transcription to 2 s scoring."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -77,7 +77,7 @@ def _build(
     like: onnx.ModelProto,
     nodes: list[onnx.NodeProto],
     weights: Iterable[TensorProto],
-    inputs: dict[str, int],
+    inputs: Mapping[str, int],
     outputs: list[str],
 ) -> bytes:
     """A model of just those nodes and weights that the outputs need."""

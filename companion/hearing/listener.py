@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike
 
 from companion.errors import InputError
 from companion.game.calls import Call, Via
-from companion.hearing.judge import Heard, Judge, Leniency
+from companion.hearing.callers import Heard
 from companion.hearing.microphones import Microphones, Pickup
 from companion.hearing.model import SpeechModel
-from companion.hearing.phrase import DEFAULT_PHRASE, Phrase
+from companion.hearing.phrase import DEFAULT_PHRASE
+from companion.hearing.reading import Leniency, Reader
 from companion.hearing.scanner import Scanner
 from companion.hearing.sound import Sound
-from companion.hearing.takes import Take, take_at
+from companion.hearing.takes import take_at
 from companion.hearing.timbre import Timbre
 from companion.hearing.track import KEPT_S, Track, as_samples, check_rate
 from companion.hearing.voices import Voices
@@ -39,7 +40,7 @@ class Listener:
         self.players = tuple(players)
         self.voices = Voices(phrase) if voices is None else voices
         self.enrolling: str | None = None
-        self._judge = Judge(Phrase(model, phrase))
+        self._reader = Reader(model, phrase)
         self._microphones = Microphones()
         self._scanner: Scanner | None = None
         self._feeding = threading.RLock()
@@ -69,7 +70,7 @@ class Listener:
             if self._scanner is None or abs(at - self._microphones.newest) > _JUMP_S:
                 calls += self.flush()
                 self._microphones.tracks = {}
-                self._scanner = Scanner(self._judge, at) if len(block) else None
+                self._scanner = Scanner(self._reader, at) if len(block) else None
             for first in range(0, len(block), piece):
                 track = self._microphones.tracks.get(seat) or Track()
                 track.clock_error_s = abs(clock_error_s)
@@ -110,7 +111,7 @@ class Listener:
         pickup = self._microphones.pickup(self.players, prefer_table=enrolling is not None)
         if pickup is None or self._scanner is None:
             return []
-        self._judge.leniency = _ENROLLING if enrolling else self._judge.needed_by(self._takes())
+        self._apply_sound_check(enrolling is not None)
         calls = []
         for heard, sound in self._scanner.advance(pickup, final):
             if enrolling is None:
@@ -125,8 +126,11 @@ class Listener:
             calls.append(Call(at, player, Via.VOICE, heard.start.error_s))
         return calls
 
-    def _takes(self) -> list[tuple[Take, ...]]:
-        return [self.voices.takes(player) for player in self.players or self.voices.players]
+    def _apply_sound_check(self, under_way: bool) -> None:
+        players = [self.voices.takes(player) for player in self.players or self.voices.players]
+        self._reader.leniency = _ENROLLING if under_way else self._reader.needed_by(players)
+        everyone = len(players) > 1 and all(players) and not under_way
+        self._reader.openings.learn([take for takes in players for take in takes if everyone])
 
     def _name(self, heard: Heard, sound: Sound, pickup: Pickup) -> str | None:
         if not pickup.from_table:

@@ -1,12 +1,12 @@
 """Whisper, asked how likely given words are in a short sound. It never transcribes."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnxruntime
 
 from companion.errors import InputError
 from companion.hearing import download
@@ -90,9 +90,6 @@ def load_model(
 
 
 def _session(model: bytes) -> Any:
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
-
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # The other cores are the camera's.
     options.log_severity_level = 3

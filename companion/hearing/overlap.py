@@ -11,7 +11,8 @@ from companion.hearing.spectra import Floats, running_mean
 WEIGHTS_FILE = Path(__file__).with_name("overlap.npy")
 
 _HELD_STATES = 20  # A second shout lasts 0.4 s at least.
-_TWO_VOICES = 0.45  # The probe's mean over that long. One voice seldom reaches it.
+_TWO_VOICES = 0.39  # The probe's mean over that long. One voice seldom reaches it,
+_SURELY_TWO = 0.75  # and hardly ever this.
 _STEP_SHARE = 0.45  # The second voice began where the probe climbed this far towards its mean.
 
 
@@ -25,11 +26,12 @@ def overlap(encoded: Encoded) -> Floats:
     return np.asarray(encoded.texture @ _weights()[:-1] + _weights()[-1])
 
 
-def second_voice(probe: Floats) -> float | None:
-    """Seconds into the sound at which a second voice joins, if one does."""
+def second_voice(probe: Floats) -> tuple[float | None, float]:
+    """Seconds into the sound at which a second voice joins, if one does, and how sure that is."""
     held = running_mean(probe, 0, _HELD_STATES)[: max(1, len(probe) - _HELD_STATES)]
     peak = int(np.argmax(held))
     if held[peak] < _TWO_VOICES:
-        return None
-    below = np.cumsum(_STEP_SHARE * min(held[peak], 0.8) - probe[: peak + _HELD_STATES])
-    return int(np.argmax([0, *below])) * STATE_S
+        return None, 0.0
+    below = np.cumsum(_STEP_SHARE * min(held[peak], _SURELY_TWO) - probe[: peak + _HELD_STATES])
+    sure = min(1.0, float(held[peak] - _TWO_VOICES) / (_SURELY_TWO - _TWO_VOICES))
+    return int(np.argmax([0, *below])) * STATE_S, sure

@@ -20,8 +20,13 @@ _LEAST_MATCH = 0.03  # The correlation peak below which two phones did not hear 
 _DEAD_ROOM_MATCH = 0.8  # Above it the room has no echoes, and they say nothing of the volumes.
 _NEARER_DB = 3.0  # A bin is a phone's own when it is this much louder than at every other.
 _OWN_VOTES = 3.0  # Sudden bins of its own, in a frame, at which a seat has begun to speak.
+_LOWEST_BIN = 3  # Below 190 Hz is the table being knocked.
+_SYLLABLE_FRAMES = 60  # 0.3 s
 _PAUSE_FRAMES = 16  # Votes nearer together than 80 ms are one start.
 _VOICE_RANGE_DB = 25  # A sound this far below the seat's loudest is a breath.
+_MASK_SIZE, _MASK_HOP = 512, 128
+_MASK_FLOOR = 0.03
+_NOISE_SHARE = 0.05  # Of the voice's amplitude: 26 dB down.
 
 
 class PhoneScene(Scene):
@@ -32,7 +37,7 @@ class PhoneScene(Scene):
         samples, matches = _aligned(samples, sound.loudest(), 2 * clock_error_s + _UNREPORTED_S)
         power = np.stack([np.abs(stft(phone, _SIZE, _HOP)) ** 2 for phone in samples.T])
         gains = _gains(power, sound.loudest(), matches)
-        super().__init__(Sound(samples / np.sqrt(gains), sound.start))
+        super().__init__(Sound(samples / np.sqrt(gains, dtype=np.float32), sound.start))
         self._seats = list(seats)
         self._error_s = _ALIGNED_ERROR_S + (clock_error_s if min(matches) < _LEAST_MATCH else 0)
         self._starts = sorted(self._own_starts(power / gains[:, None, None]), key=lambda s: s.at)
@@ -47,25 +52,35 @@ class PhoneScene(Scene):
     def others(self, first: Start, joined_at: float | None) -> list[Start]:
         later = self._between(first.at - 2 * self._error_s, first.at + 0.8)
         earliest = {start.seat: start for start in reversed(later) if start.seat != first.seat}
-        return list(earliest.values())
+        return sorted(earliest.values(), key=lambda start: start.at)
 
     def heard_at(self, start: Start) -> Sound:
-        if start.seat not in self._seats:
-            return super().heard_at(start)
-        return self.sound.channel(self._seats.index(start.seat))
+        return self.sound.channel(self._index(start))
 
     def isolated(self, start: Start, others: list[Start]) -> Sound:
-        """This seat's phone, turned down wherever another phone hears more."""
-        own = stft(self.heard_at(start).mono(), 512, 128)
-        loudest = np.max([np.abs(stft(phone, 512, 128)) for phone in self.sound.samples.T], axis=0)
-        mask = np.maximum((np.abs(own) / (loudest + 1e-12)) ** 3, 0.05)
-        return Sound(istft(own * mask, 128, len(self.sound.samples))[:, None], self.sound.start)
+        """What this seat's phone hears beyond every other phone, over a little noise.
+
+        The noise buries what is left of the other voices, which the model would otherwise read.
+        """
+        phones = [stft(phone, _MASK_SIZE, _MASK_HOP) for phone in self.sound.samples.T]
+        powers = np.stack([_smoothed(np.abs(phone) ** 2) for phone in phones])
+        index = self._index(start)
+        elsewhere = np.delete(powers, index, axis=0).max(axis=0)
+        mask = np.clip(1 - elsewhere / (powers[index] + 1e-12), _MASK_FLOOR, 1)
+        voice = Sound(istft(phones[index] * mask, _MASK_HOP, len(self.sound.samples))[:, None])
+        begins = start.at - self.sound.start
+        level = _NOISE_SHARE * voice.between(begins, begins + 0.5).samples.std()
+        noise = np.random.default_rng(0).standard_normal(voice.samples.shape, np.float32)
+        return Sound(voice.samples + level * noise, self.sound.start)
+
+    def _index(self, start: Start) -> int:
+        return self.sound.loudest() if start.seat is None else self._seats.index(start.seat)
 
     def _between(self, earliest: float, latest: float) -> list[Start]:
         return [start for start in self._starts if earliest <= start.at <= latest]
 
     def _own_starts(self, power: Floats) -> list[Start]:
-        smooth = np.stack([running_mean(running_mean(one, -1, 2).T, -1, 2).T for one in power])
+        smooth = np.stack([_smoothed(one) for one in power])
         starts = []
         for index, seat in enumerate(self._seats):
             elsewhere = np.delete(smooth, index, axis=0).max(axis=0, initial=1e-20)
@@ -73,17 +88,22 @@ class PhoneScene(Scene):
             sudden = suddenness(power[index])
             own, foreign = (np.sum(sudden * (side > _NEARER_DB), axis=1) for side in (lead, -lead))
             votes = running_mean(own - foreign, 0, 3)
-            level = decibels(running_mean(power[index].sum(axis=1), 0, 30))
-            speaking = np.flatnonzero(
-                (votes > _OWN_VOTES) & (level > level.max() - _VOICE_RANGE_DB)
-            )
+            # A breath has sudden bins too, but is far below the voice that follows it.
+            excess = np.maximum(power[index] - elsewhere, 0)[:, _LOWEST_BIN:].sum(axis=1)
+            level = decibels(running_mean(excess, 0, 3))
+            ahead = np.pad(level, (0, _SYLLABLE_FRAMES - 1), "edge")
+            peak = np.lib.stride_tricks.sliding_window_view(ahead, _SYLLABLE_FRAMES).max(axis=1)
+            loud = (level > peak - _VOICE_RANGE_DB) & (peak > level.max() - _VOICE_RANGE_DB)
+            speaking = np.flatnonzero((votes > _OWN_VOTES) & loud)
             for frame in speaking[np.diff(speaking, prepend=-_PAUSE_FRAMES - 1) > _PAUSE_FRAMES]:
-                near = self.sound.start + (frame + 2) * _FRAME_S
-                exact = voice_start(self.sound.channel(index), near)
-                if exact is not None:
-                    # An earlier rise at this phone is another seat's voice, heard from afar.
-                    starts.append(Start(float(max(exact, near - 0.005)), self._error_s, seat=seat))
+                at = self.sound.start + (int(frame) + 2) * _FRAME_S
+                if voice_start(self.sound.channel(index), at) is not None:
+                    starts.append(Start(at, self._error_s, seat=seat))
         return starts
+
+
+def _smoothed(power: Floats) -> Floats:
+    return running_mean(running_mean(power, -1, 2).T, -1, 2).T
 
 
 def _aligned(samples: Floats, lead: int, reach_s: float) -> tuple[Floats, Floats]:
@@ -111,5 +131,5 @@ def _gains(power: Floats, lead: int, matches: Floats) -> Floats:
     for index, match in enumerate(matches):
         if _LEAST_MATCH < match < _DEAD_ROOM_MATCH and fading.sum() > 100:
             other = running_mean(power[index], -2, 3)
-            gains[index] = max(np.median(other[fading] / level[fading]), 1e-4)
+            gains[index] = max(float(np.median(other[fading] / level[fading])), 1e-4)
     return gains

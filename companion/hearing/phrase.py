@@ -18,15 +18,20 @@ DEFAULT_PHRASE = "James Bond"
 LONGEST_PHRASE = 40  # Characters: about what can be shouted in two seconds.
 
 _PAUSES = (".", ",", "!", "?", "...", "-", "<|endoftext|>")  # These are no rivals to a word.
+_MOST_EARLIER_TOKENS = 5  # About a second of speech.
 _SHORT_WORD = 3  # Letters. Words like "to" and "are" are swallowed in a shout.
 
 # How far a token may trail the model's favourite, in nats, before the sound is some other word.
 _FIRST_WORD_SLACK = 0.62  # Of its surprise in noise: nothing before it helps to predict it.
 _ONLY_WORD_SLACK = 0.5  # Less, where no later word can catch a rhyme.
-_EXPECTED_NATS = 5.0  # A later word this unsurprising must be the favourite, as "Bond" must.
-_LATER_WORD_SLACK = 1.7  # Of its surprise beyond that.
+_EXPECTED_NATS = 6.0  # A later word this unsurprising must be the model's favourite.
+_LATER_WORD_SLACK = 2.3  # Of its surprise beyond that.
 _SLACK_NATS = (0.0, 7.0)
-_SPELLING_SLACK_NATS = 5.0  # For short words, and for the rest of a word of several tokens.
+_BOND_SLACK_NATS = 2.5  # Less than the rule gives: "gone" and "go on" are common at a card table.
+_SPELLING_SLACK_NATS = 5.0  # For short words, and for words of several tokens.
+
+_HEAD_START = 1.6  # The constant term of the evidence.
+_BOND_HEAD_START = 1.2  # Of eleven phrases, ordinary speech came nearest to this one.
 
 
 def words_of(text: str) -> list[str]:
@@ -68,25 +73,47 @@ class Phrase:
         plain, hinted, _ = self._observe(noise)
         self._surprise, self._hinted_surprise = -plain[0], -hinted[0]
         later = np.clip(_LATER_WORD_SLACK * (self._surprise - _EXPECTED_NATS), *_SLACK_NATS)
-        short = np.array([len(word) <= _SHORT_WORD for word in words]).repeat([*map(len, spelt)])
-        self._slack = np.where(self._initial & ~short, later, _SPELLING_SLACK_NATS)
+        plain_word = [
+            len(word) > _SHORT_WORD and len(t) == 1 for word, t in zip(words, spelt, strict=True)
+        ]
+        self._slack = np.where(
+            np.repeat(plain_word, [*map(len, spelt)]), later, _SPELLING_SLACK_NATS
+        )
+        self._head_start = _HEAD_START
+        if " ".join(words) == DEFAULT_PHRASE:
+            self._head_start = _BOND_HEAD_START
+            self._slack[-1] = _BOND_SLACK_NATS
         share = _FIRST_WORD_SLACK if len(words) > 1 else _ONLY_WORD_SLACK
-        self._slack[0] = share * self._surprise[0]
+        self._slack[0] = max(share * self._surprise[0], _SPELLING_SLACK_NATS)
 
     def fit(self, samples: Floats) -> Fit:
         """How well the sound's first words fit the phrase."""
         (plain, rival), (hinted, hinted_rival), voices = self._observe(samples)
         # The weights are a logistic regression's, on eleven phrases in the tuning half.
         by_word = 0.46 * plain + 0.69 * self._surprise + 0.76 * rival
-        evidence = 0.8 * plain[0] + 0.21 * hinted.sum() + by_word[self._initial].sum() + 1.6
+        evidence = 0.8 * plain[0] + 0.21 * hinted.sum() + by_word[self._initial].sum()
+        evidence += self._head_start
         # Only with the hint does the model know how the rest of a rare word is spelt.
         leads = np.where(self._initial, plain - rival, hinted - hinted_rival)
         return Fit(float(evidence), float((leads + self._slack).min()), float(leads.min()), voices)
 
     def opening(self, samples: Floats) -> float:
-        """Nats by which a third of a second sounds more like the phrase's start than noise does."""
-        hinted = self._scores(self._model.encode(samples), 1, self._hint)
-        return float(hinted[0, 0] + self._hinted_surprise[0])
+        """Nats by which a syllable is more like the phrase's first than noise is, in both ways."""
+        encoded = self._model.encode(samples)
+        scores = sum(self._scores(encoded, 1, hint)[0, 0] for hint in ([], self._hint))
+        return float(scores + self._surprise[0] + self._hinted_surprise[0])
+
+    def lead_in_sentence(self, samples: Floats) -> float:
+        """The best `Fit.lead` after any of the first few words, which the model transcribes."""
+        encoded, said, leads = self._model.encode(samples), list[int](), []
+        for _ in range(_MOST_EARLIER_TOKENS + 1):
+            rows = self._model.read(encoded, said + self._tokens)[len(said) :]
+            said.append(int(rows[0].argmax()))
+            own, rival = self._against_rivals(rows)
+            leads.append(float((own - rival).min()))
+            if said[-1] == self._pauses[-1]:
+                break
+        return max(leads[1:], default=-np.inf)
 
     def _observe(self, samples: Floats) -> tuple[Floats, Floats, Floats]:
         encoded, count = self._model.encode(samples), len(self._tokens)
@@ -94,8 +121,10 @@ class Phrase:
         return plain, hinted, overlap(encoded)
 
     def _scores(self, encoded: Encoded, count: int, hint: list[int]) -> Floats:
-        """(2, count): the log-probability of each token, and of its best rival."""
-        rows = self._model.read(encoded, self._tokens[:count], hint)
+        return self._against_rivals(self._model.read(encoded, self._tokens[:count], hint))
+
+    def _against_rivals(self, rows: Floats) -> Floats:
+        """(2, tokens): the log-probability of each token, and of its best rival."""
         own = []
         for row, cases in zip(rows, self._cases, strict=False):
             own.append(np.logaddexp.reduce(row[cases]))

@@ -98,10 +98,9 @@ def _opened(path: Path) -> Iterator[soundfile.SoundFile]:
     try:
         if path.is_dir():
             raise InputError("it is a folder, not a sound file.")
-        with path.open("rb") as stream:
-            if not stream.peek(1):
+        with path.open("rb", buffering=0) as stream:
+            if not path.stat().st_size:
                 raise InputError("the file is empty.")
-            stream.raw.seek(0)
             with soundfile.SoundFile(stream.fileno(), closefd=False) as file:
                 check_rate(file.samplerate)
                 if not file.frames:

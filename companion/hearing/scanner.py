@@ -5,9 +5,13 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from companion.hearing.judge import LEAD_S, REACH_S, Heard, Judge, Later, Missed
+from companion.hearing.callers import Heard, second_caller
+from companion.hearing.judge import Later, Missed, Past, judge_rise
 from companion.hearing.microphones import Pickup
 from companion.hearing.onsets import rises
+from companion.hearing.openings import LEAD_S
+from companion.hearing.placing import REACH_S
+from companion.hearing.reading import Reader
 from companion.hearing.scene import Start
 from companion.hearing.sound import Sound
 
@@ -30,13 +34,13 @@ class _Pending:
 
 
 class Scanner:
-    def __init__(self, judge: Judge, start: float) -> None:
+    def __init__(self, reader: Reader, start: float) -> None:
         self.heard_until = start
-        self._judge = judge
+        self._reader = reader
         self._slot = start
         self._pending: list[_Pending] = []
         self._recent: deque[float] = deque(maxlen=64)  # Rises that a call may yet be traced to.
-        self._judged: deque[float] = deque(maxlen=8)
+        self._missed: deque[float] = deque(maxlen=8)
         self._last_call = -math.inf
 
     @property
@@ -62,7 +66,7 @@ class Scanner:
         self._recent.extend(rise.at for rise in found)
         if found:
             at = max(found, key=lambda rise: rise.size_db).at
-            self._pending.append(_Pending(at + self._judge.phrase.length_s, at))
+            self._pending.append(_Pending(at + self._reader.phrase.length_s, at))
 
     def _settle(self, pickup: Pickup, now: float) -> Iterator[tuple[Heard, Sound]]:
         while self._pending and (pending := min(self._pending)).due <= now:
@@ -74,29 +78,34 @@ class Scanner:
             if pending.joining is None:
                 heard = self._first(pending, sound, pickup)
             else:
-                heard = self._judge.joiner(pickup.scene(sound), *pending.joining)
+                heard = second_caller(self._reader, pickup.scene(sound), *pending.joining)
             if heard is not None:
                 yield heard, sound
 
     def _first(self, pending: _Pending, sound: Sound, pickup: Pickup) -> Heard | None:
-        earliest = max(self.heard_until, self._last_call + _ONE_CALL_S - LEAD_S)
-        echoing = pending.at < self._last_call + _ECHO_S
-        heard = self._judge.first(sound, pending.at, pickup.scene, earliest, self._judged, echoing)
+        past = Past(
+            earliest=max(self.heard_until, self._last_call + _ONE_CALL_S - LEAD_S),
+            missed=self._missed,
+            echoing=pending.at < self._last_call + _ECHO_S,
+        )
+        heard = judge_rise(self._reader, sound, pending.at, pickup.scene, past)
         if isinstance(heard, Later):
             later = heard.at
             self._pending = [p for p in self._pending if p.joining or p.at > later + LEAD_S]
-            self._pending.append(_Pending(later + self._judge.phrase.length_s, later))
+            self._pending.append(_Pending(later + self._reader.phrase.length_s, later))
             return None
         if isinstance(heard, Missed):
+            if heard.evidence is None:
+                return None
             promising = heard.evidence > _WORTH_WAITING and not pending.extended
             if promising and _goes_on(sound, pending.at):
                 self._pending.append(_Pending(pending.due + _LONGER_S, pending.at, extended=True))
-            elif heard.evidence > -math.inf:
-                self._judged.append(pending.at)
+            else:
+                self._missed.append(pending.at)
             return None
         self._last_call = max(start.at for start in [heard.start, *heard.others])
         for other in heard.others:
-            due = other.at + self._judge.phrase.length_s
+            due = other.at + self._reader.phrase.length_s
             self._pending.append(_Pending(due, other.at, (other, heard.start)))
         return heard
 

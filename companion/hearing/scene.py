@@ -11,6 +11,7 @@ from companion.hearing.sound import Sound
 
 MOST_STARTS = 5  # Each costs a run of the model.
 _VOICE_RANGE_DB = 22  # A sound this far below the shout is a breath or the background.
+_JOINED_ERROR_S = 0.06  # Only the model heard the second voice begin, in steps of 20 ms.
 _APART_S = 0.05  # Two rises may be traced back to one start.
 _STRONG_SHARE = 0.2  # Of the largest rise. Smaller ones are the inside of a word.
 
@@ -23,6 +24,10 @@ class Start:
     error_s: float = 0.02
     lag: float | None = None  # Samples by which it reached the second microphone first.
     seat: str | None = None  # Whose phone it was nearest to.
+
+    @property
+    def located(self) -> bool:
+        return self.lag is not None or self.seat is not None
 
 
 class Scene:
@@ -45,7 +50,7 @@ class Scene:
 
     def others(self, first: Start, joined_at: float | None) -> list[Start]:
         """Voices that begin during the first. `joined_at` is where the model heard one join."""
-        return [] if joined_at is None else [Start(joined_at, error_s=0.06)]
+        return [] if joined_at is None else [Start(joined_at, _JOINED_ERROR_S)]
 
     def heard_at(self, start: Start) -> Sound:
         """The one channel that hears this voice best, as it was recorded."""

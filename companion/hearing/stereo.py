@@ -18,7 +18,11 @@ _DEAD = 1e-3  # So is a pair in which one has less than this share of the other'
 _SURE_VOTES = 40.0  # Enough sudden bins to fix a direction: about 15 ms of a clear shout.
 _LEAST_VOTES = 8.0  # Fewer than this is chance.
 _APART_SAMPLES = 1.1  # Lags nearer than this are one seat.
-_SECOND_VOTES = 25.0  # What a second direction must gather over the whole shout.
+_CHANCE_VOTES = 1.0  # In a frame, any lag may lead the true one by this much.
+_SECOND_VOTES = 8.0  # Over a whole shout. A lone voice's echoes gather less than half of this.
+_KNOCK_FRAMES = 20  # 0.1 s
+_MODEL_LATE_S = 0.2  # The model may notice a second voice this long after its direction shows.
+_SECOND_ERROR_S = 0.025  # A voice that begins under another is harder to time.
 _BEAM_SIZE, _BEAM_HOP = 1024, 256
 
 
@@ -41,16 +45,24 @@ class StereoScene(Scene):
         return Start(at, lag=float(_LAGS[np.argmax(enough)]))
 
     def others(self, first: Start, joined_at: float | None) -> list[Start]:
-        if first.lag is None or joined_at is None:
+        """The direction that most outvotes the first one's, if it does so as a voice would."""
+        if first.lag is None:
             return super().others(first, joined_at)
-        frames = self._frames(max(first.at, joined_at - 0.1), joined_at + 1.0)
+        frames = self._frames(first.at, self.sound.end)
         votes = running_mean(self._votes, -2, 3)[frames]
-        own = votes[:, np.abs(_LAGS - first.lag) <= 0.5].max(axis=1, keepdims=True)
-        beyond = np.maximum(votes - np.maximum(own, 0) - 1.0, 0)
-        totals = np.where(np.abs(_LAGS - first.lag) > _APART_SAMPLES, beyond.sum(axis=0), 0)
-        if totals.max() < _SECOND_VOTES:
+        own = votes[:, np.abs(_LAGS - first.lag) <= _APART_SAMPLES / 2].max(axis=1, keepdims=True)
+        beyond = np.maximum(votes - np.maximum(own, 0) - _CHANCE_VOTES, 0)
+        beyond[:, np.abs(_LAGS - first.lag) <= _APART_SAMPLES] = 0
+        best = int(np.argmax(beyond.sum(axis=0)))
+        second = beyond[:, best]
+        # A slapped pile has a direction too, but all its votes come at once.
+        lasting = second.sum() - np.convolve(second, np.ones(_KNOCK_FRAMES)).max()
+        if (lasting if joined_at is None else second.sum()) < _SECOND_VOTES:
             return super().others(first, joined_at)
-        return [Start(joined_at, 0.04, lag=float(_LAGS[np.argmax(totals)]))]
+        at = first.at + int(np.argmax(np.cumsum(second) > _SECOND_VOTES / 2)) * _FRAME_S
+        if joined_at is not None and not joined_at - _MODEL_LATE_S < at < joined_at:
+            at = joined_at
+        return [Start(at, _SECOND_ERROR_S, lag=float(_LAGS[best]))]
 
     def isolated(self, start: Start, others: list[Start]) -> Sound:
         """A beam that passes this direction (MPDR), then a mask against the others."""

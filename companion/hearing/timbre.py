@@ -46,7 +46,7 @@ def distances(shout: Timbre, takes: Sequence[Timbre], length_s: float) -> Floats
         _cepstra((one.power + np.maximum(noise - one.noise, 0))[:, :bands]) for one in everyone
     )
     asked = asked[: max(3, round(length_s / FRAME_S))]
-    return np.array([_warped(asked, take) for take in known], np.float32)
+    return np.array([warped_distance(asked, take) for take in known], np.float32)
 
 
 def _cepstra(power: Floats) -> Floats:
@@ -57,7 +57,7 @@ def _cepstra(power: Floats) -> Floats:
     return running_mean(np.maximum(decibels(power), -_RANGE_DB) @ cosines, -1, 1)
 
 
-def _warped(asked: Floats, take: Floats) -> float:
+def warped_distance(asked: Floats, take: Floats) -> float:
     """The mean distance along the best path, which may pause or run at up to triple speed."""
     costs = np.linalg.norm(asked[:, None] - take[None], axis=2)
     best = np.where(np.arange(len(take)) < 3, costs[0], np.inf)

@@ -15,6 +15,7 @@ KEPT_S = 30.0  # Long enough to replay a call once its piles have been checked.
 RATES_HZ = (4_000, 768_000)  # Below this no word is left; above it no recorder goes.
 _GAP_S = 0.08  # A block further than this from where it is due follows a gap, and is not jitter.
 _SETTLING_S = 2.0  # Smaller differences, which are drift, are followed over this long.
+_EMPTY = 0.02  # Of the loudest channel's amplitude.
 _SIZE = int(KEPT_S * RATE_HZ)
 
 
@@ -28,12 +29,16 @@ def as_samples(block: ArrayLike) -> Floats:
     given = np.asarray(block)
     if given.dtype.kind not in "fiu" or given.ndim not in (1, 2) or 0 in given.shape[1:]:
         raise InputError("Sound must be numbers, shaped (samples,) or (samples, channels).")
-    samples = (given[:, None] if given.ndim == 1 else given[:, :2]).astype(np.float32)
+    samples = (given[:, None] if given.ndim == 1 else given).astype(np.float32)
     if given.dtype.kind != "f":
         samples /= 2.0 ** (8 * given.dtype.itemsize - 1)
         samples -= given.dtype.kind == "u"
     # Float files may go past full scale, some as far as 16-bit integers do.
-    return np.nan_to_num(samples, nan=0.0, posinf=0.0, neginf=0.0).clip(-32768, 32768)
+    samples = np.nan_to_num(samples, nan=0.0, posinf=0.0, neginf=0.0).clip(-32768, 32768)
+    if samples.shape[1] > 2:  # Surround sound and audio interfaces leave some channels empty.
+        peaks = np.abs(samples).max(axis=0, initial=0)
+        samples = samples[:, np.argsort(peaks < _EMPTY * peaks.max(), kind="stable")[:2]]
+    return samples
 
 
 class Track:
@@ -71,8 +76,9 @@ class Track:
             low = max(first, self._written - _SIZE, 0)
             high = min(first + len(samples), self._written)
             if low < high:
-                wanted = np.arange(low, high) % _SIZE
-                samples[low - first : high - first] = self._ring.take(wanted, axis=0)
+                heard = self._ring.take(np.arange(low, high) % _SIZE, axis=0)
+                # Cheap microphones add a constant, which would pass for loudness.
+                samples[low - first : high - first] = heard - heard.mean(axis=0)
             return Sound(samples, start)
 
     def _restart(self, rate: float, channels: int, at: float) -> None:

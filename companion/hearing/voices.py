@@ -14,7 +14,7 @@ TAKES_WANTED = 3
 _TAKES_KEPT = 8  # The newest, for each player.
 
 # The evidence for each player is in nats, and a name is given only on a clear lead.
-_NAMING_NATS = 0.7
+_NAMING_NATS = 0.5
 _TIMBRE_NATS = 25.0  # For each unit of log distance, over half a second of voice.
 _FULL_LENGTH_S = 0.5
 _LAG_SPREAD = 0.45  # Samples. A head moves this much between shouts, at 8 cm and 1 m.

@@ -24,9 +24,9 @@ from companion.training.hearing.corpus import Half, Utterance, utterances
 from companion.training.hearing.rooms import MONO, SEATS, Room, Shout
 
 _EXAMPLES = 3000
-_RIDGE = 0.3  # Of the mean variance. It keeps the probe from learning these few speakers.
+_RIDGE = 0.15  # Of the mean variance. It keeps the probe from learning these few speakers.
 _LEAD_S = 0.08  # The spotter's windows start this long before a voice.
-_TALK = ("James Bond!", "Your turn!", "I need a seven!", "Atlantis!", "Hurry up now!", "Oh no!")
+_TALK = ("Got it!", "Your turn!", "I need a seven!", "Atlantis!", "Hurry up now!", "Oh no!")
 
 
 def fit(folder: Path) -> Floats:
@@ -58,8 +58,13 @@ def _pools(folder: Path, rng: np.random.Generator) -> list[list[Utterance]]:
         for text in _TALK * 2
         for voice in synthetic.VOICES[Half.TUNING]
     ]
+    calls = [
+        synthetic.speak(text, voice, int(rng.integers(120, 200)), int(rng.integers(30, 90)))
+        for text in ("James Bond!",) * 8 + ("James, go on!", "James gone!")
+        for voice in synthetic.VOICES[Half.TUNING]
+    ]
     children = [_excerpt(one, one.onset, one.end - one.onset) for one in children]
-    return [wake_words, wake_words, children, read, read, spoken]
+    return [wake_words, wake_words, wake_words, children, read, read, spoken, calls, calls]
 
 
 def _excerpt(whole: Utterance, start: float, length_s: float) -> Utterance:
@@ -75,7 +80,7 @@ def _examples(
     rooms = [Room(seed, seconds) for seed, seconds in enumerate(np.linspace(0.14, 0.7, 10), 1000)]
     times = np.arange(200) * STATE_S
     for _ in trange(_EXAMPLES, disable=None):
-        pool, seats = pools[rng.integers(len(pools))], rng.permutation(SEATS)
+        pool, seats = pools[int(rng.integers(len(pools)))], rng.permutation(SEATS)
         first, second = (_raised(pool[i], rng) for i in rng.permutation(len(pool))[:2])
         gain_db = rng.uniform(-12, 25)
         shouts = [Shout(first, seats[0], _LEAD_S, 0, gain_db)]
@@ -88,7 +93,7 @@ def _examples(
             labels[(times >= at + STATE_S) & (times < over)] = 1
         if rng.random() < 0.15:
             shouts.append(Shout(synthetic.slap(rng), seats[2], rng.uniform(0, 0.8), 0, gain_db))
-        heard = rooms[rng.integers(len(rooms))].record(shouts, MONO, rng, 1.0)[:, 0]
+        heard = rooms[int(rng.integers(len(rooms)))].record(shouts, MONO, rng, 1.0)[:, 0]
         yield _worn(heard[: int(1.43 * RATE_HZ)], rng), labels
 
 

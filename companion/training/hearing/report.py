@@ -1,0 +1,54 @@
+"""Every hearing figure, in the order that the manual lists them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from companion.hearing import DEFAULT_PHRASE, SpeechModel
+from companion.training.hearing import synthetic
+from companion.training.hearing.corpus import Half, Utterance, utterances
+from companion.training.hearing.figures import Figure
+from companion.training.hearing.naming import naming_figures
+from companion.training.hearing.rooms import Room
+from companion.training.hearing.spotting import Stage
+
+_ROOM_SEEDS = {Half.TUNING: range(100, 104), Half.HELD_OUT: range(8)}
+_CHILDREN_REPEATS = 3  # Few children say a marked phrase, so each is heard from three places.
+
+
+@dataclass(frozen=True)
+class Speech:
+    half: Half
+    wake_words: list[Utterance]
+    children: list[Utterance]
+    shouts: list[Utterance]
+    babble: list[Utterance]
+    read: list[Utterance]  # Both halves: no false call is allowed in any of it.
+
+
+def load_speech(folder: Path, half: Half) -> Speech:
+    return Speech(
+        half,
+        utterances(folder / "wake-words", half),
+        [one for one in utterances(folder / "children", half) if one.phrase],
+        [one for one in utterances(folder / "actors-noncommercial", half) if one.shouted],
+        utterances(folder / "read-speech", half),
+        utterances(folder / "read-speech", None),
+    )
+
+
+def figures(model: SpeechModel, speech: Speech, trials: int) -> Iterator[Figure]:
+    """No figure has more than `trials` tries."""
+    rooms = [Room(seed) for seed in _ROOM_SEEDS[speech.half][:trials]]
+    stage = Stage(model, rooms)
+    yield stage.heard("adults, wake words", speech.wake_words[:trials])
+    yield stage.heard("adults, shouts", speech.shouts[:trials])
+    yield stage.heard("children, in a sentence", (speech.children * _CHILDREN_REPEATS)[:trials])
+    adults = speech.wake_words[::2] + speech.shouts
+    yield stage.heard("adults, in babble at 10 dB", adults[:trials], speech.babble)
+    yield stage.false_calls("read speech", speech.read[:trials], DEFAULT_PHRASE)
+    for number, phrase in enumerate(("view glass", "computer", "dogs are sitting", "Atlantis")):
+        yield stage.false_calls("read speech", speech.read[number::4][:trials], phrase)
+    if synthetic.can_speak():
+        yield from stage.synthetic(speech.half)
+    yield from naming_figures(model, speech.shouts, rooms, trials)

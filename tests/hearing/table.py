@@ -1,0 +1,55 @@
+"""Synthetic players at a simulated table."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from companion.hearing import Listener, Sound, Voices
+from companion.hearing.takes import take_in
+from companion.training.hearing import synthetic
+from companion.training.hearing.rooms import MONO, Shout
+
+RATE = 16_000
+VOICES = {"Ann": "en-us+f4", "Bob": "en-us", "Cy": "en-gb-x-rp+f1", "Di": "en-us+m7"}
+SEATS = {"Ann": 0, "Bob": 2, "Cy": 1, "Di": 3}
+
+
+@cache
+def says(player, text="James Bond!", pace=150):
+    if not synthetic.can_speak():
+        pytest.skip("the synthetic voices need espeak-ng")
+    return synthetic.speak(text, VOICES[player], pace)
+
+
+def shout(player, at, text="James Bond!", gain_db=0.0):
+    return Shout(says(player, text), SEATS[player], at, pose=2, gain_db=gain_db)
+
+
+def record(room, *shouts, microphones=MONO):
+    return room.record(shouts, microphones, np.random.default_rng(0))
+
+
+def sound_check(room, player, microphones=MONO):
+    """Three takes, none at the pace or from the spot of the shouts that are tested."""
+    return [
+        record(
+            room,
+            Shout(says(player, pace=pace), SEATS[player], 0.5, number % 2),
+            microphones=microphones,
+        )
+        for number, pace in enumerate((135, 160, 175))
+    ]
+
+
+def enrolled(room, players, microphones=MONO):
+    voices = Voices()
+    for player in players:
+        for samples in sound_check(room, player, microphones):
+            voices.learn(player, take_in(Sound(samples)))
+    return voices
+
+
+def hear(model, samples, rate=RATE, **options):
+    listener = Listener(model, **options)
+    return listener.feed(samples, rate, 0.0) + listener.flush()

@@ -1,0 +1,140 @@
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import soundfile
+import soxr
+
+from companion.cli import main
+from companion.hearing import download
+from companion.training.hearing.rooms import STEREO
+from tests.hearing.table import RATE, record, shout, sound_check
+
+SPEECH = Path(__file__).parents[3] / "shared" / "data" / "speech"
+needs_speech = pytest.mark.skipif(not SPEECH.is_dir(), reason="../shared/data/speech is absent")
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def command(*words):
+        status = main([*map(str, words), "--json"])
+        out, err = capsys.readouterr()
+        return status, [json.loads(line) for line in out.splitlines()], err
+
+    return command
+
+
+def test_a_recording_gives_the_same_call_however_it_was_saved(model, room, run):
+    clean = record(room, shout("Bob", 0.8))
+    saved = {
+        "clean.wav": (clean, RATE, "PCM_16", "WAV"),
+        "phone.wav": (clean, 8_000, "PCM_16", "WAV"),
+        "studio.flac": (clean, 96_000, "PCM_24", "FLAC"),
+        "bytes.wav": (clean * 2, 22_050, "PCM_U8", "WAV"),
+        "quiet.wav": (clean / 1000, 48_000, "FLOAT", "WAV"),
+        "clipped.wav": (np.clip(clean * 25, -1, 1), RATE, "PCM_16", "WAV"),
+        "offset.wav": (clean + 0.3, RATE, "PCM_16", "WAV"),
+        "right only.wav": (clean * [0, 1], 44_100, "PCM_16", "WAV"),
+        "out of phase.wav": (clean * [1, -1], 44_100, "PCM_16", "WAV"),
+        "six channels.wav": (clean * [0, 0, 1, 0, 0, 0], 48_000, "PCM_16", "WAV"),
+        "mïsnamed.mp3": (clean, RATE, "PCM_16", "FLAC"),
+    }
+    for name, (samples, rate, subtype, kind) in saved.items():
+        soundfile.write(name, soxr.resample(samples, RATE, rate), rate, subtype, format=kind)
+    status, answers, _ = run("listen", *saved)
+    assert status == 0
+    times = {answer["file"]: [call["at"] for call in answer["calls"]] for answer in answers}
+    assert times == dict.fromkeys(saved, pytest.approx([0.8], abs=0.05))
+
+
+def test_listen_names_the_first_caller_from_voice_files(model, room, run):
+    options = []
+    for player in ("Ann", "Bob"):
+        names = [f"{player}{number}.wav" for number in range(3)]
+        for name, take in zip(names, sound_check(room, player, STEREO), strict=True):
+            soundfile.write(name, soxr.resample(take, RATE, 44_100), 44_100)
+        options += ["--voice", f"{player}={','.join(names)}"]
+    race = record(room, shout("Bob", 0.7), shout("Ann", 0.9), microphones=STEREO)
+    soundfile.write("race.flac", race, RATE)
+    _, [answer], _ = run("listen", "race.flac", *options)
+    assert answer["first"] == "Bob"
+    assert [call["player"] for call in answer["calls"]] == ["Bob", "Ann"]
+
+
+def test_bad_files_are_named_in_order_and_the_rest_still_heard(model, room, run):
+    soundfile.write("good.flac", record(room, shout("Bob", 0.5)), RATE)
+    soundfile.write("no frames.wav", np.zeros(0), RATE)
+    soundfile.write("slow.wav", np.zeros(100), 100)
+    Path("cut.flac").write_bytes(Path("good.flac").read_bytes()[:9000])
+    Path("empty.wav").touch()
+    Path("text.wav").write_text("James Bond")
+    causes = {
+        "missing.wav": "no such file",
+        "empty.wav": "empty",
+        "text.wav": "not a WAV or FLAC",
+        "no frames.wav": "no sound",
+        "slow.wav": "100 Hz",
+        "cut.flac": "cut short",
+        ".": "folder",
+    }
+    status, [*bad, good], err = run("listen", *causes, "good.flac")
+    assert status == 2
+    assert [answer["file"] for answer in bad] == list(causes)
+    assert all(causes[answer["file"]] in answer["error"] for answer in bad)
+    assert len(err.splitlines()) == len(causes)
+    assert len(good["calls"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["gone.wav"], "gone.wav"),
+        (["hiss.wav", "--phrase", "!"], "phrase"),
+        (["hiss.wav", "--voice", "Ann"], "NAME=FILE"),
+        (["hiss.wav", "--voice", "Ann=gone.wav"], "gone.wav"),
+        (["hiss.wav", "--voice", "Ann=hiss.wav"], "no voice"),
+        (["hiss.wav", "hiss.wav"], "has no tokenizer.json"),
+    ],
+)
+def test_input_is_checked_before_the_model_is_looked_for(run, words, cause):
+    soundfile.write("hiss.wav", np.random.default_rng(0).normal(0, 0.1, RATE), RATE)
+    status, answers, err = run("listen", *words, "--speech-model", "nowhere")
+    [line] = err.splitlines()
+    assert (status, answers) == (2, [])
+    assert cause in line
+
+
+def test_the_model_can_come_from_a_folder_and_a_damaged_one_is_named(model, room, run, monkeypatch):
+    Path("own").mkdir()
+    for path in download.model_files(None, None).values():
+        shutil.copyfile(path, Path("own") / path.name)
+    monkeypatch.setenv(download.FOLDER_VARIABLE, "own")
+    soundfile.write("call.wav", record(room, shout("Bob", 0.5)), RATE)
+    assert len(run("listen", "call.wav")[1][0]["calls"]) == 1
+    (Path("own") / Path(download.ENCODER).name).write_text("half a download")
+    status, _, err = run("listen", "call.wav")
+    assert status == 2
+    assert "damaged" in err
+
+
+@needs_speech
+def test_real_voices_are_heard_named_and_not_imagined(model, run):
+    status, figures, _ = run("evaluate-hearing", SPEECH, "--trials", 2)
+    assert status == 0
+
+    def total(outcome):
+        return sum(figure["outcomes"].get(outcome, 0) for figure in figures)
+
+    assert total("heard") >= 0.85 * sum(f["trials"] for f in figures if "heard" in f["outcomes"])
+    assert total("right") >= 0.75 * sum(f["trials"] for f in figures if "right" in f["outcomes"])
+    assert all(f["note"].startswith("0 false") for f in figures if "read speech" in f["test"])
+
+
+def test_a_folder_that_holds_no_speech_is_refused(run):
+    status, _, err = run("evaluate-hearing", ".")
+    assert status == 2
+    assert "manifest.json" in err
