@@ -3,10 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 
+from companion.game.calls import Call
+from companion.live.lookout import Sighting
 from companion.simulation.games import Ending, demo_games, endgame
 from companion.simulation.recording import write_video
+from tests.game.tables import finished, view
 from tests.live.program import running
 from tests.live.shouts import write_shout
+from tests.live.stand_ins import PICTURE
 from tests.waiting import eventually
 from tests.web.browser.room import FAKE_DEVICES, plug_in, room
 
@@ -83,7 +87,7 @@ def test_the_deal_is_checked_a_false_call_ringed_and_a_card_corrected(browse, ta
 
 def test_a_camera_that_stops_is_said_on_screen_and_the_call_waits_for_it(browse, table):
     game = endgame(Ending.NO_CALL, ["Ann", "Bob"])
-    camera = plug_in(table, finished := game.frame(game.duration_s))
+    camera = plug_in(table, done := game.frame(game.duration_s))
     page = browse(table.url)
     enter_names(page, "Ann", "Bob")
     start_playing(page)
@@ -91,8 +95,22 @@ def test_a_camera_that_stops_is_said_on_screen_and_the_call_waits_for_it(browse,
     expect(page.locator("#notices")).to_contain_text("The camera has stopped.")
     page.keyboard.press("1")
     expect(page.get_by_text("I can't see the table.")).to_be_visible()
-    camera.picture = finished
+    camera.picture = done
     expect(page.get_by_role("heading", name="Ann wins!")).to_be_visible()
+
+
+def test_the_table_decides_a_dead_heat(browse, table):
+    page, session = browse(table.url), table.evening.session
+    enter_names(page, "Ann", "Bob")
+    start_playing(page)
+    at = session.clock()
+    session.hear(Call(at, "Ann", error_s=0.02))
+    session.hear(Call(at + 0.03, "Bob", error_s=0.02))
+    session.see(Sighting(PICTURE, view(finished(), at + 0.1)))
+    expect(page.get_by_role("heading", name="Too close to call!")).to_be_visible()
+    expect(page.locator("#finish")).to_contain_text("30 ms apart, give or take 40")
+    press(page, "Bob was first")
+    expect(page.get_by_role("heading", name="Bob wins!")).to_be_visible()
 
 
 @pytest.mark.parametrize("size", [(390, 800), (3840, 2160)])

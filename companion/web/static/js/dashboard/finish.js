@@ -95,7 +95,12 @@ function timeline(state, finish, calls, zero) {
       }),
       svg(
         "text",
-        { x: x(times[i]) + 12, y: laneY(call.side) - 11 },
+        {
+          x: x(times[i]),
+          dx: times[i] > 0 ? 9 : -9,
+          "text-anchor": times[i] > 0 ? "start" : "end",
+          y: laneY(call.side) - 11,
+        },
         `${call.ruling === "rejected" ? "✗ " : ""}${offset(times[i])}`,
       ),
     );
