@@ -50,7 +50,10 @@ CONDITIONS = (
     Conditions("720p, a second pooled", (1280, 720), pooled=True),
     Conditions("1080p, 45 degrees", tilt_deg=45),
     Conditions("1080p, loose heaps", shapes=(Shape.HEAP,)),
-    Conditions("1080p, edge to edge", shapes=(Shape.EDGE_TO_EDGE,)),
+    Conditions(
+        "1080p, edge to edge where it fits",
+        shapes=(Shape.EDGE_TO_EDGE, Shape.EDGE_TO_EDGE, Shape.FAN),
+    ),
     Conditions("1080p, piles touch", touching=True),
     Conditions("1080p, mirrored", mirrored=True),
 )

@@ -94,6 +94,8 @@ class IndexStyle:
     width: float = 0.09
     left: float = 0.025
     indices: int = 2
+    neighbour_height: float = 0.0
+    """Of a large pip that crowds the index, as on many court cards. Zero for none."""
 
     @property
     def height(self) -> float:
@@ -128,6 +130,8 @@ class ReprintedDeck:
             _set_corners(picture, blank, blank, old.indices)
         if style.is_jumbo:
             picture = _shrunk(picture, (style.left + style.width + 0.008) * height / width, paper)
+        elif style.neighbour_height:
+            self._crowd(picture, card)
         index = self._index(card, height, paper)
         margin = filled((round(style.left * height), index.shape[0]), paper)
         _set_corners(picture, np.hstack([margin, index]), np.hstack([index, margin]), style.indices)
@@ -135,6 +139,16 @@ class ReprintedDeck:
         return Face(
             picture, card, (left, style.top, right, style.top + style.height), style.indices
         )
+
+    def _crowd(self, picture: Pixels, card: Card) -> None:
+        style, height = self.style, picture.shape[0]
+        pip, tall = style.pips[card.suit], style.neighbour_height * height
+        pip = resized(pip, tall * pip.shape[1] / pip.shape[0], tall)
+        x = (style.left + style.width * 0.94) * height + pip.shape[1] / 2
+        top = (style.top + style.height * 0.6) * height - tall / 2
+        for _ in range(2):
+            stamp(picture, pip, x, top, style.inks[card.suit])
+            picture[:] = picture[::-1, ::-1].copy()
 
     def _index(self, card: Card, face_height: int, paper: list[int]) -> Pixels:
         style = self.style
@@ -201,7 +215,8 @@ def random_style(rng: Rng, lettering: Lettering, pips: Pips) -> IndexStyle:
         top=rng.uniform(0.025, 0.06),
         width=height * rng.uniform(0.34, 0.58),
         left=rng.uniform(0.01, 0.04),
-        indices=4 if rng.random() < 0.22 else 2,
+        indices=4 if rng.random() < 0.28 else 2,
+        neighbour_height=rng.uniform(0.12, 0.22) if rng.random() < 0.3 else 0,
     )
 
 

@@ -13,7 +13,8 @@ _SIDE_PX = 112
 def draw_pips(rng: Rng) -> Pips:
     """A new set of signs: plump or slim, with long or short stems."""
     heart = _heart(rng)
-    lobe = rng.uniform(0.2, 0.255)
+    lobe = rng.uniform(0.13, 0.2) if rng.random() < 0.25 else rng.uniform(0.2, 0.255)
+    leaf = max(lobe * 1.05, rng.uniform(0.15, 0.22))
     low = rng.uniform(0.54, 0.62)
     stem = _stem(rng)
     shapes = {
@@ -21,10 +22,11 @@ def draw_pips(rng: Rng) -> Pips:
         Suit.SPADES: [(heart * (1, -1) + (0, 1)) * (1, rng.uniform(0.7, 0.9)), stem],
         Suit.DIAMONDS: [_diamond(rng)],
         Suit.CLUBS: [
-            ellipse_points(0.5, lobe, lobe, lobe * 1.05),
-            ellipse_points(lobe, low, lobe, lobe * 1.05),
-            ellipse_points(1 - lobe, low, lobe, lobe * 1.05),
-            ellipse_points(0.5, 0.5, 0.12, 0.14),
+            ellipse_points(0.5, leaf, lobe, leaf),
+            ellipse_points(leaf, low, leaf, lobe),
+            ellipse_points(1 - leaf, low, leaf, lobe),
+            ellipse_points(0.5, low, 0.3, lobe / 3),
+            ellipse_points(0.5, 0.45, lobe / 2.4, 0.24),
             stem,
         ],
     }

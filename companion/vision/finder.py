@@ -25,6 +25,7 @@ _MIN_PATCH_SCORE = 0.3
 _SIZING_SCORE = 0.4
 # Index heights that the model was trained on. Beyond them, another scale's find is preferred.
 _TRAINED_INDEX_PX = (16, 56)
+_HANDED_OVER_PX = 40
 # A picture of unknown cards is first searched with its longer side at these lengths, then at
 # whatever its indices need, but at least at the last length, and at most at the limit.
 _GLANCE_SIDES_PX = (288, 640)
@@ -57,6 +58,10 @@ class Finds:
     def heights(self) -> Vector:
         return np.asarray(np.hypot(*(self.keypoints[:, 1] - self.keypoints[:, 0]).T))
 
+    def taller_than(self, height_px: float) -> "Finds":
+        tall = self.heights > height_px
+        return Finds(self.keypoints[tall], self.scores[tall], self.patches)
+
     def backs_and_jokers(self) -> tuple[list[Patch], list[Patch]]:
         """One patch for each thing. A box that is mostly inside a better one is part of it."""
         found: tuple[list[Patch], list[Patch]] = [], []
@@ -81,6 +86,12 @@ class Finder:
         """Search at the scale that suits the cards or, if that is not known, at several."""
         return self._search(picture) if scale is None else _one_each(self._pass(picture, scale))
 
+    def every_cell(self, patches: list[Picture]) -> tuple[Vector, Vector]:
+        """For n small pictures of one size: keypoints (n, cells, 3, 2) and scores (n, cells)."""
+        cells = self._network(cv2.dnn.blobFromImages(patches, 1 / 255, swapRB=True))
+        cells = cells.transpose(0, 2, 1)
+        return cells[..., 7:].reshape(len(patches), -1, 3, 3)[..., :2], cells[..., 4]
+
     def _search(self, picture: Picture) -> Finds:
         side = max(picture.shape[:2])
         passes = [self._pass(picture, length / side) for length in _GLANCE_SIDES_PX]
@@ -95,6 +106,8 @@ class Finder:
             if min(wanted, most) < scale * 1.25:
                 return finds
             scale = min(wanted, most)
+            # A finer pass fits better whatever is not too large for it.
+            passes = [each.taller_than(_HANDED_OVER_PX / scale) for each in passes]
             passes.append(self._pass(picture, scale))
 
     def _pass(self, picture: Picture, scale: float) -> Finds:

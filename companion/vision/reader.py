@@ -1,18 +1,26 @@
 """Reads the cards and piles in a picture."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
+import numpy as np
 
+from companion.game.piles import PILE_SIZE, Doubt, Pile
 from companion.resources import MODELS
-from companion.vision.finder import Finder
+from companion.vision.finder import MAX_SCALE, Finder
 from companion.vision.other_weights import OtherSpotter
-from companion.vision.reading import Reading, interpret
+from companion.vision.reading import FoundPile, Reading, interpret
 from companion.vision.sightings import Corner, Picture, Region, Sightings
 from companion.vision.spotter import ShippedSpotter, Spotter
 
 # Half an index more backwards than forwards is reason to try the picture flipped.
 _BACKWARDS = -0.5
+# A pile that is short of a card is searched again, with its indices this tall, and this many card
+# lengths around it. The finder misses different indices at different scales.
+_CLOSER_INDEX_PX = 37.0
+_AROUND_A_PILE = 0.3
+_MAX_CLOSER_LOOKS = 8
 
 
 class CardReader:
@@ -31,13 +39,21 @@ class CardReader:
     def read(self, picture: Picture) -> Reading:
         """Read a whole picture, knowing nothing about it."""
         height, width = picture.shape[:2]
-        return self.read_region(picture, (0, 0, width, height), None, False, [])
+        sightings, mirrored = self._either_way(picture, (0, 0, width, height), None, False)
+        reading = interpret(sightings, (width, height), mirrored)
+        short = [found for found in reading.found if _may_lack_a_card(found.pile)]
+        corners = sightings.corners
+        for found in short[:_MAX_CLOSER_LOOKS]:
+            corners = self._look_closer(picture, found, mirrored).pooled_with(corners).corners
+        if not short:
+            return reading
+        return interpret(replace(sightings, corners=corners), (width, height), mirrored)
 
     def read_region(
         self,
         picture: Picture,
         region: Region,
-        scale: float | None,
+        scale: float,
         mirrored: bool,
         earlier: list[Corner],
     ) -> Reading:
@@ -45,16 +61,38 @@ class CardReader:
 
         `mirrored` is only a first guess: the reading says which way round the picture is.
         """
+        sightings, mirrored = self._either_way(picture, region, scale, mirrored)
+        size_wh = picture.shape[1], picture.shape[0]
+        return interpret(sightings.pooled_with(earlier), size_wh, mirrored)
+
+    def _either_way(
+        self, picture: Picture, region: Region, scale: float | None, mirrored: bool
+    ) -> tuple[Sightings, bool]:
         sightings = self._spot(picture, region, scale, mirrored)
         if sightings.forwards < _BACKWARDS:
             other_way = self._spot(picture, region, scale, not mirrored)
             if other_way.forwards > 0:
-                sightings, mirrored = other_way, not mirrored
-        size_wh = picture.shape[1], picture.shape[0]
-        return interpret(sightings.pooled_with(earlier), size_wh, mirrored)
+                return other_way, not mirrored
+        return sightings, mirrored
+
+    def _look_closer(self, picture: Picture, found: FoundPile, mirrored: bool) -> Sightings:
+        """The indices around a pile, but for those that the edge of the look may have cut."""
+        index_px = float(np.median([corner.height for corner in found.corners]))
+        outline, margin = np.array(found.pile.outline), _AROUND_A_PILE * found.card_length_px
+        low, high = outline.min(axis=0) - margin, outline.max(axis=0) + margin
+        box = np.clip([low - index_px, high + index_px], 0, picture.shape[1::-1])
+        left, top, right, bottom = box.astype(int).ravel().tolist()
+        scale = min(MAX_SCALE, _CLOSER_INDEX_PX / index_px)
+        corners = self._spot(picture, (left, top, right, bottom), scale, mirrored).corners
+        return Sightings([c for c in corners if ((low < c.middle) & (c.middle < high)).all()])
 
     def _spot(self, picture: Picture, region: Region, scale: float | None, flip: bool) -> Sightings:
         left, top, right, bottom = region
         part = picture[top:bottom, left:right]
         sightings = self._spotter.spot(cv2.flip(part, 1) if flip else part, scale)
         return sightings.placed((right if flip else left, top), flipped=flip)
+
+
+def _may_lack_a_card(pile: Pile) -> bool:
+    """A single card is left alone: the middle has four of them."""
+    return pile.doubt is Doubt.UNREAD or 1 < len(pile.cards) < PILE_SIZE

@@ -26,6 +26,8 @@ _SAME_PLACE = 0.22
 _OVER_A_FACE_SCORE = 0.75
 # A card whose centre is this near a pile's outline, in card lengths, overlaps the pile.
 _IN_THE_PILE = 0.3
+# An unread index puts a pile in doubt if it has this chance of being a card not yet read there.
+_ANOTHER_CARD = 0.6
 
 _Thing = TypeVar("_Thing", Patch, LyingCard)
 
@@ -77,7 +79,8 @@ def interpret(sightings: Sightings, size_wh: tuple[int, int], mirrored: bool = F
         length = float(np.mean([card.length for card in cards]))
         own_backs, backs = _split(backs, hull, 0)
         own_jokers, jokers = _split(jokers, hull, _IN_THE_PILE * length)
-        cards += _split(unread, hull, _IN_THE_PILE * length)[0]
+        nearby = _split(unread, hull, _IN_THE_PILE * length)[0]
+        cards += [other for other in nearby if _is_another_card(other, cards)]
         doubt = _doubt(cards, grouped, hull[:, 0], size_wh, has_back=bool(own_backs))
         centre = np.mean([card.centre for card in cards], axis=0)
         pile = Pile(
@@ -89,6 +92,12 @@ def interpret(sightings: Sightings, size_wh: tuple[int, int], mirrored: bool = F
     found.sort(key=lambda each: each.pile.centre)
     copies = Counter(lying.card for lying in read)
     return Reading(found, tuple(card for card in DECK if copies[card] > 1), mirrored)
+
+
+def _is_another_card(unread: LyingCard, cards: list[LyingCard]) -> bool:
+    """Or else it is a half-hidden corner of one of these, or a scrap of court art."""
+    odds = unread.corners[0].odds
+    return bool(odds.sum() - sum(odds[DECK.index(c.card)] for c in cards if c.card) > _ANOTHER_CARD)
 
 
 def _doubt(

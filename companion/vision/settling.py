@@ -16,12 +16,14 @@ _SURE = 0.75
 _CERTAIN = 0.98
 _FAINT_SCORE = 0.35
 # A card that lies elsewhere is this much less likely to be here too.
-_SECOND_COPY = 0.05
+_SECOND_COPY = 0.03
 # An index that the finder and the reader both believe in, but that has no name, is an unread card.
 _UNREAD_SCORE = 0.45
 _UNREAD_CHANCE = 0.5
 # Two indices that point to centres this near, in card lengths, may be corners of one card.
 _SAME_CENTRE = 0.24
+# A doubtful find this near a read index, in index heights, is a stray fit to the same ink.
+_STRAY = 0.36
 # One deck's indices are alike. Even in a slanting view, neighbours differ by less than this factor.
 _SIZE_FACTOR = 1.65
 _UNIT_CARD = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (0.7, 1)
@@ -76,17 +78,23 @@ def settle(corners: list[Corner]) -> list[LyingCard]:
     """The surest indices are settled first, and help with the doubtful ones."""
     known: dict[int, list[LyingCard]] = {}
     unread = []
+    four_index = False
     for corner in sorted(_of_one_size(corners), key=lambda corner: -corner.confidence):
         likeliest, faint = int(corner.odds.argmax()), corner.score < _FAINT_SCORE
-        if owner := next((c for c in known.get(likeliest, ()) if _fits(c, corner)), None):
+        if owner := next(
+            (c for c in known.get(likeliest, ()) if _fits(c, corner, four_index)), None
+        ):
             if not faint:
+                four_index |= owner.corners[0].down @ corner.down > 0
                 owner.corners.append(corner)
             continue
         odds = corner.odds
         if corner.confidence < _CERTAIN or faint:
-            if any(_is_spare_corner(c, corner) for copies in known.values() for c in copies):
+            if any(_explains(c, corner) for copies in known.values() for c in copies):
                 continue
-            odds = _given(odds, [n for n in known if not any(_fits(c, corner) for c in known[n])])
+            rivals = [n for n in known if odds[n] > 1e-4]
+            fitting = [n for n in rivals if any(_fits(c, corner, four_index) for c in known[n])]
+            odds = _given(odds, elsewhere=[n for n in rivals if n not in fitting])
         best = int(odds.argmax())
         new = best not in known or (corner.odds[best] >= _CERTAIN and not faint)
         if new and odds[best] >= (_CERTAIN if faint else _SURE):
@@ -94,7 +102,7 @@ def settle(corners: list[Corner]) -> list[LyingCard]:
         elif corner.score > _UNREAD_SCORE and corner.odds.sum() > _UNREAD_CHANCE:
             unread.append(corner)
     read = [lying for copies in known.values() for lying in copies]
-    unread = [corner for corner in unread if not any(_is_spare_corner(c, corner) for c in read)]
+    unread = [corner for corner in unread if not any(_explains(c, corner) for c in read)]
     return read + [LyingCard(None, corner.confidence, [corner]) for corner in unread]
 
 
@@ -119,13 +127,20 @@ def _given(odds: Vector, elsewhere: list[int]) -> Vector:
     return np.asarray(fewer / (fewer.sum() + 1 - odds.sum()))
 
 
-def _fits(lying: LyingCard, corner: Corner) -> bool:
+def _fits(lying: LyingCard, corner: Corner, four_index: bool) -> bool:
     """Whether an index lies where one of this card's could, with room for a slanting view."""
     first = lying.corners[0]
     (across, along), turn = first.offset_of(corner), first.down @ corner.down
-    if turn > 0:
-        return bool(turn > 0.7 and abs(along) < 0.35 and abs(across) < 0.9)
-    return bool(turn < -0.7 and 0.25 < along < 1.3 and abs(across) < 1.1)
+    if turn < 0:
+        return bool(turn < -0.7 and 0.25 < along < 1.3 and abs(across) < 1.1)
+    # Side by side, it is either the far corner of a four-index card or a neighbour in a fan.
+    believed = corner.confidence >= _CERTAIN or four_index
+    return bool(believed and turn > 0.7 and abs(along) < 0.35 and 0.25 < abs(across) < 0.9)
+
+
+def _explains(lying: LyingCard, corner: Corner) -> bool:
+    stray = any(math.dist(c.middle, corner.middle) < _STRAY * c.height for c in lying.corners)
+    return (stray and corner.confidence < _SURE) or _is_spare_corner(lying, corner)
 
 
 def _is_spare_corner(lying: LyingCard, corner: Corner) -> bool:
@@ -134,8 +149,9 @@ def _is_spare_corner(lying: LyingCard, corner: Corner) -> bool:
     The far ends of a fan's lower cards peep out half hidden, and half an 8 reads as a 3.
     """
     first = lying.corners[0]
-    return bool(
-        first.centre_gap(corner) < _SAME_CENTRE
-        and abs(first.down @ corner.down) > 0.9
-        and all(math.hypot(*own.offset_of(corner)) > 0.35 for own in lying.corners)
-    )
+    if first.centre_gap(corner) >= _SAME_CENTRE:
+        return False
+    turn = first.down @ corner.down
+    could_be = lying.card and corner.odds[DECK.index(lying.card)] > 1 - _CERTAIN
+    taken = any(math.hypot(*own.offset_of(corner)) < 0.35 for own in lying.corners)
+    return bool((turn < -0.9 or (turn > 0.9 and could_be)) and not taken)

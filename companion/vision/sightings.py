@@ -130,7 +130,9 @@ def _pooled(old: Corner, new: Corner) -> Corner:
         return max(old, new, key=lambda corner: corner.confidence)
     # A sure look that contradicts the old ones leaves the card in doubt until the next.
     contradicts = new.confidence > 0.9 and new.odds.argmax() != old.odds.argmax()
-    weight = 1 if contradicts else min(old.looks, _MAX_POOLED_LOOKS)
+    looks = 1 if contradicts else min(old.looks, _MAX_POOLED_LOOKS)
+    # A look that fits the index badly says little about which card it is.
+    weight = looks * (old.odds.sum() / new.odds.sum()) ** 2
 
     def mean(was: Vector, now: Vector) -> Vector:
         return np.asarray((was * weight + now) / (weight + 1))
@@ -141,5 +143,5 @@ def _pooled(old: Corner, new: Corner) -> Corner:
         mean(old.card_centre, new.card_centre),
         max(old.score, new.score),
         mean(old.odds, new.odds),
-        weight + 1,
+        looks + 1,
     )

@@ -16,20 +16,19 @@ from companion.vision.crops import (
     levelled,
 )
 from companion.vision.finder import Finder, Finds
+from companion.vision.refitting import refit
 from companion.vision.runtime import Network
 from companion.vision.sightings import Corner, Picture, Sightings, Vector
 
 # A first look this sure is not improved by more.
 _SETTLED = 0.985
-# Further looks move an index's top and bottom: (across, down) for each, in index heights.
-_SECOND_LOOKS = np.array(
-    [
-        ((0.04, -0.05), (-0.04, 0.05)),
-        ((-0.04, -0.05), (0.04, 0.05)),
-        ((0.03, 0.03), (0.03, -0.02)),
-        ((-0.03, 0.0), (-0.03, 0.06)),
-    ]
-)
+# A find gets second looks if the reader gives it this chance of being a card, or the finder this
+# score. So many at most, which bounds the work on a picture that is all print.
+_WORTH_CHANCE = 0.1
+_WORTH_SCORE = 0.4
+_MAX_DOUBTFUL = 48
+# Finds nearer than this, in index heights, cannot both be indices.
+_NO_ROOM = 0.3
 _ONE_WAY_CARDS = [n for n, card in enumerate(DECK) if card.rank not in SYMMETRIC_RANKS]
 # Bounds the memory that one run of the reader takes.
 _BATCH = 128
@@ -50,27 +49,43 @@ class ShippedSpotter:
 
     def spot(self, picture: Picture, scale: float | None) -> Sightings:
         finds = self._finder.find(picture, scale)
-        odds = self._name(picture, finds)
+        odds = self._odds(picture, finds.keypoints[:, :2])
+        self._look_again(picture, finds, odds)
         corners = [
-            Corner(top, bottom, centre, float(score), chances[: len(DECK)])
-            for (top, bottom, centre), score, chances in zip(
-                finds.keypoints, finds.scores, odds, strict=True
-            )
+            Corner(top, bottom, centre, float(finds.scores[n]), odds[n, : len(DECK)])
+            for n in _with_room(finds, odds)
+            for top, bottom, centre in [finds.keypoints[n]]
         ]
         forwards = float(odds[:, _ONE_WAY_CARDS].sum() - odds[:, MIRRORED].sum())
         return Sightings(corners, *finds.backs_and_jokers(), forwards)
 
-    def _name(self, picture: Picture, finds: Finds) -> Vector:
-        ends = finds.keypoints[:, :2]
-        odds = self._odds(picture, ends)
-        unsure = np.flatnonzero((odds.max(axis=1) < _SETTLED) & (odds[:, : len(DECK)].sum(1) > 0.1))
-        down = ends[unsure, 1] - ends[unsure, 0]
-        axes = np.stack([down[:, ::-1] * (1, -1), down], axis=1)
-        moved = ends[unsure, None] + np.einsum("lea,nax->nlex", _SECOND_LOOKS, axes)
-        again = self._odds(picture, moved.reshape(-1, 2, 2))
-        again = again.reshape(len(unsure), len(_SECOND_LOOKS), len(READER_CLASSES))
-        odds[unsure] = (odds[unsure] + again.sum(axis=1)) / (1 + len(_SECOND_LOOKS))
-        return odds
+    def _look_again(self, picture: Picture, finds: Finds, odds: Vector) -> None:
+        """Improve the doubtful finds and their odds, in place."""
+        cards = odds[:, : len(DECK)]
+        settled = (cards.max(axis=1) >= _SETTLED) & (finds.scores > _WORTH_SCORE)
+        worth = (cards.sum(axis=1) > _WORTH_CHANCE) | (finds.scores > _WORTH_SCORE)
+        doubtful = np.flatnonzero(worth & ~settled & (odds[:, MIRRORED] < _SETTLED))[:_MAX_DOUBTFUL]
+        if not len(doubtful):
+            return
+        keypoints, scores = refit(self._finder, picture, finds.keypoints[doubtful])
+        again = self._odds(picture, keypoints[:, :, :2].reshape(-1, 2, 2)).reshape(
+            *scores.shape, -1
+        )
+        keypoints, scores, again = (
+            np.concatenate([first[doubtful, None], later], axis=1)
+            for first, later in (
+                (finds.keypoints, keypoints),
+                (finds.scores, scores),
+                (odds, again),
+            )
+        )
+        weights = (scores + 0.05) * (again[..., : len(DECK)].sum(axis=2) + 0.2)
+        weights /= weights.sum(axis=1, keepdims=True)
+        odds[doubtful] = np.einsum("nl,nlc->nc", weights, again)
+        finds.scores[doubtful] = scores.mean(axis=1)
+        # The first fit saw more of the card, so it keeps its say on the centre unless outweighed.
+        weights[:, 0] *= 2
+        finds.keypoints[doubtful] = keypoints[np.arange(len(doubtful)), weights.argmax(axis=1)]
 
     def _odds(self, picture: Picture, ends: Vector) -> Vector:
         """(n, classes) for n indices' (top, bottom)."""
@@ -80,3 +95,13 @@ class ShippedSpotter:
             crops = np.array([cut_index(picture, top, bottom) for top, bottom in ends[batch]])
             odds[batch] = self._reader(levelled(crops))
         return odds
+
+
+def _with_room(finds: Finds, odds: Vector) -> list[int]:
+    """The finds that might be cards, less those that overlap a surer one."""
+    chances = odds[:, : len(DECK)]
+    order = np.argsort(-chances.max(axis=1) * finds.scores)
+    order = order[chances.sum(axis=1)[order] > _WORTH_CHANCE]
+    middles, heights = finds.keypoints[order, :2].mean(axis=1) @ (1, 1j), finds.heights[order]
+    crowding = np.abs(middles[:, None] - middles) < _NO_ROOM * np.minimum.outer(heights, heights)
+    return [int(n) for n in order[~np.tril(crowding, -1).any(axis=1)]]
