@@ -17,9 +17,7 @@ _VOICE_RANGE_DB = 28  # A voice has begun once it is this near its first vowel's
 _DWARFED_DB = 18  # A quiet call this far under a loud one is still traced back to from it.
 _LOUDER = 1.7  # In amplitude: 5 dB.
 _NOTHING_DB = 90  # No room is this quiet: the recording had not begun, and its lulls are used.
-_KNOCK_DECAY_DB = (
-    5.0  # A slapped pile has lost this much by the time a voice would still be rising.
-)
+_KNOCK_DECAY_DB = 5.0  # A slapped pile has lost this much while a voice would still be rising.
 _KNOCK_ECHO = 0.5  # Of its amplitude: the most that a room keeps of it after 0.1 s.
 _KNOCK_RANGE_DB = 12  # A burst further below the voice than this is its own first consonant.
 

@@ -22,7 +22,7 @@ _LENGTHS_S = (0.14, 0.2, OPENING_S)  # The takes are described at these lengths 
 _NATS_A_SECOND = 12.0  # Of `Phrase.opening`. Nine calls in ten gather it faster than this.
 # Times the usual distance between takes. Nineteen calls in twenty are within 1.4.
 _DOUBTFUL = (1.55, 1.75)
-_LEAST_TAKES = 3
+_LEAST_TAKES = 3  # Fewer say nothing of how far apart takes usually are.
 _OVERRUN_S = 0.03  # This much of the second voice does no harm.
 _LEAST_USUAL = 0.4  # Takes that agree better than this are luckier than the next shout will be.
 

@@ -25,7 +25,7 @@ _SYLLABLE_FRAMES = 60  # 0.3 s
 _PAUSE_FRAMES = 16  # Votes nearer together than 80 ms are one start.
 _VOICE_RANGE_DB = 25  # A sound this far below the seat's loudest is a breath.
 _MASK_SIZE, _MASK_HOP = 512, 128
-_MASK_FLOOR = 0.03
+_MASK_FLOOR = 0.03  # Other voices are turned down by 30 dB at most.
 _NOISE_SHARE = 0.05  # Of the voice's amplitude: 26 dB down.
 
 
@@ -37,7 +37,7 @@ class PhoneScene(Scene):
         samples, matches = _aligned(samples, sound.loudest(), 2 * clock_error_s + _UNREPORTED_S)
         power = np.stack([np.abs(stft(phone, _SIZE, _HOP)) ** 2 for phone in samples.T])
         gains = _gains(power, sound.loudest(), matches)
-        super().__init__(Sound(samples / np.sqrt(gains, dtype=np.float32), sound.start))
+        super().__init__(Sound(np.asarray(samples / np.sqrt(gains), np.float32), sound.start))
         self._seats = list(seats)
         self._error_s = _ALIGNED_ERROR_S + (clock_error_s if min(matches) < _LEAST_MATCH else 0)
         self._starts = sorted(self._own_starts(power / gains[:, None, None]), key=lambda s: s.at)

@@ -26,7 +26,7 @@ _FIRST_WORD_SLACK = 0.62  # Of its surprise in noise: nothing before it helps to
 _ONLY_WORD_SLACK = 0.5  # Less, where no later word can catch a rhyme.
 _EXPECTED_NATS = 6.0  # A later word this unsurprising must be the model's favourite.
 _LATER_WORD_SLACK = 2.3  # Of its surprise beyond that.
-_SLACK_NATS = (0.0, 7.0)
+_SLACK_NATS = (0.0, 7.0)  # Beyond 7, any word would pass.
 _BOND_SLACK_NATS = 2.5  # Less than the rule gives: "gone" and "go on" are common at a card table.
 _SPELLING_SLACK_NATS = 5.0  # For short words, and for words of several tokens.
 

@@ -20,10 +20,7 @@ _SAME_READING_S = 0.03  # Windows nearer than this read the same.
 _AS_GOOD = 1.5  # Evidence. Readings of one shout differ by this much,
 _STILL_GOOD = 4.5  # the clearest by up to this, and without its first word it loses more.
 _STILL_GOOD_SHARE = 0.3  # Between the two, in step with how clear it is.
-_NEW_SOUND_DB = (
-    -2.0,
-    6.0,
-)  # Prominence over which that is allowed: less is the same word going on.
+_NEW_SOUND_DB = (-2.0, 6.0)  # Prominence that earns that allowance: less is one word going on.
 _SHORTEST_REMARK_S = 0.45  # Hardly anything is said, and over, in less.
 
 

@@ -80,7 +80,7 @@ class Reader:
         return self.phrase.lead_in_sentence(samples) >= _PLAIN_LEAD_NATS
 
     def needed_by(self, players: Sequence[Sequence[Take]]) -> Leniency:
-        """What lets each player's poorer shouts, as this room carries them, pass with room to spare."""
+        """What lets each player's poorer shouts pass in this room, with something to spare."""
         needs = [np.zeros(2)]
         for takes in filter(None, players):
             for take in takes:

@@ -13,7 +13,7 @@ from companion.hearing.timbre import Timbre
 _BEFORE_S, _AFTER_S = 0.3, 2.0  # What is kept around the voice's start.
 _LEAST_RISE_DB = 3.0  # Less than this is noise changing, not a shout.
 _VOICE_RANGE_DB = 14  # The shout begins with the first sound that comes this near its loudest.
-_LONGEST_SHOUT_S = 1.3
+_LONGEST_SHOUT_S = 1.3  # A sound further than this before the loudest is no part of the call.
 
 
 class Take:

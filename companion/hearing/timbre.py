@@ -15,8 +15,8 @@ from companion.hearing.spectra import Floats, decibels, running_mean, stft
 FRAME_S = 0.02
 _SIZE = 256
 _BANDS = 40
-_CEPSTRA = 20
-_RANGE_DB = 60
+_CEPSTRA = 20  # More would follow the pitch.
+_RANGE_DB = 60  # The faint high bands of a vowel still tell voices apart.
 _MISSING_DB = 45  # Top bands this far below the loudest were never recorded, as at 8 kHz.
 
 

@@ -16,7 +16,7 @@ _TAKES_KEPT = 8  # The newest, for each player.
 # The evidence for each player is in nats, and a name is given only on a clear lead.
 _NAMING_NATS = 0.5
 _TIMBRE_NATS = 25.0  # For each unit of log distance, over half a second of voice.
-_FULL_LENGTH_S = 0.5
+_FULL_LENGTH_S = 0.5  # Less voice than this counts for less.
 _LAG_SPREAD = 0.45  # Samples. A head moves this much between shouts, at 8 cm and 1 m.
 _LAG_NATS = 7.0  # The most that a direction can count against a player: they may have leant over.
 _STRANGER_RATIO = 1.2  # Someone never heard is taken to lie this much further than a player's own.

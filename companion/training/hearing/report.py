@@ -50,5 +50,5 @@ def figures(model: SpeechModel, speech: Speech, trials: int) -> Iterator[Figure]
     for number, phrase in enumerate(("view glass", "computer", "dogs are sitting", "Atlantis")):
         yield stage.false_calls("read speech", speech.read[number::4][:trials], phrase)
     if synthetic.can_speak():
-        yield from stage.synthetic(speech.half)
+        yield from stage.synthetic(speech.half, trials)
     yield from naming_figures(model, speech.shouts, rooms, trials)

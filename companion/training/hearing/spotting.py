@@ -61,17 +61,17 @@ class Stage:
         note = f"{wrong} false calls in {length_s:.0f} s, {cost_s / length_s:.0%} of a core"
         return Figure(f"{test}, {phrase}", len(speech), {}, note)
 
-    def synthetic(self, half: Half) -> Iterator[Figure]:
+    def synthetic(self, half: Half, trials: int) -> Iterator[Figure]:
         voices = synthetic.VOICES[half]
         calls = [
             synthetic.speak(DEFAULT_PHRASE + "!", voice, pace)
             for voice in voices
             for pace in (120, 145, 170, 195)
         ]
-        yield self.heard(f"synthetic, {DEFAULT_PHRASE}", calls)
+        yield self.heard(f"synthetic, {DEFAULT_PHRASE}", calls[:trials])
         for test, texts in (("table talk", TABLE_TALK), ("rhymes", RHYMES)):
             said = [synthetic.speak(text, voice) for text in texts for voice in voices]
-            yield self.mistaken(f"synthetic, {test}", said)
+            yield self.mistaken(f"synthetic, {test}", said[:trials])
 
     def _record(
         self, take: Utterance, at: float, babble: Sequence[Utterance], tail_s: float = _TAIL_S
