@@ -1,6 +1,6 @@
 """A webcam referee for the card game James Bond.
 
-The command line and the routes in docs/commands.md are the public surface. Every module is private.
+The commands and routes in docs/ are the public surface. Every module is private.
 """
 
 import os
@@ -14,3 +14,5 @@ os.environ.update(
     HF_HUB_DISABLE_TELEMETRY="1",
     OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS="0",
 )
+# NumPy's matrices here are small, and its idle threads would spin on the models' cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
