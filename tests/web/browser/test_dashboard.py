@@ -65,7 +65,7 @@ def test_the_deal_is_checked_a_false_call_ringed_and_a_card_corrected(browse, ta
     expect(page.get_by_role("heading", name=f"Not yet, {ANN}. Play on!")).to_be_visible()
     expect(page.locator("#scene .ring")).to_have_count(1)
 
-    press(page, "Calls")
+    page.get_by_role("button", name="Calls", exact=True).click()
     page.get_by_label("Step through the call").press("Home")
     expect(page.get_by_text("before the call")).to_be_visible()
     page.locator("#review-piles [data-verdict=mismatch]").click()
@@ -113,7 +113,7 @@ def test_the_table_decides_a_dead_heat(browse, table):
     expect(page.get_by_role("heading", name="Bob wins!")).to_be_visible()
 
 
-@pytest.mark.parametrize("size", [(390, 800), (3840, 2160)])
+@pytest.mark.parametrize("size", [(390, 800), (1920, 1080)])
 def test_with_no_camera_teams_play_a_match_on_buttons(browse, table, size):
     page = browse(table.url, size=size)
     expect(page.get_by_role("button", name="Watch the demo")).to_be_visible()
