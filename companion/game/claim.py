@@ -180,7 +180,9 @@ class Claim:
 
     def _why_early(self, table: SeatedTable, seat: Area) -> str | None:
         unfixed = [tracked for tracked in seat.piles if tracked.id not in self._fixes]
-        if backs := sum(tracked.seen and tracked.pile.face_down for tracked in unfixed):
+        backs = sum(tracked.seen and tracked.pile.face_down for tracked in unfixed)
+        # Beside a full set of face-up piles, a back is somebody else's, or a phone or a coaster.
+        if backs and seat.finished < self.side.piles_needed:
             return f"{counted(backs, 'pile')} {'was' if backs == 1 else 'were'} still face down"
 
         in_time = _piles_among(list(self._in_time.values()))

@@ -133,11 +133,10 @@ def test_two_piles_that_touched_may_be_moved_apart():
     assert game.show(apart + DONE[2:], 4).winner == "Ann"
 
 
-def test_an_extra_face_down_pile_is_early_and_any_other_is_waited_for():
+def test_a_pile_too_many_is_waited_for_since_it_may_be_a_coaster():
     spare = (200, 680)
-    assert Game().call("Ann", 1).show([*DONE, pile(spare, face_down=True)], 3).decisions == [
-        "rejected"
-    ]
+    game = Game().call("Ann", 1).show([*DONE, pile(spare, face_down=True)], 3)
+    assert game.decisions == ["waiting"]
     assert Game().call("Ann", 1).show([*DONE, pile(spare, "KS QH")], 3).decisions == ["waiting"]
 
 
