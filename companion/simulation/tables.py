@@ -138,7 +138,8 @@ class Stage:
 
     def in_picture(self, pile: LaidPile) -> bool:
         points = project(self.view, footprint(pile.poses))
-        return bool(points.min() > 0 and (points.max(axis=0) < self.table.shape[1::-1]).all())
+        size = np.array(self.table.shape[1::-1])
+        return bool((np.abs(points / size - 0.5) < 0.49).all())
 
     def set_out(self, piles: Iterable[LaidPile]) -> Canvas:
         canvas = Canvas(self.table, self.view, self.finish)

@@ -83,6 +83,9 @@ class Memory:
         old = max(here, key=lambda track: int((track.cells & cells).sum()), default=None)
         if old and _shows_less(found.pile, old.pile) and (grown(old.around, 1) & arms).any():
             return
+        if old and old.seen and _only_doubts(found.pile, old.pile):
+            old.read_at, old.looks = at, old.looks + 1
+            return
         # A patterned sleeve can pass for a card's back, but it does not lie on the table alone.
         new_back = found.pile.face_down and not (old and old.pile.face_down)
         if new_back and _arm_around(cells, around, arms):
@@ -174,8 +177,13 @@ def _shows_less(new: Pile, old: Pile) -> bool:
     """Whether the new reading is only what a hand on the old pile would leave of it."""
     if new.face_down or old.face_down:
         return False
+    return _cards(new) < _cards(old) or _only_doubts(new, old)
+
+
+def _only_doubts(new: Pile, old: Pile) -> bool:
+    """Whether the new reading has the same cards, and merely cannot give the old one's verdict."""
     doubtful = new.verdict is Verdict.UNCLEAR and old.verdict is not Verdict.UNCLEAR
-    return _cards(new) < _cards(old) or (doubtful and _cards(new) == _cards(old))
+    return doubtful and bool(new.cards) and _cards(new) == _cards(old)
 
 
 def _replaces(new: Track, other: Track, *, same_place: bool) -> bool:

@@ -36,6 +36,8 @@ _QUICK_LOOKS = 8
 _ROUND_EVERY_S = 0.3
 _UNEXPLAINED_EVERY_S = 1.5
 _EMPTY_TABLE_EVERY_S = 0.4
+# An earlier look less sure than this is more likely a scrap of court art than an index.
+_WORTH_POOLING = 0.5
 # Successive looks use slightly different scales, so that they do not all make the same mistake.
 _LOOK_SCALES = (1.0, 1.25, 1.1, 1.45)
 # What is read around a change, in card lengths, so that the whole pile is in view.
@@ -186,7 +188,8 @@ class _Watch:
             inside = [track for track in touched if (track.cells & area).any()]
             looks = max((track.looks for track in inside), default=0)
             scale = WORKING_INDEX_PX / index_px * _LOOK_SCALES[looks % len(_LOOK_SCALES)]
-            earlier = [c for track in memory.tracks if track.seen for c in track.found.corners]
+            looked_at = (c for track in memory.tracks if track.seen for c in track.found.corners)
+            earlier = [corner for corner in looked_at if corner.confidence > _WORTH_POOLING]
             reading = self._reader.read_region(
                 frame, self.grid.region(area), min(scale, MAX_SCALE), self._mirrored, earlier
             )
