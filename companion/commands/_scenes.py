@@ -9,7 +9,7 @@ from companion.commands._options import positive_number, whole_number
 from companion.errors import InputError
 
 if TYPE_CHECKING:
-    from companion.training.dataset import DataSet
+    from companion.training.dataset import DataSet, Lesson
 
 
 def add_scene_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,14 +19,15 @@ def add_scene_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scenes", type=positive_number, metavar="N", help="how many to draw")
 
 
-def write_scenes(args: argparse.Namespace, folder: Path, *, by_card: bool = False) -> "DataSet":
+def write_scenes(args: argparse.Namespace, folder: Path, lesson: "Lesson") -> "DataSet":
     from companion.training.dataset import DataSet
     from companion.training.recipe import Recipe
 
     recipe = Recipe.load(args.recipe)
     if args.scenes is not None:
-        recipe = replace(recipe, tiles=recipe.tiles.only(args.scenes))
-    data = DataSet(folder, recipe, args.art, args.seed, by_card)
+        tiles, distant = recipe.tiles.only(args.scenes), recipe.distant_tiles.only(args.scenes)
+        recipe = replace(recipe, tiles=tiles, distant_tiles=distant)
+    data = DataSet(folder, recipe, args.art, args.seed, lesson)
     try:
         data.write()
     except OSError as error:

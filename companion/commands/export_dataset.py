@@ -12,6 +12,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    data = write_scenes(args, args.folder, by_card=True)
+    from companion.training.dataset import Lesson
+
+    data = write_scenes(args, args.folder, Lesson.CARDS)
     print(f"Train on it with: yolo detect train data={data.description} fliplr=0")
     return 0

@@ -77,15 +77,19 @@ class Art:
     def any_back(self, rng: Rng) -> Pixels:
         if not self.backs or rng.random() < 0.35:
             return draw_back(rng)
+        if self.clutter and rng.random() < 0.1:
+            return bordered(spread(load_stock(pick(rng, self.clutter)), rng, (180, 252)), rng)
         back = load_stock(pick(rng, self.backs))
         if rng.random() < 0.3:
             back = np.ascontiguousarray(back[..., rng.permutation(3)])
         return bordered(back, rng) if rng.random() < 0.4 else back
 
     def any_joker(self, rng: Rng) -> Pixels:
-        if not self.jokers or rng.random() < 0.15:
+        if not self.jokers or rng.random() < 0.3:
             return draw_joker(rng)
         joker = load_stock(pick(rng, self.jokers))
+        if rng.random() < 0.4:
+            joker = np.ascontiguousarray(joker[..., rng.permutation(3)])
         return draw_joker(rng, joker[60:-60, 55:-55]) if rng.random() < 0.45 else joker
 
     def any_surface(self, rng: Rng, size_wh: tuple[int, int]) -> Pixels:

@@ -60,10 +60,24 @@ def draw_back(rng: Rng) -> Pixels:
     for y in pick(rng, ((), (252,), (252,), (150, 354))):
         for ring, radius in enumerate(np.sort(rng.uniform(8, 85, 6))[::-1]):
             polygon(back, ellipse_points(180, y, radius, radius), ink if ring % 2 else line)
+    if rng.random() < 0.15:
+        back = _emblem(filled(FACE_WH, any_colour(rng, 20, 205)), rng, spread_px=80)
     if rng.random() < 0.3:
         word = written(pick(rng, ("CASINO", "Royal", "CLUB 52", "Poker", "No. 98")))
         stamp(back, resized(word, 220, 50), 180, 225, line)
     return bordered(back, rng, ink) if rng.random() < 0.85 else back
+
+
+def _emblem(picture: Pixels, rng: Rng, spread_px: float) -> Pixels:
+    """A few bold shapes around the middle: a face, a hat, a crest or a maker's mark."""
+    for _ in range(int(rng.integers(2, 9))):
+        x, y = np.divide(FACE_WH, 2) + rng.normal(0, spread_px, 2) * (0.6, 1.3)
+        shape = ellipse_points(0, 0, *rng.uniform(20, 85, 2))
+        if rng.random() < 0.5:
+            shape[1::2] *= rng.uniform(0.4, 0.8)
+            shape = shape[:: pick(rng, (1, 3, 5, 11))]
+        polygon(picture, shape + np.array([x, y]), any_colour(rng))
+    return picture
 
 
 def bordered(picture: Pixels, rng: Rng, ink: Colour | None = None) -> Pixels:
@@ -78,9 +92,11 @@ def bordered(picture: Pixels, rng: Rng, ink: Colour | None = None) -> Pixels:
 
 
 def draw_joker(rng: Rng, figure: Pixels | None = None) -> Pixels:
-    """JOKER down two corners, around the given figure or a drawn one."""
+    """JOKER or a star in two corners, around the given figure or a drawn one."""
     joker = blank_card()
-    if figure is None:
+    if figure is None and rng.random() < 0.7:
+        _emblem(joker, rng, spread_px=45)
+    elif figure is None:
         draw_figure(joker, rng)
         joker = np.roll(joker, 60, axis=0)
         for hip, foot in ((130, 95), (230, 270)):
@@ -92,8 +108,9 @@ def draw_joker(rng: Rng, figure: Pixels | None = None) -> Pixels:
         joker = cv2.cvtColor(cv2.cvtColor(joker, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
     ink = pick(rng, ((20, 20, 20), (40, 30, 200)))
     size, x = rng.uniform(22, 38), rng.uniform(24, 36)
+    letters = pick(rng, ("JOKER", "JOKER", "JOKER", "*", "@"))
     for _ in range(2):
-        for row, letter in enumerate("JOKER"):
+        for row, letter in enumerate(letters):
             sign = cv2.dilate(np.pad(written(letter), 2), np.ones((3, 4), np.uint8))
             stamp(joker, resized(sign, size * 0.8, size), x, 20 + row * size * 1.15, ink)
         joker = joker[::-1, ::-1].copy()

@@ -32,7 +32,7 @@ _SHAPES = (
     Shape.SQUARED,
 )
 # Of the 144 points sampled on a card, how many must show for a back or a joker to be labelled.
-_MIN_BACK_POINTS = 75
+_MIN_BACK_POINTS = 66
 _MIN_JOKER_POINTS = 26
 
 
@@ -59,24 +59,31 @@ class Tile:
     elsewhere: list[Points] = field(default_factory=list)
 
 
-def make_tile(art: Art, rng: Rng, side_px: int, index_px: tuple[float, float]) -> Tile:
-    """One square tile, whose indices are about as tall as some height in the given range."""
+def make_tile(
+    art: Art, rng: Rng, side_px: int, index_px: tuple[float, float], *, distant: bool = False
+) -> Tile:
+    """One square tile, whose indices are about as tall as some height in the given range.
+
+    A `distant` tile is for learning whole cards: most of its piles are face down, or jokers.
+    """
     deck = art.any_deck(rng)
     height_px = log_uniform(rng, *index_px)
     card_px = height_px / (deck.index_box[3] - deck.index_box[1])
     mirrored = rng.random() < 0.07
     size = side_px, side_px
     canvas = Canvas(
-        any_table(art, rng, size), _any_view(rng, size, card_px, mirrored), _finish(rng)
+        any_table(art, rng, size),
+        _any_view(rng, size, card_px, mirrored, 48 if distant else 60),
+        _finish(rng),
     )
-    for _ in range(pick(rng, (0, 0, 0, 1, 2, 3, 5))):
+    for _ in range(pick(rng, (0, 1, 2, 3, 5, 7) if distant else (0, 0, 0, 1, 2, 3, 5))):
         drop_clutter(canvas, art, rng, card_px)
-    faces, piles, jokers = _deal(canvas, art, deck, rng, side_px / card_px)
-    if rng.random() < 0.18:
+    faces, piles, jokers = _deal(canvas, art, deck, rng, side_px / card_px, distant)
+    if rng.random() < (0.3 if distant else 0.18):
         reach = side_px / card_px / 2 + 0.5
         Hand.any(rng).draw(canvas, Pose.at(rng.uniform(-reach, reach, 2), rng.uniform(0, 2 * pi)))
     lit = Light.any(rng).on(canvas.picture)
-    tile = Tile(Lens.any(rng, height_px).shoot(lit, rng), mirrored, height_px)
+    tile = Tile(Lens.any(rng, max(height_px, 18)).shoot(lit, rng), mirrored, height_px)
     for laid in faces:
         assert laid.face.card
         tile.indices += [
@@ -95,15 +102,19 @@ def make_tile(art: Art, rng: Rng, side_px: int, index_px: tuple[float, float]) -
 
 
 def _deal(
-    canvas: Canvas, art: Art, deck: Deck, rng: Rng, span: float
+    canvas: Canvas, art: Art, deck: Deck, rng: Rng, span: float, distant: bool
 ) -> tuple[list[Laid], list[list[Laid]], list[Laid]]:
     """Fill a square of `span` card lengths with face-up cards, face-down piles and jokers."""
     faces, jokers = [], []
     piles: list[list[Laid]] = []
     taken: list[Points] = []
-    face_down_share = pick(rng, (0, 0, 0.2, 0.3, 0.7))
-    back = Face(art.any_back(rng)) if face_down_share else None
-    attempts = 0 if rng.random() < 0.07 else round(2 + span**2 * rng.uniform(0.4, 1.3))
+    face_down_share = pick(rng, (0.2, 0.5, 0.7, 0.85) if distant else (0, 0, 0.2, 0.3, 0.7))
+    backs = [Face(art.any_back(rng)) for _ in range(1 + distant if face_down_share else 0)]
+    attempts = (
+        0
+        if rng.random() < 0.07
+        else round(2 + min(span**2, 14 if distant else 99) * rng.uniform(0.4, 1.3))
+    )
     for _ in range(attempts):
         face_down = rng.random() < face_down_share
         if face_down:
@@ -115,6 +126,7 @@ def _deal(
             long = shape in (Shape.FAN, Shape.ROW) and rng.random() < 0.2
             count = int(rng.integers(6, 14)) if long else pick(rng, (1, 2, 3, 4, 4, 4, 4, 5))
             show = rng.uniform(0.78, 1.25) if long else show
+            count = min(count, pick(rng, (1, 4))) if distant else count
         place = Pose.at(rng.uniform(-span / 2, span / 2, 2), rng.uniform(0, 2 * pi))
         poses = [pose.then(place) for pose in arrange(shape, count, deck.index_box, rng, show)]
         hull = cv2.convexHull(footprint(poses).astype(np.float32))
@@ -122,19 +134,22 @@ def _deal(
         if any(cv2.intersectConvexConvex(hull, other)[0] > allowed for other in taken):
             continue
         taken.append(hull)
-        if face_down and back:
+        if face_down:
+            back = pick(rng, backs)
             piles.append([canvas.lay(back, pose) for pose in poses])
             continue
         for pose in poses:
-            if rng.random() < (0.25 if count == 1 else 0.025):
+            if rng.random() < ((0.5 if distant else 0.25) if count == 1 else 0.025):
                 jokers.append(canvas.lay(Face(art.any_joker(rng)), pose))
             else:
                 faces.append(canvas.lay(deck.face(pick(rng, DECK), canvas.card_px(pose)), pose))
     return faces, piles, jokers
 
 
-def _any_view(rng: Rng, size_wh: tuple[int, int], card_px: float, mirrored: bool) -> Points:
-    tilt = radians(rng.uniform(25, 60) if rng.random() < 0.38 else rng.uniform(0, 25))
+def _any_view(
+    rng: Rng, size_wh: tuple[int, int], card_px: float, mirrored: bool, max_tilt_deg: float
+) -> Points:
+    tilt = radians(rng.uniform(25, max_tilt_deg) if rng.random() < 0.38 else rng.uniform(0, 25))
     distance = max(rng.uniform(4, 12), size_wh[0] / card_px * 2.5)
     view = overhead_view((0, 0), card_px / cos(tilt) ** rng.uniform(0.2, 0.7), tilt, distance)
     turn, hand = rng.uniform(0, 2 * pi), -1 if mirrored else 1

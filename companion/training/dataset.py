@@ -3,6 +3,7 @@
 import json
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from enum import Enum
 from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
@@ -15,22 +16,35 @@ from companion.errors import InputError
 from companion.game.cards import DECK
 from companion.simulation.art import Art
 from companion.simulation.tiles import make_tile
-from companion.training.examples import card_labels, finder_labels, reader_examples
-from companion.training.recipe import Recipe
+from companion.training.examples import card_labels, finder_labels, pile_labels, reader_examples
+from companion.training.recipe import Recipe, TileSettings
 
 _TILES_PER_SHARD = 250
 _SPLITS = ("train", "val")
 
 
+class Lesson(Enum):
+    """What a data set is for."""
+
+    INDICES = "the finder and the reader"
+    BACKS = "the finder of face-down piles and jokers"
+    CARDS = "any 52-class detector"
+
+
+_LABELS = {Lesson.INDICES: finder_labels, Lesson.BACKS: pile_labels, Lesson.CARDS: card_labels}
+
+
 @dataclass(frozen=True)
 class DataSet:
-    """With `by_card` it is for any 52-class detector; without, for the finder and the reader."""
-
     folder: Path
     recipe: Recipe
     art_folder: Path | None
     seed: int
-    by_card: bool = False
+    lesson: Lesson = Lesson.INDICES
+
+    @property
+    def tiles(self) -> TileSettings:
+        return self.recipe.distant_tiles if self.lesson is Lesson.BACKS else self.recipe.tiles
 
     @property
     def description(self) -> Path:
@@ -40,7 +54,7 @@ class DataSet:
         """Make whatever is not there yet. Each shard depends on the seed and its number alone."""
         self.recipe.art(self.art_folder)
         self._claim_folder()
-        tiles = self.recipe.tiles
+        tiles = self.tiles
         shards = [
             (split, first, min(_TILES_PER_SHARD, count - first))
             for split, count in zip(_SPLITS, (tiles.count, tiles.validation_count), strict=True)
@@ -50,7 +64,7 @@ class DataSet:
             written = pool.map(self._write_shard, *zip(*shards, strict=True))
             list(tqdm(written, "Drawing scenes", len(shards), unit="shard"))
         layout: dict[str, object] = {split: f"images/{split}" for split in _SPLITS}
-        if self.by_card:
+        if self.lesson is Lesson.CARDS:
             layout["names"] = [str(card) for card in DECK]
         else:
             layout |= {"names": ["index", "face-down", "joker"], "kpt_shape": [3, 3]}
@@ -60,9 +74,7 @@ class DataSet:
         """Refuse a folder that holds anything but an earlier start on these same scenes."""
         note = self.folder / "scenes.txt"
         art = self.art_folder and self.art_folder.resolve().name
-        made_from = repr(
-            (self.recipe.tiles, self.recipe.held_out_decks, art, self.seed, self.by_card)
-        )
+        made_from = repr((self.tiles, self.recipe.held_out_decks, art, self.seed, self.lesson))
         self.folder.mkdir(parents=True, exist_ok=True)
         if any(self.folder.iterdir()) and not (
             note.exists() and note.read_text("utf-8") == made_from
@@ -75,21 +87,23 @@ class DataSet:
             self.folder / kind / split for kind in ("images", "labels", "crops")
         )
         crops_file = crops / f"{first:07}.npz"
-        if not self.by_card and crops_file.exists():
+        if crops_file.exists():
             return
         cv2.setNumThreads(1)
         images.mkdir(parents=True, exist_ok=True)
         labels.mkdir(parents=True, exist_ok=True)
-        art, settings = _art(self.recipe, self.art_folder), self.recipe.tiles
+        art, settings = _art(self.recipe, self.art_folder), self.tiles
         rng = np.random.default_rng([self.seed, _SPLITS.index(split), first])
         examples = []
         for number in range(first, first + count):
-            tile = make_tile(art, rng, settings.side_px, settings.index_px)
+            tile = make_tile(
+                art, rng, settings.side_px, settings.index_px, distant=self.lesson is Lesson.BACKS
+            )
             cv2.imencode(".jpg", tile.picture)[1].tofile(images / f"{number:07}.jpg")
-            rows = card_labels(tile) if self.by_card else finder_labels(tile)
+            rows = _LABELS[self.lesson](tile)
             lines = (" ".join(f"{value:.5g}" for value in row) + "\n" for row in rows)
             (labels / f"{number:07}.txt").write_text("".join(lines))
-            if not self.by_card:
+            if self.lesson is Lesson.INDICES:
                 examples += list(reader_examples(tile, rng))
         if examples:
             crops.mkdir(parents=True, exist_ok=True)

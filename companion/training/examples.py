@@ -32,6 +32,12 @@ def finder_labels(tile: Tile) -> Iterator[list[float]]:
         for point in np.array([top, bottom, labelled.card_centre]) / side:
             row += [*point, 2] if point.min() >= 0 and point.max() <= 1 else [0, 0, 0]
         yield row
+    yield from pile_labels(tile)
+
+
+def pile_labels(tile: Tile) -> Iterator[list[float]]:
+    """The finder's rows for face-down piles and jokers alone, which have no keypoints."""
+    side = tile.picture.shape[0]
     for kind, things in ((1, tile.backs), (2, tile.jokers)):
         for points in things:
             low, high = points.min(axis=0) / side, points.max(axis=0) / side

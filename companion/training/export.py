@@ -21,16 +21,16 @@ _CALIBRATION_TILES = 96
 _CALIBRATION_CROPS = 2048
 
 
-def export_models(finder: Path, reader: Path, data: DataSet, folder: Path) -> None:
-    """Write finder.onnx and reader.onnx. Ultralytics' float exports stay by their checkpoints."""
-    folder.mkdir(parents=True, exist_ok=True)
+def export_finder(checkpoint: Path, data: DataSet, target: Path) -> None:
+    """Write it as int8. Ultralytics' own float export stays beside the checkpoint."""
     files = sorted((data.folder / "images" / "train").iterdir())[:_CALIBRATION_TILES]
     tiles = (cv2.dnn.blobFromImage(load_picture(file), 1 / 255, swapRB=True) for file in files)
-    side = data.recipe.tiles.side_px
-    _to_int8(_to_onnx(finder, (side, side)), tiles, folder / "finder.onnx")
+    _to_int8(_to_onnx(checkpoint, (data.tiles.side_px, data.tiles.side_px)), tiles, target)
+
+
+def export_reader(checkpoint: Path, data: DataSet, target: Path) -> None:
     crops = np.load(min((data.folder / "crops" / "train").glob("*.npz")))["crops"]
-    batch = levelled(crops[:_CALIBRATION_CROPS])
-    _to_int8(_to_onnx(reader, CROP_WH[::-1]), [batch], folder / "reader.onnx")
+    _to_int8(_to_onnx(checkpoint, CROP_WH[::-1]), [levelled(crops[:_CALIBRATION_CROPS])], target)
 
 
 def _to_onnx(checkpoint: Path, size_hw: tuple[int, int]) -> Path:
@@ -53,6 +53,7 @@ def _to_int8(source: Path, batches: Iterable[NDArray[Any]], target: Path) -> Non
         if needed.intersection(node.output):
             needed.update(node.input)
             body.append(node.name)
+    target.parent.mkdir(parents=True, exist_ok=True)
     quantize_static(
         source,
         target,

@@ -1,4 +1,4 @@
-"""Trains the finder and the reader on a written data set. Call `yolo.prepare` before importing."""
+"""Trains the models on written data sets. Call `yolo.prepare` before importing."""
 
 from pathlib import Path
 from typing import Any
@@ -8,7 +8,7 @@ from ultralytics.utils.torch_utils import select_device
 
 from companion.errors import InputError
 from companion.resources import MODELS
-from companion.training.dataset import DataSet
+from companion.training.dataset import DataSet, Lesson
 from companion.training.recipe import Schedule
 from companion.training.trainers import FinderTrainer, ReaderTrainer
 from companion.vision.crops import CROP_WH
@@ -31,23 +31,25 @@ def fit_finder(data: DataSet, runs: Path, device: str | None, start: Path | None
     settings = {
         **_NO_AUGMENTATION,
         "data": str(data.description),
-        "imgsz": data.recipe.tiles.side_px,
+        "imgsz": data.tiles.side_px,
         "box": 3.0,
         "cls": 1.5,
         "pose": 6.0,
         "kobj": 0.0,
         "model": str(start or MODELS / "finder.yaml"),
     }
+    if data.lesson is Lesson.BACKS:
+        return _fit(FinderTrainer, settings, data.recipe.backs, data.seed, runs / "backs", device)
     return _fit(FinderTrainer, settings, data.recipe.finder, data.seed, runs / "finder", device)
 
 
-def fit_reader(data: DataSet, runs: Path, device: str | None, start: Path | None = None) -> Path:
+def fit_reader(data: DataSet, runs: Path, device: str | None) -> Path:
     """Returns the last checkpoint. An unfinished run in `runs` goes on from where it stopped."""
     settings = {
         "data": str(data.folder / "crops"),
         "imgsz": 2 * min(CROP_WH),  # Unused, but the trainer checks it.
         "close_mosaic": 0,
-        "model": str(start or MODELS / "reader.yaml"),
+        "model": str(MODELS / "reader.yaml"),
     }
     return _fit(ReaderTrainer, settings, data.recipe.reader, data.seed, runs / "reader", device)
 

@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from companion.errors import InputError
 from companion.resources import DATASETS
@@ -25,6 +26,10 @@ class TileSettings:
     side_px: int
     index_px: tuple[float, float]
 
+    @classmethod
+    def parse(cls, table: dict[str, Any]) -> "TileSettings":
+        return cls(**table | {"index_px": tuple(table["index_px"])})
+
     def only(self, count: int) -> "TileSettings":
         validation_count = min(self.validation_count, max(1, count // 10))
         return replace(self, count=count, validation_count=validation_count)
@@ -35,7 +40,9 @@ class Recipe:
     held_out_decks: tuple[str, ...]
     fonts: tuple[str, ...]
     tiles: TileSettings
+    distant_tiles: TileSettings
     finder: Schedule
+    backs: Schedule
     reader: Schedule
 
     @classmethod
@@ -46,8 +53,10 @@ class Recipe:
             return cls(
                 tuple(toml["art"]["held_out_decks"]),
                 tuple(toml["art"]["fonts"]),
-                TileSettings(**toml["tiles"] | {"index_px": tuple(toml["tiles"]["index_px"])}),
+                TileSettings.parse(toml["tiles"]),
+                TileSettings.parse(toml["distant_tiles"]),
                 Schedule(**toml["finder"]),
+                Schedule(**toml["backs"]),
                 Schedule(**toml["reader"]),
             )
         except (OSError, ValueError, KeyError, TypeError) as error:

@@ -1,4 +1,4 @@
-"""The first YOLO stage: where the corner indices, face-down piles and jokers are."""
+"""The first YOLO stage: where the corner indices are, and which way up."""
 
 from dataclasses import dataclass
 from functools import reduce
@@ -9,7 +9,7 @@ import numpy as np
 
 from companion.errors import InputError
 from companion.vision.runtime import Network
-from companion.vision.sightings import SAME_INDEX, Patch, Picture, Vector
+from companion.vision.sightings import SAME_INDEX, Picture, Vector
 
 # Pictures are scaled to make their smaller indices this tall: the least at which none is lost.
 WORKING_INDEX_PX = 24.0
@@ -20,7 +20,6 @@ _STRIDE_PX = 32
 _OUTPUT_ROWS = 4 + 3 + 3 * 3
 # Low, because the reader has the last word on an index.
 _MIN_INDEX_SCORE = 0.12
-_MIN_PATCH_SCORE = 0.3
 # Sure enough to measure the cards by.
 _SIZING_SCORE = 0.4
 # Index heights that the model was trained on. Beyond them, another scale's find is preferred.
@@ -38,21 +37,14 @@ _MAX_CANDIDATES = 3000
 
 @dataclass(frozen=True)
 class Finds:
-    """`keypoints` is (n, 3, 2): an index's top and bottom, and its card's centre.
-
-    `patches` is (m, 6): left, top, right, bottom, then the scores as a back and as a joker.
-    """
+    """`keypoints` is (n, 3, 2): an index's top and bottom, and its card's centre."""
 
     keypoints: Vector
     scores: Vector
-    patches: Vector
 
     def __add__(self, other: "Finds") -> "Finds":
-        return Finds(
-            np.concatenate([self.keypoints, other.keypoints]),
-            np.concatenate([self.scores, other.scores]),
-            np.concatenate([self.patches, other.patches]),
-        )
+        keypoints = np.concatenate([self.keypoints, other.keypoints])
+        return Finds(keypoints, np.concatenate([self.scores, other.scores]))
 
     @property
     def heights(self) -> Vector:
@@ -60,27 +52,37 @@ class Finds:
 
     def taller_than(self, height_px: float) -> "Finds":
         tall = self.heights > height_px
-        return Finds(self.keypoints[tall], self.scores[tall], self.patches)
+        return Finds(self.keypoints[tall], self.scores[tall])
 
-    def backs_and_jokers(self) -> tuple[list[Patch], list[Patch]]:
-        """One patch for each thing. A box that is mostly inside a better one is part of it."""
-        found: tuple[list[Patch], list[Patch]] = [], []
-        rest = self.patches[np.argsort(-self.patches[:, 4:].max(axis=1))]
-        while len(rest):
-            best = rest[0]
-            found[int(best[4:].argmax())].append(Patch(best[:4], float(best[4:].max())))
-            sides = np.minimum(rest[:, 2:4], best[2:4]) - np.maximum(rest[:, :2], best[:2])
-            areas = (rest[:, 2:4] - rest[:, :2]).prod(axis=1)
-            rest = rest[1:][(sides.clip(0).prod(axis=1) < 0.5 * np.minimum(areas, areas[0]))[1:]]
-        return found
+
+class PoseNetwork:
+    """An export of models/finder.yaml. Each cell gives a box, three scores and three keypoints."""
+
+    def __init__(self, file: Path) -> None:
+        self._network = Network(file)
+        if (
+            self.on_batch([np.zeros((_STRIDE_PX, _STRIDE_PX, 3), np.uint8)]).shape[1]
+            != _OUTPUT_ROWS
+        ):
+            raise InputError(f"{file} is not a finder: rebuild it with `companion train`")
+
+    def on_batch(self, pictures: list[Picture]) -> Vector:
+        """(n, 16, cells), for pictures of one size that is a multiple of the stride."""
+        return self._network(cv2.dnn.blobFromImages(pictures, 1 / 255, swapRB=True))
+
+    def on_picture(self, picture: Picture, scale: float) -> tuple[Vector, Vector]:
+        """(16, cells), and the factors that take its x and y to the picture's."""
+        height, width = (max(1, round(side * scale)) for side in picture.shape[:2])
+        padding = 0, -height % _STRIDE_PX, 0, -width % _STRIDE_PX
+        padded = cv2.copyMakeBorder(
+            scaled(picture, (width, height)), *padding, cv2.BORDER_REPLICATE
+        )
+        return self.on_batch([padded])[0], np.array(picture.shape[1::-1]) / (width, height)
 
 
 class Finder:
     def __init__(self, file: Path) -> None:
-        self._network = Network(file)
-        blank = np.zeros((1, 3, _STRIDE_PX, _STRIDE_PX), np.float32)
-        if self._network(blank).shape[1] != _OUTPUT_ROWS:
-            raise InputError(f"{file} is not a finder: rebuild it with `companion train`")
+        self._network = PoseNetwork(file)
 
     def find(self, picture: Picture, scale: float | None) -> Finds:
         """Search at the scale that suits the cards or, if that is not known, at several."""
@@ -88,8 +90,7 @@ class Finder:
 
     def every_cell(self, patches: list[Picture]) -> tuple[Vector, Vector]:
         """For n small pictures of one size: keypoints (n, cells, 3, 2) and scores (n, cells)."""
-        cells = self._network(cv2.dnn.blobFromImages(patches, 1 / 255, swapRB=True))
-        cells = cells.transpose(0, 2, 1)
+        cells = self._network.on_batch(patches).transpose(0, 2, 1)
         return cells[..., 7:].reshape(len(patches), -1, 3, 3)[..., :2], cells[..., 4]
 
     def _search(self, picture: Picture) -> Finds:
@@ -111,24 +112,13 @@ class Finder:
             passes.append(self._pass(picture, scale))
 
     def _pass(self, picture: Picture, scale: float) -> Finds:
-        height, width = (max(1, round(side * scale)) for side in picture.shape[:2])
-        small = scaled(picture, (width, height))
-        padded = cv2.copyMakeBorder(
-            small, 0, -height % _STRIDE_PX, 0, -width % _STRIDE_PX, cv2.BORDER_REPLICATE
-        )
-        cells = self._network(cv2.dnn.blobFromImage(padded, 1 / 255, swapRB=True))[0]
-        to_picture = np.array(picture.shape[1::-1]) / (width, height)
-
+        cells, to_picture = self._network.on_picture(picture, scale)
         indices = cells[:, cells[4] > _MIN_INDEX_SCORE].T
         keypoints = indices[:, 7:].reshape(-1, 3, 3)[..., :2]
         heights = np.hypot(*(keypoints[:, 1] - keypoints[:, 0]).T).clip(1e-3)
         low, high = _TRAINED_INDEX_PX
         familiar = np.minimum(heights / low, high / heights).clip(0, 1)
-
-        things = cells[:, np.maximum(cells[5], cells[6]) > _MIN_PATCH_SCORE].T
-        centres, halves = things[:, :2] * to_picture, things[:, 2:4] * to_picture / 2
-        patches = np.hstack([centres - halves, centres + halves, things[:, 5:7]])
-        return Finds(keypoints * to_picture, indices[:, 4] * familiar, patches)
+        return Finds(keypoints * to_picture, indices[:, 4] * familiar)
 
 
 def scaled(picture: Picture, size: tuple[int, int]) -> Picture:
@@ -157,4 +147,4 @@ def _one_each(finds: Finds) -> Finds:
         weights = scores[near] ** 3 * (np.abs(downs[near] - downs[first]) < 0.5)
         merged.append(weights @ keypoints[near].reshape(-1, 6) / weights.sum())
         best.append(scores[first])
-    return Finds(np.array(merged).reshape(-1, 3, 2), np.array(best), finds.patches)
+    return Finds(np.array(merged).reshape(-1, 3, 2), np.array(best))

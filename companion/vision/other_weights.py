@@ -9,6 +9,7 @@ import numpy as np
 
 from companion.errors import InputError
 from companion.game.cards import DECK, Card, Rank, Suit
+from companion.vision.backs import BackFinder
 from companion.vision.finder import Finder, Finds, scaled
 from companion.vision.runtime import Network
 from companion.vision.sightings import Corner, Picture, Sightings, Vector
@@ -44,10 +45,11 @@ def card_named(name: str) -> Card | None:
 
 
 class OtherSpotter:
-    """The detector names the cards. The shipped finder adds their angles, and the backs."""
+    """The detector names the cards. The shipped models add their angles, and the backs."""
 
-    def __init__(self, file: Path, finder: Finder) -> None:
-        self._finder = finder
+    def __init__(self, file: Path, shipped: Path) -> None:
+        self._finder = Finder(shipped / "finder.onnx")
+        self._backs = BackFinder(shipped / "backs.onnx")
         self._network = Network(file)
         try:
             names = ast.literal_eval(self._network.metadata["names"])
@@ -76,7 +78,7 @@ class OtherSpotter:
                 odds[DECK.index(card)] = np.interp(score, (0, _TRUSTED_SCORE, 1), (0.4, 0.7, 1))
                 top, bottom, centre = _keypoints(np.reshape(xyxy, (2, 2)), finds)
                 corners.append(Corner(top, bottom, centre, float(score), odds))
-        return Sightings(corners, *finds.backs_and_jokers())
+        return Sightings(corners, *self._backs.find(picture, scale, corners))
 
     def _detect(self, picture: Picture) -> Vector:
         """(n, 6): left, top, right, bottom, score and class."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.game.piles import PILE_SIZE, Doubt, Pile
 from companion.resources import MODELS
-from companion.vision.finder import MAX_SCALE, Finder
+from companion.vision.finder import MAX_SCALE
 from companion.vision.other_weights import OtherSpotter
 from companion.vision.reading import FoundPile, Reading, interpret
 from companion.vision.sightings import Corner, Picture, Region, Sightings
@@ -34,7 +34,7 @@ class CardReader:
         """The shipped models, a folder written by `companion train`, or a 52-class detector."""
         if model is None or model.is_dir():
             return cls(ShippedSpotter(model or MODELS))
-        return cls(OtherSpotter(model, Finder(MODELS / "finder.onnx")))
+        return cls(OtherSpotter(model, MODELS))
 
     def read(self, picture: Picture) -> Reading:
         """Read a whole picture, knowing nothing about it."""

@@ -1,4 +1,4 @@
-"""Both YOLO stages together: the finder's indices, each named by the reader."""
+"""The models together: the finder's indices, each named by the reader, and the backs."""
 
 from pathlib import Path
 from typing import Protocol
@@ -7,6 +7,7 @@ import numpy as np
 
 from companion.errors import InputError
 from companion.game.cards import DECK
+from companion.vision.backs import BackFinder
 from companion.vision.crops import (
     CROP_WH,
     MIRRORED,
@@ -42,6 +43,7 @@ class Spotter(Protocol):
 class ShippedSpotter:
     def __init__(self, folder: Path) -> None:
         self._finder = Finder(folder / "finder.onnx")
+        self._backs = BackFinder(folder / "backs.onnx")
         self._reader = Network(folder / "reader.onnx")
         blank = np.zeros((1, 3, *CROP_WH[::-1]), np.float32)
         if self._reader(blank).shape != (1, len(READER_CLASSES)):
@@ -57,7 +59,7 @@ class ShippedSpotter:
             for top, bottom, centre in [finds.keypoints[n]]
         ]
         forwards = float(odds[:, _ONE_WAY_CARDS].sum() - odds[:, MIRRORED].sum())
-        return Sightings(corners, *finds.backs_and_jokers(), forwards)
+        return Sightings(corners, *self._backs.find(picture, scale, corners), forwards)
 
     def _look_again(self, picture: Picture, finds: Finds, odds: Vector) -> None:
         """Improve the doubtful finds and their odds, in place."""

@@ -41,13 +41,13 @@ def photo(tmp_path):
     return tmp_path / "table.jpg"
 
 
-@pytest.mark.parametrize("name", ["finder", "reader"])
+@pytest.mark.parametrize("name", ["finder", "backs", "reader"])
 def test_the_export_agrees_with_ultralytics(runs, name):
     yolo.prepare("This test")
     import torch
     from ultralytics import YOLO
 
-    if name == "finder":
+    if name != "reader":
         tile = cv2.imread(str(min((runs / "data" / "images" / "val").iterdir())))
         batch = cv2.dnn.blobFromImage(tile[:256], 1 / 255, swapRB=True)
     else:
@@ -57,7 +57,7 @@ def test_the_export_agrees_with_ultralytics(runs, name):
         expected = YOLO(checkpoint).model.eval()(torch.from_numpy(batch))[0].numpy()
     assert Network(checkpoint.with_suffix(".onnx"))(batch) == pytest.approx(expected, abs=0.01)
     quantised = Network(runs / "models" / f"{name}.onnx")(batch)
-    assert np.abs(quantised - expected).mean() < (0.5 if name == "finder" else 0.002)
+    assert np.abs(quantised - expected).mean() < (0.002 if name == "reader" else 0.5)
 
 
 def test_newly_trained_models_can_be_used(runs, photo):
