@@ -42,12 +42,6 @@ Recordings (`listen`, `replay --audio --voice`). Check the input first, then loa
     first_caller(calls)           # a name, or None where it cannot be told
 """
 
-import os
-
-# The matrices here are small. OpenBLAS would spin a thread on every core after each product, which
-# doubles the cost. It reads this once, when NumPy is first imported.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
 from companion.hearing.listener import Listener
 from companion.hearing.model import SpeechModel, load_model
 from companion.hearing.phrase import DEFAULT_PHRASE, check_phrase

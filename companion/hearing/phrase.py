@@ -28,6 +28,7 @@ _EXPECTED_NATS = 6.0  # A later word this unsurprising must be the model's favou
 _LATER_WORD_SLACK = 2.3  # Of its surprise beyond that.
 _SLACK_NATS = (0.0, 7.0)  # Beyond 7, any word would pass.
 _BOND_SLACK_NATS = 2.5  # Less than the rule gives: "gone" and "go on" are common at a card table.
+_BOND_RIVAL_NATS = -2.0  # Where the model has no favourite, "Bond" is held against this instead.
 _SPELLING_SLACK_NATS = 5.0  # For short words, and for words of several tokens.
 
 _HEAD_START = 1.6  # The constant term of the evidence.
@@ -60,6 +61,7 @@ class Phrase:
     def __init__(self, model: SpeechModel, text: str) -> None:
         words = _as_written(check_phrase(text)).split()
         spelt = [model.tokens(" " + word) for word in words]
+        self.word_count = len(words)
         self._model = model
         self._tokens = [token for word in spelt for token in word]
         self._hint = self._tokens + model.tokens("!")
@@ -80,9 +82,11 @@ class Phrase:
             np.repeat(plain_word, [*map(len, spelt)]), later, _SPELLING_SLACK_NATS
         )
         self._head_start = _HEAD_START
+        self._least_rival = np.full(len(self._tokens), -np.inf)
         if " ".join(words) == DEFAULT_PHRASE:
             self._head_start = _BOND_HEAD_START
             self._slack[-1] = _BOND_SLACK_NATS
+            self._least_rival[-1] = _BOND_RIVAL_NATS
         share = _FIRST_WORD_SLACK if len(words) > 1 else _ONLY_WORD_SLACK
         self._slack[0] = max(share * self._surprise[0], _SPELLING_SLACK_NATS)
 
@@ -95,7 +99,8 @@ class Phrase:
         evidence += self._head_start
         # Only with the hint does the model know how the rest of a rare word is spelt.
         leads = np.where(self._initial, plain - rival, hinted - hinted_rival)
-        return Fit(float(evidence), float((leads + self._slack).min()), float(leads.min()), voices)
+        clearance = np.minimum(leads, plain - self._least_rival) + self._slack
+        return Fit(float(evidence), float(clearance.min()), float(leads.min()), voices)
 
     def opening(self, samples: Floats) -> float:
         """Nats by which a syllable is more like the phrase's first than noise is, in both ways."""

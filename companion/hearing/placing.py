@@ -41,6 +41,14 @@ def place(reader: Reader, scene: Scene, at: float, reading: Reading, earliest: f
         else reader.read(scene.heard_at(start), start.at)
         for start in starts
     }
+    if reading.prominence_db >= PROMINENT_DB:
+        # A shout's fading end is no place to start from, unless it reads as a call by itself.
+        starts = [
+            start
+            for start in starts
+            if readings[start].prominence_db > _NEW_SOUND_DB[0] or readings[start].evidence >= 0
+        ]
+        readings = {start: readings[start] for start in starts}
     if not any(abs(start.at - at) < SAME_START_S for start in starts):
         readings[scene.start(at)] = reading
     best = max(one.bare for one in readings.values())

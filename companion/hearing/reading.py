@@ -24,6 +24,9 @@ _EVIDENCE_A_DB = 0.34  # Up to `PROMINENT_DB`. From the same regression as `Fit.
 _PLAIN_LEAD_NATS = -2.0  # Words this near to being the model's own choice need no other evidence.
 _CROWDED_SLACK_NATS = 6.0  # Under a second voice the model mishears, and rhymes are let go.
 _LOCATED_SLACK_NATS = 2.0  # More again where the microphones show that voice.
+_LONG_PHRASE_WORDS = 3  # A shout that fits this many words is hardly ever some other remark,
+_LONG_PHRASE_SLACK_NATS = 3.0  # so one of them may be this much more blurred.
+_IN_HAND = 1.5  # Evidence and clearance together. Ordinary talk may scrape past each, but no more.
 _SENTENCE_S = 1.0  # Earlier words that help the model with a call in mid-sentence.
 _SPARE = (1.0, 3.0)  # Evidence and clearance that the sound check's shouts should have in hand.
 _MOST_LENIENCY = (2.0, 4.0)  # Beyond this, table talk would be taken for calls.
@@ -61,9 +64,12 @@ class Reader:
         fit = self.phrase.fit(_from(sound, at, sound.end))
         bonus = _EVIDENCE_A_DB * float(np.clip(prominence, 0, PROMINENT_DB))
         joined_s, crowding = second_voice(fit.overlap)
+        slack = min(1.0, 2 * crowding) * _CROWDED_SLACK_NATS + self.leniency.clearance
+        if self.phrase.word_count >= _LONG_PHRASE_WORDS and prominence >= PROMINENT_DB:
+            slack += _LONG_PHRASE_SLACK_NATS
         return Reading(
             max(fit.evidence + bonus, fit.lead - _PLAIN_LEAD_NATS) + self.leniency.evidence,
-            fit.clearance + min(1.0, 2 * crowding) * _CROWDED_SLACK_NATS + self.leniency.clearance,
+            fit.clearance + slack,
             fit.evidence,
             prominence,
             None if joined_s is None else at - LEAD_S + joined_s,
@@ -99,7 +105,9 @@ def is_call(readings: Sequence[Reading], located: bool) -> bool:
     if located or any(one.crowding for one in readings):
         slack = _LOCATED_SLACK_NATS if located else 0
         return any(one.evidence >= 0 and one.clearance + slack >= 0 for one in readings)
-    return max(one.evidence for one in readings) >= 0 and is_no_rhyme(readings)
+    evidence = max(one.evidence for one in readings)
+    clearance = float(np.mean([one.clearance for one in readings]))
+    return min(evidence, clearance) >= 0 and evidence + clearance >= _IN_HAND
 
 
 def is_no_rhyme(readings: Sequence[Reading]) -> bool:

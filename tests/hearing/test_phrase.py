@@ -4,6 +4,7 @@ import pytest
 from companion.errors import InputError
 from companion.game.calls import Via
 from companion.hearing import check_phrase
+from companion.hearing.reading import Reading, is_call
 from companion.training.hearing.rooms import Shout
 from companion.training.hearing.synthetic import slap
 from tests.hearing.table import RATE, VOICES, hear, record, says, shout
@@ -32,6 +33,15 @@ def test_how_the_phrase_is_typed_makes_no_difference(model, room):
 @pytest.mark.parametrize("player", ["Ann", "Bob"])
 def test_table_talk_is_not_a_call(model, room, player, text):
     assert hear(model, record(room, shout(player, 0.5, text))) == []
+
+
+@pytest.mark.parametrize(
+    ("evidence", "clearance", "called"),
+    [(0.2, 0.2, False), (5.0, 0.2, True), (0.2, 5.0, True), (9.0, -0.5, False)],
+)
+def test_a_sound_that_only_scrapes_past_both_checks_is_not_a_call(evidence, clearance, called):
+    reading = Reading(evidence, clearance, evidence, 0.0, joined_at=None, crowding=0.0)
+    assert is_call([reading], located=False) is called
 
 
 def test_a_call_at_the_end_of_a_remark_is_timed_from_its_own_first_word(model, room):

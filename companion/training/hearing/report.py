@@ -13,6 +13,7 @@ from companion.training.hearing.rooms import Room
 from companion.training.hearing.spotting import Stage
 
 _ROOM_SEEDS = {Half.TUNING: range(100, 104), Half.HELD_OUT: range(8)}
+_PHRASES = (DEFAULT_PHRASE, "view glass", "computer", "dogs are sitting", "Atlantis", "Chanhassen")
 _CHILDREN_REPEATS = 3  # Few children say a marked phrase, so each is heard from three places.
 
 
@@ -46,9 +47,8 @@ def figures(model: SpeechModel, speech: Speech, trials: int) -> Iterator[Figure]
     yield stage.heard("children, in a sentence", (speech.children * _CHILDREN_REPEATS)[:trials])
     adults = speech.wake_words[::2] + speech.shouts
     yield stage.heard("adults, in babble at 10 dB", adults[:trials], speech.babble)
-    yield stage.false_calls("read speech", speech.read[:trials], DEFAULT_PHRASE)
-    for number, phrase in enumerate(("view glass", "computer", "dogs are sitting", "Atlantis")):
-        yield stage.false_calls("read speech", speech.read[number::4][:trials], phrase)
+    for phrase in _PHRASES:
+        yield stage.false_calls("read speech", speech.read[:trials], phrase)
     if synthetic.can_speak():
         yield from stage.synthetic(speech.half, trials)
     yield from naming_figures(model, speech.shouts, rooms, trials)
