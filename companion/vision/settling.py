@@ -1,8 +1,9 @@
 """Decides which card each index belongs to, knowing that a deck holds each card once."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import permutations
 
 import numpy as np
 
@@ -79,7 +80,7 @@ def settle(corners: list[Corner]) -> list[LyingCard]:
     known: dict[int, list[LyingCard]] = {}
     unread = []
     four_index = False
-    for corner in sorted(_of_one_size(corners), key=lambda corner: -corner.confidence):
+    for corner in sorted(_seconded(_of_one_size(corners)), key=lambda corner: -corner.confidence):
         likeliest, faint = int(corner.odds.argmax()), corner.score < _FAINT_SCORE
         if owner := next(
             (c for c in known.get(likeliest, ()) if _fits(c, corner, four_index)), None
@@ -119,6 +120,19 @@ def _of_one_size(corners: list[Corner]) -> list[Corner]:
         return bool(1 / _SIZE_FACTOR < corner.height / np.median(heights[nearest]) < _SIZE_FACTOR)
 
     return [corner for corner in corners if corner in sure or usual(corner)]
+
+
+def _seconded(corners: list[Corner]) -> list[Corner]:
+    """Where a card's two ends are each in doubt but agree, they are two witnesses."""
+    doubtful = [corner for corner in corners if _UNREAD_CHANCE < corner.confidence < _CERTAIN]
+    better = {}
+    for one, other in permutations(doubtful, 2):
+        opposite = one.down @ other.down < -0.9 and one.centre_gap(other) < _SAME_CENTRE
+        if opposite and one.odds.argmax() == other.odds.argmax():
+            both = one.odds * other.odds
+            neither = (1 - one.odds.sum()) * (1 - other.odds.sum())
+            better[one] = replace(one, odds=both / (both.sum() + neither))
+    return [better.get(corner, corner) for corner in corners]
 
 
 def _given(odds: Vector, elsewhere: list[int]) -> Vector:

@@ -36,6 +36,11 @@ def test_a_doubtful_corner_of_a_known_card_does_not_become_another_card():
     assert names(corner({"AS": 1}), corner({"AC": 0.8, "AS": 0.2}, far_end=True)) == ["AS"]
 
 
+def test_two_doubtful_ends_that_agree_name_their_card():
+    ends = [corner({"8D": 0.7, "3D": 0.1}, far_end=far_end) for far_end in (False, True)]
+    assert (names(ends[0]), names(*ends)) == (["None"], ["8D"])
+
+
 def test_doubt_leaves_a_card_unread_even_beside_three_of_one_rank():
     sixes = [corner({f"6{suit}": 1}, x=0.16 * n) for n, suit in enumerate("SHD")]
     assert names(*sixes, corner({"6C": 0.55, "9C": 0.45}, x=0.48)) == ["6D", "6H", "6S", "None"]
