@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from itertools import combinations
 
 import numpy as np
 
@@ -28,6 +29,7 @@ from companion.vision.reader import CardReader
 from companion.vision.watcher import TableWatcher
 
 _POOLED_FPS = 10
+_LAYOUT_TRIES = 20
 # A read pile is the laid one if their centres are this near, in card lengths.
 _SAME_PILE = 0.75
 _SKIN = (130, 160, 210)
@@ -93,9 +95,13 @@ def claim_table(art: Art, conditions: Conditions, rng: Rng) -> ClaimTable:
     bottom, top = pile_places(2)
     top = [top[n] for n in rng.permutation(6)]
     face_down = [stage.face_down(place, rng) for place in top[3:]]
-    laid = [*stage.middle(middle, rng), *face_down]
-    for cards, place in zip([*sets[:8], cheat], [*bottom, *top[:3]], strict=True):
-        laid.append(lay_apart(stage, cards, conditions.shapes, place, laid, rng))
+    # A long pile can leave the next one no room, and then the table is laid afresh.
+    for _ in range(_LAYOUT_TRIES):
+        laid = [*stage.middle(middle, rng), *face_down]
+        for cards, place in zip([*sets[:8], cheat], [*bottom, *top[:3]], strict=True):
+            laid.append(lay_apart(stage, cards, conditions.shapes, place, laid, rng))
+        if all(one.distance_to(other) >= 0 for one, other in combinations(laid[4:], 2)):
+            break
     if conditions.touching:
         for n in (-9, -7, -5):
             laid[n] = _slid_against(laid[n], laid[n + 1])
