@@ -51,8 +51,12 @@ function voice(state, player, index) {
 function raceResult(state) {
   const { race, race_winner: winner, shouting } = state.hearing;
   if (shouting) return null;
-  if (!race.length)
-    return html("p", { class: "muted" }, "On three, everyone calls. I will say who was first.");
+  if (!race.length) {
+    return [
+      html("p", { class: "muted" }, "On three, everyone calls. I will say who was first."),
+      html("p", { class: "muted" }, "Sitting somewhere new? Press Again, and shout from there."),
+    ];
+  }
   const others = race
     .slice(1)
     .map((call) => `${call.player ?? "Somebody"}: ${call.behind_ms} ms later`);
