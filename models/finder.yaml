@@ -1,7 +1,6 @@
 # The finder: a YOLO pose model that finds corner indices, face-down piles and jokers.
 # An index has three keypoints: its top, its bottom, and the centre of its card.
-# It is trained twice: finder.onnx is used for indices, and backs.onnx, which goes on from it on
-# distant scenes, for face-down piles and jokers. One set of weights did both poorly on backs.
+# Only its indices are used: at their scale it sees too little of a card to find backs reliably.
 # Channel counts are multiples of 16 and the activation is ReLU, which CPUs run fastest.
 nc: 3
 kpt_shape: [3, 3]

@@ -25,8 +25,8 @@ def write_scenes(args: argparse.Namespace, folder: Path, lesson: "Lesson") -> "D
 
     recipe = Recipe.load(args.recipe)
     if args.scenes is not None:
-        tiles, distant = recipe.tiles.only(args.scenes), recipe.distant_tiles.only(args.scenes)
-        recipe = replace(recipe, tiles=tiles, distant_tiles=distant)
+        tiles, wide = recipe.tiles.only(args.scenes), recipe.wide_tiles.only(args.scenes)
+        recipe = replace(recipe, tiles=tiles, wide_tiles=wide)
     data = DataSet(folder, recipe, args.art, args.seed, lesson)
     try:
         data.write()

@@ -23,17 +23,17 @@ def run(args: argparse.Namespace) -> int:
     yolo.prepare("Training")
     from companion.training.dataset import Lesson
     from companion.training.export import export_finder, export_reader
-    from companion.training.fit import check_device, fit_finder, fit_reader
+    from companion.training.fit import check_device, fit_backs, fit_finder, fit_reader
 
     check_device(args.device)
     close = write_scenes(args, args.runs / "data", Lesson.INDICES)
-    distant = write_scenes(args, args.runs / "distant-data", Lesson.BACKS)
+    wide = write_scenes(args, args.runs / "wide-data", Lesson.BACKS)
     finder = fit_finder(close, args.runs, args.device)
-    backs = fit_finder(distant, args.runs, args.device, start=finder)
+    backs = fit_backs(wide, args.runs, args.device)
     reader = fit_reader(close, args.runs, args.device)
     models = args.runs / "models"
     export_finder(finder, close, models / "finder.onnx")
-    export_finder(backs, distant, models / "backs.onnx")
+    export_finder(backs, wide, models / "backs.onnx")
     export_reader(reader, close, models / "reader.onnx")
     print(f"The new models are in {models}. Use them with --model {models}")
     return 0

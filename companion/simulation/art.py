@@ -77,12 +77,13 @@ class Art:
     def any_back(self, rng: Rng) -> Pixels:
         if not self.backs or rng.random() < 0.35:
             return draw_back(rng)
-        if self.clutter and rng.random() < 0.1:
-            return bordered(spread(load_stock(pick(rng, self.clutter)), rng, (180, 252)), rng)
+        if self.clutter and rng.random() < 0.15:
+            picture = spread(load_stock(pick(rng, self.clutter)), rng, (180, 252))
+            return bordered(picture, rng) if rng.random() < 0.7 else picture
         back = load_stock(pick(rng, self.backs))
         if rng.random() < 0.3:
             back = np.ascontiguousarray(back[..., rng.permutation(3)])
-        return bordered(back, rng) if rng.random() < 0.4 else back
+        return bordered(back, rng) if rng.random() < 0.3 else back
 
     def any_joker(self, rng: Rng) -> Pixels:
         if not self.jokers or rng.random() < 0.3:

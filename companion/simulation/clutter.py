@@ -41,9 +41,11 @@ _SIDE_PX = 128
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], float)
 
 
-def any_table(art: Art, rng: Rng, size_wh: tuple[int, int]) -> Pixels:
+def any_table(art: Art, rng: Rng, size_wh: tuple[int, int], photo_share: float = 0.17) -> Pixels:
     """A table top, a room, or a table's edge with something else beyond it."""
-    table = _photo(art, rng, size_wh) if rng.random() < 0.17 else art.any_surface(rng, size_wh)
+    table = (
+        _photo(art, rng, size_wh) if rng.random() < photo_share else art.any_surface(rng, size_wh)
+    )
     if rng.random() < 0.15:
         beyond = np.zeros(table.shape[:2], np.uint8)
         edge = Pose.at(rng.uniform(0, size_wh), rng.uniform(0, 2 * pi))
@@ -69,6 +71,19 @@ def drop_clutter(canvas: Canvas, art: Art, rng: Rng, card_px: float) -> None:
         breadth = length * pick(rng, (rng.uniform(0.06, 0.45), rng.uniform(0.95, 1.0)))
         outline = pick(rng, (_SQUARE, _SQUARE, _SQUARE, ellipse_points(0, 0, 1, 1), _blob(rng)))
         _put(canvas, _wrapping(art, rng), outline, (length, breadth), place, rng)
+
+
+def drop_blocks(canvas: Canvas, art: Art, rng: Rng, card_px: float) -> None:
+    """Toy bricks, dominoes or tiles: many of one kind, strewn or stacked side by side."""
+    reach = canvas.picture.shape[1] / card_px / 2
+    face, length = _wrapping(art, rng), log_uniform(rng, 0.2, 0.9)
+    half = length, length * rng.uniform(0.15, 0.5)
+    for _ in range(int(rng.integers(2, 7))):
+        place = Pose.at(rng.uniform(-reach, reach, 2), rng.uniform(0, 2 * pi))
+        for row in range(pick(rng, (1, 1, 2, 3, 5))):
+            beside = Pose(rng.normal(0, 0.06) * length, row * half[1] * 2.1).then(place)
+            shaded = cv2.convertScaleAbs(face, alpha=rng.uniform(0.65, 1.2))
+            _put(canvas, shaded, _SQUARE, half, beside, rng)
 
 
 def _put(

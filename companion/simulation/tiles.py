@@ -22,7 +22,7 @@ from companion.simulation.paint import (
     pick,
 )
 
-_SHAPES = (
+FACE_UP_SHAPES = (
     *[Shape.FAN] * 5,
     *[Shape.ROW] * 3,
     *[Shape.HEAP] * 3,
@@ -34,6 +34,7 @@ _SHAPES = (
 # Of the 144 points sampled on a card, how many must show for a back or a joker to be labelled.
 _MIN_BACK_POINTS = 66
 _MIN_JOKER_POINTS = 26
+_MAX_TILT_DEG = 60
 
 
 @dataclass(frozen=True)
@@ -58,14 +59,19 @@ class Tile:
     jokers: list[Points] = field(default_factory=list)
     elsewhere: list[Points] = field(default_factory=list)
 
+    def label(self, canvas: Canvas, face_down: list[list[Laid]], jokers: list[Laid]) -> None:
+        for pile in face_down:
+            points = np.vstack([canvas.visible_points(laid) for laid in pile])
+            if len(points) >= _MIN_BACK_POINTS:
+                self.backs.append(points)
+        for laid in jokers:
+            self.elsewhere.append(points := canvas.visible_points(laid))
+            if len(points) >= _MIN_JOKER_POINTS:
+                self.jokers.append(points)
 
-def make_tile(
-    art: Art, rng: Rng, side_px: int, index_px: tuple[float, float], *, distant: bool = False
-) -> Tile:
-    """One square tile, whose indices are about as tall as some height in the given range.
 
-    A `distant` tile is for learning whole cards: most of its piles are face down, or jokers.
-    """
+def make_tile(art: Art, rng: Rng, side_px: int, index_px: tuple[float, float]) -> Tile:
+    """One square tile, whose indices are about as tall as some height in the given range."""
     deck = art.any_deck(rng)
     height_px = log_uniform(rng, *index_px)
     card_px = height_px / (deck.index_box[3] - deck.index_box[1])
@@ -73,13 +79,13 @@ def make_tile(
     size = side_px, side_px
     canvas = Canvas(
         any_table(art, rng, size),
-        _any_view(rng, size, card_px, mirrored, 48 if distant else 60),
-        _finish(rng),
+        any_view(rng, size, card_px, mirrored, _MAX_TILT_DEG),
+        any_finish(rng),
     )
-    for _ in range(pick(rng, (0, 1, 2, 3, 5, 7) if distant else (0, 0, 0, 1, 2, 3, 5))):
+    for _ in range(pick(rng, (0, 0, 0, 1, 2, 3, 5))):
         drop_clutter(canvas, art, rng, card_px)
-    faces, piles, jokers = _deal(canvas, art, deck, rng, side_px / card_px, distant)
-    if rng.random() < (0.3 if distant else 0.18):
+    faces, piles, jokers = _deal(canvas, art, deck, rng, side_px / card_px)
+    if rng.random() < 0.18:
         reach = side_px / card_px / 2 + 0.5
         Hand.any(rng).draw(canvas, Pose.at(rng.uniform(-reach, reach, 2), rng.uniform(0, 2 * pi)))
     lit = Light.any(rng).on(canvas.picture)
@@ -90,31 +96,20 @@ def make_tile(
             LabelledIndex(laid.face.card, i, laid.centre) for i in canvas.indices(laid)
         ]
         tile.elsewhere.append(canvas.visible_points(laid))
-    for pile in piles:
-        points = np.vstack([canvas.visible_points(laid) for laid in pile])
-        if len(points) >= _MIN_BACK_POINTS:
-            tile.backs.append(points)
-    for laid in jokers:
-        tile.elsewhere.append(points := canvas.visible_points(laid))
-        if len(points) >= _MIN_JOKER_POINTS:
-            tile.jokers.append(points)
+    tile.label(canvas, piles, jokers)
     return tile
 
 
 def _deal(
-    canvas: Canvas, art: Art, deck: Deck, rng: Rng, span: float, distant: bool
+    canvas: Canvas, art: Art, deck: Deck, rng: Rng, span: float
 ) -> tuple[list[Laid], list[list[Laid]], list[Laid]]:
     """Fill a square of `span` card lengths with face-up cards, face-down piles and jokers."""
     faces, jokers = [], []
     piles: list[list[Laid]] = []
     taken: list[Points] = []
-    face_down_share = pick(rng, (0.2, 0.5, 0.7, 0.85) if distant else (0, 0, 0.2, 0.3, 0.7))
-    backs = [Face(art.any_back(rng)) for _ in range(1 + distant if face_down_share else 0)]
-    attempts = (
-        0
-        if rng.random() < 0.07
-        else round(2 + min(span**2, 14 if distant else 99) * rng.uniform(0.4, 1.3))
-    )
+    face_down_share = pick(rng, (0, 0, 0.2, 0.3, 0.7))
+    back = Face(art.any_back(rng))
+    attempts = 0 if rng.random() < 0.07 else round(2 + span**2 * rng.uniform(0.4, 1.3))
     for _ in range(attempts):
         face_down = rng.random() < face_down_share
         if face_down:
@@ -122,11 +117,10 @@ def _deal(
             show = rng.uniform(0.3, 7) if shape is Shape.SQUARED else rng.uniform(0.2, 1.1)
             count = pick(rng, (1, 4, 4))
         else:
-            shape, show = pick(rng, _SHAPES), log_uniform(rng, 0.85, 2.1)
+            shape, show = pick(rng, FACE_UP_SHAPES), log_uniform(rng, 0.85, 2.1)
             long = shape in (Shape.FAN, Shape.ROW) and rng.random() < 0.2
             count = int(rng.integers(6, 14)) if long else pick(rng, (1, 2, 3, 4, 4, 4, 4, 5))
             show = rng.uniform(0.78, 1.25) if long else show
-            count = min(count, pick(rng, (1, 4))) if distant else count
         place = Pose.at(rng.uniform(-span / 2, span / 2, 2), rng.uniform(0, 2 * pi))
         poses = [pose.then(place) for pose in arrange(shape, count, deck.index_box, rng, show)]
         hull = cv2.convexHull(footprint(poses).astype(np.float32))
@@ -135,18 +129,17 @@ def _deal(
             continue
         taken.append(hull)
         if face_down:
-            back = pick(rng, backs)
             piles.append([canvas.lay(back, pose) for pose in poses])
             continue
         for pose in poses:
-            if rng.random() < ((0.5 if distant else 0.25) if count == 1 else 0.025):
+            if rng.random() < (0.25 if count == 1 else 0.025):
                 jokers.append(canvas.lay(Face(art.any_joker(rng)), pose))
             else:
                 faces.append(canvas.lay(deck.face(pick(rng, DECK), canvas.card_px(pose)), pose))
     return faces, piles, jokers
 
 
-def _any_view(
+def any_view(
     rng: Rng, size_wh: tuple[int, int], card_px: float, mirrored: bool, max_tilt_deg: float
 ) -> Points:
     tilt = radians(rng.uniform(25, max_tilt_deg) if rng.random() < 0.38 else rng.uniform(0, 25))
@@ -161,7 +154,7 @@ def _any_view(
     return np.asarray(np.array(roll) @ view)
 
 
-def _finish(rng: Rng) -> Finish:
+def any_finish(rng: Rng) -> Finish:
     white, yellowing = rng.uniform(0.86, 1.0), max(0.0, rng.normal(0.01, 0.06))
     return Finish(
         paper=(white * (1 - yellowing), white * (1 - yellowing / 3), white),

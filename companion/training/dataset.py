@@ -16,6 +16,7 @@ from companion.errors import InputError
 from companion.game.cards import DECK
 from companion.simulation.art import Art
 from companion.simulation.tiles import make_tile
+from companion.simulation.wide_tiles import make_wide_tile
 from companion.training.examples import card_labels, finder_labels, pile_labels, reader_examples
 from companion.training.recipe import Recipe, TileSettings
 
@@ -32,6 +33,11 @@ class Lesson(Enum):
 
 
 _LABELS = {Lesson.INDICES: finder_labels, Lesson.BACKS: pile_labels, Lesson.CARDS: card_labels}
+_CLASSES: dict[Lesson, dict[str, object]] = {
+    Lesson.INDICES: {"names": ["index", "face-down", "joker"], "kpt_shape": [3, 3]},
+    Lesson.BACKS: {"names": ["face-down", "joker"]},
+    Lesson.CARDS: {"names": [str(card) for card in DECK]},
+}
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ class DataSet:
 
     @property
     def tiles(self) -> TileSettings:
-        return self.recipe.distant_tiles if self.lesson is Lesson.BACKS else self.recipe.tiles
+        return self.recipe.wide_tiles if self.lesson is Lesson.BACKS else self.recipe.tiles
 
     @property
     def description(self) -> Path:
@@ -64,11 +70,7 @@ class DataSet:
             written = pool.map(self._write_shard, *zip(*shards, strict=True))
             list(tqdm(written, "Drawing scenes", len(shards), unit="shard"))
         layout: dict[str, object] = {split: f"images/{split}" for split in _SPLITS}
-        if self.lesson is Lesson.CARDS:
-            layout["names"] = [str(card) for card in DECK]
-        else:
-            layout |= {"names": ["index", "face-down", "joker"], "kpt_shape": [3, 3]}
-        self.description.write_text(json.dumps(layout, indent=2))
+        self.description.write_text(json.dumps(layout | _CLASSES[self.lesson], indent=2))
 
     def _claim_folder(self) -> None:
         """Refuse a folder that holds anything but an earlier start on these same scenes."""
@@ -87,18 +89,20 @@ class DataSet:
             self.folder / kind / split for kind in ("images", "labels", "crops")
         )
         crops_file = crops / f"{first:07}.npz"
-        if crops_file.exists():
+        written_last = (
+            crops_file if self.lesson is Lesson.INDICES else labels / f"{first + count - 1:07}.txt"
+        )
+        if written_last.exists():
             return
         cv2.setNumThreads(1)
         images.mkdir(parents=True, exist_ok=True)
         labels.mkdir(parents=True, exist_ok=True)
         art, settings = _art(self.recipe, self.art_folder), self.tiles
         rng = np.random.default_rng([self.seed, _SPLITS.index(split), first])
+        make = make_wide_tile if self.lesson is Lesson.BACKS else make_tile
         examples = []
         for number in range(first, first + count):
-            tile = make_tile(
-                art, rng, settings.side_px, settings.index_px, distant=self.lesson is Lesson.BACKS
-            )
+            tile = make(art, rng, settings.side_px, settings.subject_px)
             cv2.imencode(".jpg", tile.picture)[1].tofile(images / f"{number:07}.jpg")
             rows = _LABELS[self.lesson](tile)
             lines = (" ".join(f"{value:.5g}" for value in row) + "\n" for row in rows)

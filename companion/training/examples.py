@@ -32,16 +32,17 @@ def finder_labels(tile: Tile) -> Iterator[list[float]]:
         for point in np.array([top, bottom, labelled.card_centre]) / side:
             row += [*point, 2] if point.min() >= 0 and point.max() <= 1 else [0, 0, 0]
         yield row
-    yield from pile_labels(tile)
+    for kind, *box in pile_labels(tile):
+        yield [kind + 1, *box, *[0] * 9]
 
 
 def pile_labels(tile: Tile) -> Iterator[list[float]]:
-    """The finder's rows for face-down piles and jokers alone, which have no keypoints."""
+    """Rows of a YOLO detection label file, for face-down piles and jokers."""
     side = tile.picture.shape[0]
-    for kind, things in ((1, tile.backs), (2, tile.jokers)):
+    for kind, things in enumerate((tile.backs, tile.jokers)):
         for points in things:
             low, high = points.min(axis=0) / side, points.max(axis=0) / side
-            yield [kind, *(low + high) / 2, *(high - low), *[0] * 9]
+            yield [kind, *(low + high) / 2, *(high - low)]
 
 
 def card_labels(tile: Tile) -> Iterator[list[float]]:

@@ -8,9 +8,9 @@ from ultralytics.utils.torch_utils import select_device
 
 from companion.errors import InputError
 from companion.resources import MODELS
-from companion.training.dataset import DataSet, Lesson
+from companion.training.dataset import DataSet
 from companion.training.recipe import Schedule
-from companion.training.trainers import FinderTrainer, ReaderTrainer
+from companion.training.trainers import BacksTrainer, FinderTrainer, ReaderTrainer
 from companion.vision.crops import CROP_WH
 
 # The generator has already turned, lit and blurred every tile. A flip would turn a 2 into nonsense.
@@ -26,8 +26,7 @@ def check_device(device: str | None) -> None:
         raise InputError(f"this machine has no device {device!r}: try --device cpu") from None
 
 
-def fit_finder(data: DataSet, runs: Path, device: str | None, start: Path | None = None) -> Path:
-    """Returns the last checkpoint. An unfinished run in `runs` goes on from where it stopped."""
+def fit_finder(data: DataSet, runs: Path, device: str | None) -> Path:
     settings = {
         **_NO_AUGMENTATION,
         "data": str(data.description),
@@ -36,15 +35,24 @@ def fit_finder(data: DataSet, runs: Path, device: str | None, start: Path | None
         "cls": 1.5,
         "pose": 6.0,
         "kobj": 0.0,
-        "model": str(start or MODELS / "finder.yaml"),
+        "model": str(MODELS / "finder.yaml"),
     }
-    if data.lesson is Lesson.BACKS:
-        return _fit(FinderTrainer, settings, data.recipe.backs, data.seed, runs / "backs", device)
     return _fit(FinderTrainer, settings, data.recipe.finder, data.seed, runs / "finder", device)
 
 
+def fit_backs(data: DataSet, runs: Path, device: str | None) -> Path:
+    settings = {
+        **_NO_AUGMENTATION,
+        "data": str(data.description),
+        "imgsz": data.tiles.side_px,
+        "box": 2.5,
+        "cls": 1.5,
+        "model": str(MODELS / "backs.yaml"),
+    }
+    return _fit(BacksTrainer, settings, data.recipe.backs, data.seed, runs / "backs", device)
+
+
 def fit_reader(data: DataSet, runs: Path, device: str | None) -> Path:
-    """Returns the last checkpoint. An unfinished run in `runs` goes on from where it stopped."""
     settings = {
         "data": str(data.folder / "crops"),
         "imgsz": 2 * min(CROP_WH),  # Unused, but the trainer checks it.
@@ -55,13 +63,14 @@ def fit_reader(data: DataSet, runs: Path, device: str | None) -> Path:
 
 
 def _fit(
-    trainer: type[FinderTrainer | ReaderTrainer],
+    trainer: type[FinderTrainer | BacksTrainer | ReaderTrainer],
     settings: dict[str, Any],
     schedule: Schedule,
     seed: int,
     folder: Path,
     device: str | None,
 ) -> Path:
+    """Returns the last checkpoint. An unfinished run goes on from where it stopped."""
     checkpoint = folder / "weights" / "last.pt"
     settings = settings | {
         "epochs": schedule.epochs,

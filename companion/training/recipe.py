@@ -21,14 +21,16 @@ class Schedule:
 
 @dataclass(frozen=True)
 class TileSettings:
+    """`subject_px` is the range of sizes of what the tiles teach: indices, or whole cards."""
+
     count: int
     validation_count: int
     side_px: int
-    index_px: tuple[float, float]
+    subject_px: tuple[float, float]
 
     @classmethod
     def parse(cls, table: dict[str, Any]) -> "TileSettings":
-        return cls(**table | {"index_px": tuple(table["index_px"])})
+        return cls(**table | {"subject_px": tuple(table["subject_px"])})
 
     def only(self, count: int) -> "TileSettings":
         validation_count = min(self.validation_count, max(1, count // 10))
@@ -40,7 +42,7 @@ class Recipe:
     held_out_decks: tuple[str, ...]
     fonts: tuple[str, ...]
     tiles: TileSettings
-    distant_tiles: TileSettings
+    wide_tiles: TileSettings
     finder: Schedule
     backs: Schedule
     reader: Schedule
@@ -54,7 +56,7 @@ class Recipe:
                 tuple(toml["art"]["held_out_decks"]),
                 tuple(toml["art"]["fonts"]),
                 TileSettings.parse(toml["tiles"]),
-                TileSettings.parse(toml["distant_tiles"]),
+                TileSettings.parse(toml["wide_tiles"]),
                 Schedule(**toml["finder"]),
                 Schedule(**toml["backs"]),
                 Schedule(**toml["reader"]),

@@ -1,4 +1,4 @@
-"""Ultralytics' trainers, fitted to the two small models."""
+"""Ultralytics' trainers, fitted to the small models."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,8 +8,9 @@ import numpy as np
 import torch
 from ultralytics.engine.trainer import BaseTrainer
 from ultralytics.models.yolo.classify import ClassificationTrainer
+from ultralytics.models.yolo.detect import DetectionTrainer
 from ultralytics.models.yolo.pose import PoseTrainer
-from ultralytics.utils.loss import v8ClassificationLoss, v8PoseLoss
+from ultralytics.utils.loss import v8ClassificationLoss, v8DetectionLoss, v8PoseLoss
 
 from companion.vision.crops import READER_CLASSES, levelled
 
@@ -19,6 +20,7 @@ _KEYPOINT_WEIGHTS = (1.0, 1.0, 0.6)
 _CATCHMENT_PX = 14
 _CELLS_PER_THING = 7
 _WARM_UP_EPOCHS = 0.1
+_RECOLOURED_SHARE = 0.2
 
 
 def _use_fast_cpu_kernels(model: Any) -> None:
@@ -36,6 +38,15 @@ class _Annealed(BaseTrainer):
     optimizer: Any
     lf: Any
     _steps = 0
+
+    def _loss(self, model: Any) -> Any:
+        raise NotImplementedError
+
+    def _setup_train(self) -> None:
+        super()._setup_train()
+        model: Any = getattr(self.model, "module", self.model)
+        model.criterion = self._loss(model)
+        _use_fast_cpu_kernels(model)
 
     def optimizer_step(self) -> None:
         self._steps += 1
@@ -69,22 +80,46 @@ def _keypoint_distance(
     return (distance * labelled * found.new_tensor(_KEYPOINT_WEIGHTS)).mean()
 
 
+class _BacksLoss(v8DetectionLoss):
+    def __init__(self, model: Any) -> None:
+        super().__init__(model, tal_topk=_CELLS_PER_THING)
+
+    def loss(self, preds: dict[str, Any], batch: dict[str, torch.Tensor]) -> Any:
+        exact = {name: preds[name].float() for name in ("boxes", "scores")}
+        return super().loss(preds | exact, batch)
+
+
+def _turn(batch: dict[str, Any]) -> None:
+    """Quarter turns make four tiles of each, at no cost in sharpness."""
+    turns = int(torch.randint(4, ()))
+    for _ in range(turns):
+        for places in (batch[name] for name in ("bboxes", "keypoints") if name in batch):
+            places[..., :2] = torch.stack([places[..., 1], 1 - places[..., 0]], -1)
+        batch["bboxes"][:, 2:] = batch["bboxes"][:, [3, 2]]
+    batch["img"] = batch["img"].rot90(turns, (2, 3)).contiguous(memory_format=torch.channels_last)
+
+
 class FinderTrainer(_Annealed, PoseTrainer):
-    def _setup_train(self) -> None:
-        super()._setup_train()
-        model: Any = getattr(self.model, "module", self.model)
-        model.criterion = _FinderLoss(model)
-        _use_fast_cpu_kernels(model)
+    def _loss(self, model: Any) -> Any:
+        return _FinderLoss(model)
 
     def preprocess_batch(self, batch: dict[str, Any]) -> dict[str, Any]:
-        """Quarter turns make four tiles of each, at no cost in sharpness."""
-        turns = int(torch.randint(4, ()))
-        for _ in range(turns):
-            for places in (batch["bboxes"], batch["keypoints"]):
-                places[..., :2] = torch.stack([places[..., 1], 1 - places[..., 0]], -1)
-            batch["bboxes"][:, 2:] = batch["bboxes"][:, [3, 2]]
-        turned = batch["img"].rot90(turns, (2, 3))
-        batch["img"] = turned.contiguous(memory_format=torch.channels_last)
+        _turn(batch)
+        return super().preprocess_batch(batch)
+
+
+class BacksTrainer(_Annealed, DetectionTrainer):
+    def _loss(self, model: Any) -> Any:
+        return _BacksLoss(model)
+
+    def preprocess_batch(self, batch: dict[str, Any]) -> dict[str, Any]:
+        """A back is still a back in a mirror, or in other colours."""
+        if torch.rand(()) < 0.5:
+            batch["img"] = batch["img"].flip(3)
+            batch["bboxes"][:, 0] = 1 - batch["bboxes"][:, 0]
+        if torch.rand(()) < _RECOLOURED_SHARE:
+            batch["img"] = batch["img"][:, torch.randperm(3)]
+        _turn(batch)
         return super().preprocess_batch(batch)
 
 
@@ -129,8 +164,5 @@ class ReaderTrainer(_Annealed, ClassificationTrainer):
     def build_dataset(self, img_path: str, mode: str = "train", batch: Any = None) -> _Crops:
         return _Crops(Path(img_path), varied=mode == "train")
 
-    def _setup_train(self) -> None:
-        super()._setup_train()
-        model: Any = getattr(self.model, "module", self.model)
-        model.criterion = _reader_loss
-        _use_fast_cpu_kernels(model)
+    def _loss(self, model: Any) -> Any:
+        return _reader_loss

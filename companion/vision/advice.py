@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.game.piles import Pile, Point
 from companion.game.table import TableView
-from companion.vision.finder import scaled
+from companion.vision.cells import scaled
 from companion.vision.sightings import Picture
 
 # Below this, whole claims start to be misread: a standard card about 100 px long.

@@ -4,53 +4,82 @@ from pathlib import Path
 
 import numpy as np
 
-from companion.vision.finder import WORKING_INDEX_PX, PoseNetwork
-from companion.vision.sightings import Corner, Patch, Picture, Vector
+from companion.vision.cells import CellNetwork, turned_patch
+from companion.vision.sightings import BACK_SIDE, Corner, Patch, Picture, Vector, Zoom
 
-# Whole cards are found best at the scale that would make an index this tall.
-_WORKING_INDEX_PX = 14.0
+_OUTPUT_ROWS = 4 + 2
 # With no face-up card to measure by, the picture is searched with its longer side at these lengths.
-_SEARCH_SIDES_PX = (256, 512, 832)
+_SEARCH_SIDES_PX = (160, 384, 896)
 _MAX_SIDE_PX = 1600
-_MIN_SCORE = 0.3
+_MIN_SCORE = 0.15
 # Sure enough to measure the cards by.
 _SIZING_CHANCE = 0.9
+# Finds under this score get more looks, since a thing that is no card fools the model from few
+# angles. So many at most, which bounds the work in a cluttered room.
+_SETTLED_SCORE = 0.8
+_MAX_DOUBTFUL = 12
+# The card's length in each look's patch, and how far it is turned there, in radians.
+_LOOKS = ((64.0, 0.8), (76.0, 2.7), (88.0, 4.3))
+_PATCH_PX = 128
+# A find this near the patch's middle, in pixels, is the same thing.
+_NEAR_PX = 16
 
 
 class BackFinder:
     def __init__(self, file: Path) -> None:
-        self._network = PoseNetwork(file)
+        self._network = CellNetwork(file, _OUTPUT_ROWS)
 
     def find(
-        self, picture: Picture, index_scale: float | None, corners: list[Corner]
+        self, picture: Picture, zoom: Zoom | None, corners: list[Corner]
     ) -> tuple[list[Patch], list[Patch]]:
-        """Backs and jokers. Their size comes from the finder's scale, or from the cards read."""
-        side = max(picture.shape[:2])
-        heights = [corner.height for corner in corners if corner.confidence > _SIZING_CHANCE]
-        if index_scale:
-            scales = [index_scale * _WORKING_INDEX_PX / WORKING_INDEX_PX]
-        elif heights:
-            scales = [min(_WORKING_INDEX_PX / float(np.median(heights)), _MAX_SIDE_PX / side)]
-        else:
-            scales = [length / side for length in _SEARCH_SIDES_PX]
-        return _one_each(np.vstack([self._pass(picture, scale) for scale in scales]))
+        """Backs and jokers. Without a zoom, their size comes from the cards that were read."""
+        if zoom and not zoom.for_cards:
+            return [], []
+        scales = [zoom.for_cards] if zoom and zoom.for_cards else _scales(picture, corners)
+        finds = _one_each(np.vstack([self._pass(picture, scale) for scale in scales]))
+        doubtful = np.flatnonzero(finds[:, 4:].max(axis=1) < _SETTLED_SCORE)[:_MAX_DOUBTFUL]
+        if len(doubtful):
+            again = self._look_again(picture, finds[doubtful, :4])
+            finds[doubtful, 4:] = (finds[doubtful, 4:] + again.sum(axis=1)) / (1 + len(_LOOKS))
+        found: tuple[list[Patch], list[Patch]] = [], []
+        for find in finds:
+            found[int(find[4:].argmax())].append(Patch(find[:4], float(find[4:].max())))
+        return found
 
     def _pass(self, picture: Picture, scale: float) -> Vector:
         """(n, 6): left, top, right, bottom, then the scores as a back and as a joker."""
         cells, to_picture = self._network.on_picture(picture, scale)
-        things = cells[:, np.maximum(cells[5], cells[6]) > _MIN_SCORE].T
+        things = cells[:, cells[4:].max(axis=0) > _MIN_SCORE].T
         centres, halves = things[:, :2] * to_picture, things[:, 2:4] * to_picture / 2
-        return np.hstack([centres - halves, centres + halves, things[:, 5:7]])
+        return np.hstack([centres - halves, centres + halves, things[:, 4:]])
+
+    def _look_again(self, picture: Picture, boxes: Vector) -> Vector:
+        """(n, looks, 2): the two scores of what is in each box, turned and brought to size."""
+        middles = (boxes[:, :2] + boxes[:, 2:]) / 2 @ (1, 1j)
+        lengths = np.sqrt((boxes[:, 2:] - boxes[:, :2]).prod(axis=1)) / BACK_SIDE
+        steps = lengths[:, None] / [length * np.exp(1j * turn) for length, turn in _LOOKS]
+        origins = middles[:, None] - steps * (1 + 1j) * _PATCH_PX / 2
+        places = zip(origins.flat, steps.flat, strict=True)
+        cells = self._network.on_batch([turned_patch(picture, *p, _PATCH_PX) for p in places])
+        central = np.hypot(*(cells[:, :2] - _PATCH_PX / 2).transpose(1, 0, 2)) < _NEAR_PX
+        return np.asarray((cells[:, 4:] * central[:, None]).max(axis=2).reshape(*steps.shape, 2))
 
 
-def _one_each(boxes: Vector) -> tuple[list[Patch], list[Patch]]:
-    """A box that is mostly inside a better one, or around it, is the same thing."""
-    found: tuple[list[Patch], list[Patch]] = [], []
+def _scales(picture: Picture, corners: list[Corner]) -> list[float]:
+    side = max(picture.shape[:2])
+    lengths = [corner.card_length for corner in corners if corner.confidence > _SIZING_CHANCE]
+    if not lengths:
+        return [length / side for length in _SEARCH_SIDES_PX]
+    return [min(Zoom.WORKING_CARD_PX / float(np.median(lengths)), _MAX_SIDE_PX / side)]
+
+
+def _one_each(boxes: Vector) -> Vector:
+    """The best first. A box that is mostly inside a better one, or around it, is the same thing."""
+    found = []
     rest = boxes[np.argsort(-boxes[:, 4:].max(axis=1))]
     while len(rest):
-        best = rest[0]
-        found[int(best[4:].argmax())].append(Patch(best[:4], float(best[4:].max())))
+        found.append(best := rest[0])
         sides = np.minimum(rest[:, 2:4], best[2:4]) - np.maximum(rest[:, :2], best[:2])
         areas = (rest[:, 2:4] - rest[:, :2]).prod(axis=1)
         rest = rest[1:][(sides.clip(0).prod(axis=1) < 0.5 * np.minimum(areas, areas[0]))[1:]]
-    return found
+    return np.array(found).reshape(-1, _OUTPUT_ROWS)

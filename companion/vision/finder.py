@@ -4,19 +4,11 @@ from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
 
-import cv2
 import numpy as np
 
-from companion.errors import InputError
-from companion.vision.runtime import Network
-from companion.vision.sightings import SAME_INDEX, Picture, Vector
+from companion.vision.cells import CellNetwork
+from companion.vision.sightings import SAME_INDEX, Picture, Vector, Zoom
 
-# Pictures are scaled to make their smaller indices this tall: the least at which none is lost.
-WORKING_INDEX_PX = 24.0
-# Enlarging further finds nothing that could then be read.
-MAX_SCALE = 2.2
-
-_STRIDE_PX = 32
 _OUTPUT_ROWS = 4 + 3 + 3 * 3
 # Low, because the reader has the last word on an index.
 _MIN_INDEX_SCORE = 0.12
@@ -55,38 +47,13 @@ class Finds:
         return Finds(self.keypoints[tall], self.scores[tall])
 
 
-class PoseNetwork:
-    """An export of models/finder.yaml. Each cell gives a box, three scores and three keypoints."""
-
-    def __init__(self, file: Path) -> None:
-        self._network = Network(file)
-        if (
-            self.on_batch([np.zeros((_STRIDE_PX, _STRIDE_PX, 3), np.uint8)]).shape[1]
-            != _OUTPUT_ROWS
-        ):
-            raise InputError(f"{file} is not a finder: rebuild it with `companion train`")
-
-    def on_batch(self, pictures: list[Picture]) -> Vector:
-        """(n, 16, cells), for pictures of one size that is a multiple of the stride."""
-        return self._network(cv2.dnn.blobFromImages(pictures, 1 / 255, swapRB=True))
-
-    def on_picture(self, picture: Picture, scale: float) -> tuple[Vector, Vector]:
-        """(16, cells), and the factors that take its x and y to the picture's."""
-        height, width = (max(1, round(side * scale)) for side in picture.shape[:2])
-        padding = 0, -height % _STRIDE_PX, 0, -width % _STRIDE_PX
-        padded = cv2.copyMakeBorder(
-            scaled(picture, (width, height)), *padding, cv2.BORDER_REPLICATE
-        )
-        return self.on_batch([padded])[0], np.array(picture.shape[1::-1]) / (width, height)
-
-
 class Finder:
     def __init__(self, file: Path) -> None:
-        self._network = PoseNetwork(file)
+        self._network = CellNetwork(file, _OUTPUT_ROWS)
 
-    def find(self, picture: Picture, scale: float | None) -> Finds:
+    def find(self, picture: Picture, zoom: Zoom | None) -> Finds:
         """Search at the scale that suits the cards or, if that is not known, at several."""
-        return self._search(picture) if scale is None else _one_each(self._pass(picture, scale))
+        return _one_each(self._pass(picture, zoom.for_indices)) if zoom else self._search(picture)
 
     def every_cell(self, patches: list[Picture]) -> tuple[Vector, Vector]:
         """For n small pictures of one size: keypoints (n, cells, 3, 2) and scores (n, cells)."""
@@ -96,14 +63,14 @@ class Finder:
     def _search(self, picture: Picture) -> Finds:
         side = max(picture.shape[:2])
         passes = [self._pass(picture, length / side) for length in _GLANCE_SIDES_PX]
-        scale, most = _GLANCE_SIDES_PX[-1] / side, min(MAX_SCALE, _MAX_SIDE_PX / side)
+        scale, most = _GLANCE_SIDES_PX[-1] / side, min(Zoom.MOST, _MAX_SIDE_PX / side)
         while True:
             finds = _one_each(reduce(Finds.__add__, passes))
             heights = finds.heights[finds.scores > _SIZING_SCORE]
             wanted = _EMPTY_SEARCH_SIDE_PX / side
             if len(heights):
                 small = float(np.percentile(heights, 15))
-                wanted = max(WORKING_INDEX_PX / small, _SEARCH_SIDE_PX / side)
+                wanted = max(Zoom.WORKING_INDEX_PX / small, _SEARCH_SIDE_PX / side)
             if min(wanted, most) < scale * 1.25:
                 return finds
             scale = min(wanted, most)
@@ -119,13 +86,6 @@ class Finder:
         low, high = _TRAINED_INDEX_PX
         familiar = np.minimum(heights / low, high / heights).clip(0, 1)
         return Finds(keypoints * to_picture, indices[:, 4] * familiar)
-
-
-def scaled(picture: Picture, size: tuple[int, int]) -> Picture:
-    """Halving first keeps fine print from aliasing, at a tenth of the cost of an area filter."""
-    while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
-        picture = cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2))
-    return cv2.resize(picture, size)
 
 
 def _one_each(finds: Finds) -> Finds:

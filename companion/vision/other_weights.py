@@ -10,9 +10,10 @@ import numpy as np
 from companion.errors import InputError
 from companion.game.cards import DECK, Card, Rank, Suit
 from companion.vision.backs import BackFinder
-from companion.vision.finder import Finder, Finds, scaled
+from companion.vision.cells import scaled
+from companion.vision.finder import Finder, Finds
 from companion.vision.runtime import Network
-from companion.vision.sightings import Corner, Picture, Sightings, Vector
+from companion.vision.sightings import Corner, Picture, Sightings, Vector, Zoom
 
 _RANK_WORDS = {
     **{rank.value.lower(): rank for rank in Rank},
@@ -69,8 +70,8 @@ class OtherSpotter:
         except Exception as error:  # The runtime's errors share no narrower base.
             raise InputError(f"{file} does not run: export it as float, with batch=1") from error
 
-    def spot(self, picture: Picture, scale: float | None) -> Sightings:
-        finds = self._finder.find(picture, scale)
+    def spot(self, picture: Picture, zoom: Zoom | None) -> Sightings:
+        finds = self._finder.find(picture, zoom)
         corners = []
         for *xyxy, score, number in self._detect(picture):
             if card := self._cards[int(number)]:
@@ -78,7 +79,7 @@ class OtherSpotter:
                 odds[DECK.index(card)] = np.interp(score, (0, _TRUSTED_SCORE, 1), (0.4, 0.7, 1))
                 top, bottom, centre = _keypoints(np.reshape(xyxy, (2, 2)), finds)
                 corners.append(Corner(top, bottom, centre, float(score), odds))
-        return Sightings(corners, *self._backs.find(picture, scale, corners))
+        return Sightings(corners, *self._backs.find(picture, zoom, corners))
 
     def _detect(self, picture: Picture) -> Vector:
         """(n, 6): left, top, right, bottom, score and class."""

@@ -8,10 +8,9 @@ import numpy as np
 
 from companion.game.piles import PILE_SIZE, Doubt, Pile
 from companion.resources import MODELS
-from companion.vision.finder import MAX_SCALE
 from companion.vision.other_weights import OtherSpotter
 from companion.vision.reading import FoundPile, Reading, interpret
-from companion.vision.sightings import Corner, Picture, Region, Sightings
+from companion.vision.sightings import Corner, Picture, Region, Sightings, Zoom
 from companion.vision.spotter import ShippedSpotter, Spotter
 
 # Half an index more backwards than forwards is reason to try the picture flipped.
@@ -53,7 +52,7 @@ class CardReader:
         self,
         picture: Picture,
         region: Region,
-        scale: float,
+        zoom: Zoom,
         mirrored: bool,
         earlier: list[Corner],
     ) -> Reading:
@@ -61,16 +60,16 @@ class CardReader:
 
         `mirrored` is only a first guess: the reading says which way round the picture is.
         """
-        sightings, mirrored = self._either_way(picture, region, scale, mirrored)
+        sightings, mirrored = self._either_way(picture, region, zoom, mirrored)
         size_wh = picture.shape[1], picture.shape[0]
         return interpret(sightings.pooled_with(earlier), size_wh, mirrored)
 
     def _either_way(
-        self, picture: Picture, region: Region, scale: float | None, mirrored: bool
+        self, picture: Picture, region: Region, zoom: Zoom | None, mirrored: bool
     ) -> tuple[Sightings, bool]:
-        sightings = self._spot(picture, region, scale, mirrored)
+        sightings = self._spot(picture, region, zoom, mirrored)
         if sightings.forwards < _BACKWARDS:
-            other_way = self._spot(picture, region, scale, not mirrored)
+            other_way = self._spot(picture, region, zoom, not mirrored)
             if other_way.forwards > 0:
                 return other_way, not mirrored
         return sightings, mirrored
@@ -82,14 +81,14 @@ class CardReader:
         low, high = outline.min(axis=0) - margin, outline.max(axis=0) + margin
         box = np.clip([low - index_px, high + index_px], 0, picture.shape[1::-1])
         left, top, right, bottom = box.astype(int).ravel().tolist()
-        scale = min(MAX_SCALE, _CLOSER_INDEX_PX / index_px)
-        corners = self._spot(picture, (left, top, right, bottom), scale, mirrored).corners
+        zoom = Zoom(min(Zoom.MOST, _CLOSER_INDEX_PX / index_px))
+        corners = self._spot(picture, (left, top, right, bottom), zoom, mirrored).corners
         return Sightings([c for c in corners if ((low < c.middle) & (c.middle < high)).all()])
 
-    def _spot(self, picture: Picture, region: Region, scale: float | None, flip: bool) -> Sightings:
+    def _spot(self, picture: Picture, region: Region, zoom: Zoom | None, flip: bool) -> Sightings:
         left, top, right, bottom = region
         part = picture[top:bottom, left:right]
-        sightings = self._spotter.spot(cv2.flip(part, 1) if flip else part, scale)
+        sightings = self._spotter.spot(cv2.flip(part, 1) if flip else part, zoom)
         return sightings.placed((right if flip else left, top), flipped=flip)
 
 

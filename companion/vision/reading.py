@@ -11,15 +11,13 @@ from companion.game.cards import DECK, Card
 from companion.game.piles import PILE_SIZE, Doubt, Pile, Point, SeenCard
 from companion.vision.grouping import Group, group
 from companion.vision.settling import LyingCard, settle
-from companion.vision.sightings import Corner, Patch, Sightings, Vector
+from companion.vision.sightings import BACK_SIDE, Corner, Patch, Sightings, Vector
 
 _BACK_SCORE = 0.5
 _JOKER_SCORE = 0.6
 # A patch's side, in lengths of the nearest cards. Outside this it is a book, a coaster or a motif.
 _BACK_SIDES = (0.55, 1.9)
 _JOKER_SIDES = (0.3, 1.5)
-# A face-down pile's box is about this many card lengths on a side, at an average angle.
-_BACK_SIDE = 1.05
 # A patch whose centre is this near a card's, in card lengths, is on that card.
 _SAME_PLACE = 0.22
 # On a face-up card, it takes this score to believe a patch over the card's own picture.
@@ -152,7 +150,7 @@ def _split(things: list[_Thing], hull: Vector, margin: float) -> tuple[list[_Thi
 def _alone(patch: Patch, *, face_down: bool) -> FoundPile:
     outline = _points(patch.corners)
     pile = Pile(_point(patch.centre), outline, face_down=face_down, jokers=int(not face_down))
-    return FoundPile(pile, [], patch.side / _BACK_SIDE)
+    return FoundPile(pile, [], patch.side / BACK_SIDE)
 
 
 def _point(vector: Vector) -> Point:

@@ -4,9 +4,9 @@ Most misreadings come from a poor fit, not from poor print. So the finder is sho
 index again, turned and enlarged, and the fits that the reader makes most sense of count most.
 """
 
-import cv2
 import numpy as np
 
+from companion.vision.cells import turned_patch
 from companion.vision.finder import Finder
 from companion.vision.sightings import Picture, Vector
 
@@ -24,10 +24,10 @@ def refit(finder: Finder, picture: Picture, keypoints: Vector) -> tuple[Vector, 
     """
     points = keypoints[..., 0] + 1j * keypoints[..., 1]
     middles, downs = points[:, :2].mean(axis=1), points[:, 1] - points[:, 0]
-    # As complex numbers, a patch's pixel p shows the picture's origin + step * p.
     steps = downs[:, None] / [1j * height * np.exp(1j * turn) for height, turn in _LOOKS]
     origins = middles[:, None] - steps * (1 + 1j) * _PATCH_PX / 2
-    patches = [_patch(picture, *place) for place in zip(origins.flat, steps.flat, strict=True)]
+    places = zip(origins.flat, steps.flat, strict=True)
+    patches = [turned_patch(picture, origin, step, _PATCH_PX) for origin, step in places]
     found, scores = finder.every_cell(patches)
     found = (found[..., 0] + 1j * found[..., 1]).reshape(*steps.shape, -1, 3)
     found = origins[..., None, None] + steps[..., None, None] * found
@@ -40,18 +40,3 @@ def refit(finder: Finder, picture: Picture, keypoints: Vector) -> tuple[Vector, 
     fitted = (weights[..., None] * found).sum(axis=2) + 1e-6 * points[:, None]
     fitted /= weights.sum(axis=2)[..., None] + 1e-6
     return np.stack([fitted.real, fitted.imag], axis=-1), scores.max(axis=2)
-
-
-def _patch(picture: Picture, origin: complex, step: complex) -> Picture:
-    # Sampling a large index sparsely would alias, so it is cut larger and then averaged down.
-    fine = min(4, max(1, round(abs(step))))
-    step /= fine
-    origin += (step - 1) * (1 + 1j) / 2
-    patch = cv2.warpAffine(
-        picture,
-        np.array([(step.real, -step.imag, origin.real), (step.imag, step.real, origin.imag)]),
-        (_PATCH_PX * fine, _PATCH_PX * fine),
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        borderMode=cv2.BORDER_REPLICATE,
-    )
-    return cv2.resize(patch, (_PATCH_PX, _PATCH_PX), interpolation=cv2.INTER_AREA)

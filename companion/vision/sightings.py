@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,27 @@ Region = tuple[int, int, int, int]
 SAME_INDEX = 0.28
 # Older looks at an index count for no more than this many, so that a new one still matters.
 _MAX_POOLED_LOOKS = 6
+# A face-down pile's box is about this many card lengths on a side, at an average angle.
+BACK_SIDE = 1.05
+
+
+@dataclass(frozen=True)
+class Zoom:
+    """How much to enlarge a picture for the models. Without `for_cards`, no back is looked for."""
+
+    for_indices: float
+    for_cards: float | None = None
+
+    # The least height at which no index is lost, and the length at which backs are found best.
+    WORKING_INDEX_PX: ClassVar = 24.0
+    WORKING_CARD_PX: ClassVar = 76.0
+    # Enlarging further finds nothing that could then be read.
+    MOST: ClassVar = 2.2
+
+    @classmethod
+    def suiting(cls, index_px: float, card_px: float) -> "Zoom":
+        scales = cls.WORKING_INDEX_PX / index_px, cls.WORKING_CARD_PX / card_px
+        return cls(*(min(scale, cls.MOST) for scale in scales))
 
 
 @dataclass(frozen=True, eq=False)

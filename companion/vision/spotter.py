@@ -19,7 +19,7 @@ from companion.vision.crops import (
 from companion.vision.finder import Finder, Finds
 from companion.vision.refitting import refit
 from companion.vision.runtime import Network
-from companion.vision.sightings import Corner, Picture, Sightings, Vector
+from companion.vision.sightings import Corner, Picture, Sightings, Vector, Zoom
 
 # A first look this sure is not improved by more.
 _SETTLED = 0.985
@@ -36,8 +36,8 @@ _BATCH = 128
 
 
 class Spotter(Protocol):
-    def spot(self, picture: Picture, scale: float | None) -> Sightings:
-        """Everything in a picture. Without a scale that suits them, its cards may be any size."""
+    def spot(self, picture: Picture, zoom: Zoom | None) -> Sightings:
+        """Everything in a picture. Without a zoom that suits them, its cards may be any size."""
 
 
 class ShippedSpotter:
@@ -49,8 +49,8 @@ class ShippedSpotter:
         if self._reader(blank).shape != (1, len(READER_CLASSES)):
             raise InputError(f"{folder} has the wrong reader.onnx: rebuild with `companion train`")
 
-    def spot(self, picture: Picture, scale: float | None) -> Sightings:
-        finds = self._finder.find(picture, scale)
+    def spot(self, picture: Picture, zoom: Zoom | None) -> Sightings:
+        finds = self._finder.find(picture, zoom)
         odds = self._odds(picture, finds.keypoints[:, :2])
         self._look_again(picture, finds, odds)
         corners = [
@@ -59,7 +59,7 @@ class ShippedSpotter:
             for top, bottom, centre in [finds.keypoints[n]]
         ]
         forwards = float(odds[:, _ONE_WAY_CARDS].sum() - odds[:, MIRRORED].sum())
-        return Sightings(corners, *self._backs.find(picture, scale, corners), forwards)
+        return Sightings(corners, *self._backs.find(picture, zoom, corners), forwards)
 
     def _look_again(self, picture: Picture, finds: Finds, odds: Vector) -> None:
         """Improve the doubtful finds and their odds, in place."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.game.piles import Point
-from companion.vision.finder import scaled
+from companion.vision.cells import scaled
 from companion.vision.sightings import Picture, Region, Vector
 
 Cells = NDArray[np.bool_]

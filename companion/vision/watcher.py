@@ -7,11 +7,10 @@ import numpy as np
 from companion.game.piles import Verdict
 from companion.game.table import Affine, TableView
 from companion.vision.drift import camera_movement
-from companion.vision.finder import MAX_SCALE, WORKING_INDEX_PX
 from companion.vision.memory import Memory, Track
 from companion.vision.reader import CardReader
 from companion.vision.reading import Reading
-from companion.vision.sightings import Picture
+from companion.vision.sightings import Picture, Zoom
 from companion.vision.tabletop import Ground, Tabletop
 from companion.vision.thumbnail import (
     Cells,
@@ -187,11 +186,11 @@ class _Watch:
         for area in blobs(grown(wanted | memory.cells_of(touched), context)):
             inside = [track for track in touched if (track.cells & area).any()]
             looks = max((track.looks for track in inside), default=0)
-            scale = WORKING_INDEX_PX / index_px * _LOOK_SCALES[looks % len(_LOOK_SCALES)]
+            zoom = Zoom.suiting(index_px / _LOOK_SCALES[looks % len(_LOOK_SCALES)], length_px)
             looked_at = (c for track in memory.tracks if track.seen for c in track.found.corners)
             earlier = [corner for corner in looked_at if corner.confidence > _WORTH_POOLING]
             reading = self._reader.read_region(
-                frame, self.grid.region(area), min(scale, MAX_SCALE), self._mirrored, earlier
+                frame, self.grid.region(area), zoom, self._mirrored, earlier
             )
             self._mirrored = reading.mirrored
             self._take(reading, (wanted | memory.cells_of(inside)) & area, ground, at)

@@ -9,7 +9,8 @@ from companion.simulation.decks import house_deck
 from companion.simulation.layouts import Pose
 from companion.simulation.paint import filled
 from companion.simulation.tiles import make_tile
-from companion.training.examples import finder_labels
+from companion.simulation.wide_tiles import make_wide_tile
+from companion.training.examples import finder_labels, pile_labels
 from companion.training.recipe import Recipe
 from tests.scenes import SHARED, needs_shared_data
 
@@ -24,6 +25,16 @@ def test_a_seed_always_gives_the_same_tile_with_labels_inside_it(seed):
     for kind, *numbers in finder_labels(tile):
         assert kind in (0, 1, 2) and len(numbers) == 13
         assert all(0 <= number <= 1 or number == 2 for number in numbers)
+
+
+def test_wide_tiles_teach_backs_and_jokers_with_boxes_inside_them():
+    rng = np.random.default_rng(0)
+    tiles = [make_wide_tile(DRAWN, rng, 192, (44, 124)) for _ in range(40)]
+    rows = np.array([row for tile in tiles for row in pile_labels(tile)])
+    kinds, centres, sizes = rows[:, 0], rows[:, 1:3], rows[:, 3:]
+    assert set(kinds) == {0, 1}
+    assert (sizes > 0).all()
+    assert (np.abs(centres - 0.5) + sizes / 2 < 0.5 + 1e-6).all()
 
 
 def test_an_index_under_another_card_is_labelled_hidden():
