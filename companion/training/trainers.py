@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import psutil
 import torch
 from ultralytics.engine.trainer import BaseTrainer
 from ultralytics.models.yolo.classify import ClassificationTrainer
@@ -27,6 +28,8 @@ def _use_fast_cpu_kernels(model: Any) -> None:
     """Run the layers channels-last, and in bfloat16 where the CPU has it: about 3 times as fast."""
     if next(model.parameters()).device.type != "cpu":
         return
+    # Ultralytics leaves a core idle, which is half of a small machine.
+    torch.set_num_threads(psutil.cpu_count(logical=False) or 1)
     model.to(memory_format=torch.channels_last)
     if torch.cpu._is_avx512_bf16_supported():
         model.predict = torch.autocast("cpu", torch.bfloat16)(model.predict)
