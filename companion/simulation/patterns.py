@@ -29,6 +29,7 @@ _BACK_INKS: tuple[Colour, ...] = (
     (50, 110, 25),
     (30, 28, 28),
 )
+_PLAID_SHARE = 0.25
 _TABLE_COLOURS: tuple[Colour, ...] = (
     (60, 105, 160),
     (110, 160, 205),
@@ -42,7 +43,10 @@ _TABLE_COLOURS: tuple[Colour, ...] = (
 
 
 def draw_back(rng: Rng) -> Pixels:
-    """A fine repeating pattern in one ink, often with medallions, usually in a white border."""
+    """A plaid, or a fine pattern in one ink, often with medallions, usually in a white border."""
+    if rng.random() < _PLAID_SHARE:
+        plaid = _plaid(rng)
+        return bordered(plaid, rng) if rng.random() < 0.4 else plaid
     width, height = FACE_WH
     ink = pick(rng, _BACK_INKS) if rng.random() < 0.75 else any_colour(rng, 0, 210)
     line = WHITE if rng.random() < 0.8 else any_colour(rng, 120)
@@ -66,6 +70,20 @@ def draw_back(rng: Rng) -> Pixels:
         word = written(pick(rng, ("CASINO", "Royal", "CLUB 52", "Poker", "No. 98")))
         stamp(back, resized(word, 220, 50), 180, 225, line)
     return bordered(back, rng, ink) if rng.random() < 0.85 else back
+
+
+def _plaid(rng: Rng) -> Pixels:
+    """Crossing bands of thin inks on white, usually on the slant: a pale back with no motif."""
+    period = int(rng.integers(14, 130))
+    bands = np.ones((period, 3))
+    for _ in range(int(rng.integers(2, 7))):
+        ink = np.array(pick(rng, _BACK_INKS) if rng.random() < 0.7 else any_colour(rng)) / 255
+        threads = rng.integers(period) + np.arange(rng.integers(2, period // 3))
+        bands[threads % period] *= 1 - (1 - ink) * rng.uniform(0.15, 0.75)
+    y, x = np.ogrid[: FACE_WH[1], : FACE_WH[0]]
+    slant = np.rint(y * rng.uniform(0.5, 1)).astype(int)
+    warp, weft = (x + slant, x - slant) if rng.random() < 0.8 else (x, y)
+    return np.asarray(bands[warp % period] * bands[weft % period] * 250, np.uint8)
 
 
 def _emblem(picture: Pixels, rng: Rng, spread_px: float) -> Pixels:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from companion.vision.cells import CellNetwork, turned_patch
+from companion.vision.cells import CellNetwork, scaled, turned_patch
 from companion.vision.sightings import BACK_SIDE, Corner, Patch, Picture, Vector, Zoom
 
 _OUTPUT_ROWS = 4 + 2
@@ -55,8 +55,11 @@ class BackFinder:
 
     def _look_again(self, picture: Picture, boxes: Vector) -> Vector:
         """(n, looks, 2): the two scores of what is in each box, turned and brought to size."""
-        middles = (boxes[:, :2] + boxes[:, 2:]) / 2 @ (1, 1j)
         lengths = np.sqrt((boxes[:, 2:] - boxes[:, :2]).prod(axis=1)) / BACK_SIDE
+        shrink = min(1.0, max(_LOOKS)[0] / float(lengths.min()))
+        height, width = (max(1, round(side * shrink)) for side in picture.shape[:2])
+        picture, lengths = scaled(picture, (width, height)), lengths * shrink
+        middles = (boxes[:, :2] + boxes[:, 2:]) / 2 * shrink @ (1, 1j)
         steps = lengths[:, None] / [length * np.exp(1j * turn) for length, turn in _LOOKS]
         origins = middles[:, None] - steps * (1 + 1j) * _PATCH_PX / 2
         places = zip(origins.flat, steps.flat, strict=True)

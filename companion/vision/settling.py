@@ -80,7 +80,8 @@ def settle(corners: list[Corner]) -> list[LyingCard]:
     known: dict[int, list[LyingCard]] = {}
     unread = []
     four_index = False
-    for corner in sorted(_seconded(_of_one_size(corners)), key=lambda corner: -corner.confidence):
+    corners = _without_borrowed_suits(_seconded(_of_one_size(corners)))
+    for corner in sorted(corners, key=lambda corner: -corner.confidence):
         likeliest, faint = int(corner.odds.argmax()), corner.score < _FAINT_SCORE
         if owner := next(
             (c for c in known.get(likeliest, ()) if _fits(c, corner, four_index)), None
@@ -127,12 +128,29 @@ def _seconded(corners: list[Corner]) -> list[Corner]:
     doubtful = [corner for corner in corners if _UNREAD_CHANCE < corner.confidence < _CERTAIN]
     better = {}
     for one, other in permutations(doubtful, 2):
-        opposite = one.down @ other.down < -0.9 and one.centre_gap(other) < _SAME_CENTRE
-        if opposite and one.odds.argmax() == other.odds.argmax():
+        if one.card == other.card and _are_ends_of_a_card(one, other):
             both = one.odds * other.odds
             neither = (1 - one.odds.sum()) * (1 - other.odds.sum())
             better[one] = replace(one, odds=both / (both.sum() + neither))
     return [better.get(corner, corner) for corner in corners]
+
+
+def _without_borrowed_suits(corners: list[Corner]) -> list[Corner]:
+    """The tip of a club reads as a spade. If that spade lies elsewhere, the other end decides."""
+    sure = [corner for corner in corners if corner.confidence >= _SURE]
+    borrowed: list[Corner] = []
+    for whole in (corner for corner in sure if corner.confidence < _CERTAIN):
+        for end in sure:
+            other_suit = end.card.rank is whole.card.rank and end.card != whole.card
+            if other_suit and _are_ends_of_a_card(end, whole):
+                twins = [c for c in sure if c.card == end.card and c not in (end, *borrowed)]
+                if twins and min(map(end.centre_gap, twins)) > end.centre_gap(whole):
+                    borrowed.append(end)
+    return [corner for corner in corners if corner not in borrowed]
+
+
+def _are_ends_of_a_card(one: Corner, other: Corner) -> bool:
+    return bool(one.down @ other.down < -0.9 and one.centre_gap(other) < _SAME_CENTRE)
 
 
 def _given(odds: Vector, elsewhere: list[int]) -> Vector:

@@ -8,6 +8,8 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.game.cards import DECK, Card
+
 Picture = NDArray[Any]
 """(height, width, 3) uint8, BGR."""
 
@@ -65,6 +67,11 @@ class Corner:
     @cached_property
     def down(self) -> Vector:
         return np.asarray((self.bottom - self.top) / self.height)
+
+    @cached_property
+    def card(self) -> Card:
+        """The likeliest one."""
+        return DECK[int(self.odds.argmax())]
 
     @cached_property
     def confidence(self) -> float:

@@ -36,6 +36,11 @@ def test_a_doubtful_corner_of_a_known_card_does_not_become_another_card():
     assert names(corner({"AS": 1}), corner({"AC": 0.8, "AS": 0.2}, far_end=True)) == ["AS"]
 
 
+def test_a_half_hidden_pip_does_not_outvote_its_cards_other_end_when_that_suit_lies_elsewhere():
+    ends = corner({"10S": 1}), corner({"10C": 0.9, "10S": 0.1}, far_end=True)
+    assert names(*ends, corner({"10S": 1}, x=0.4, far_end=True)) == ["10C", "10S"]
+
+
 def test_two_doubtful_ends_that_agree_name_their_card():
     ends = [corner({"8D": 0.7, "3D": 0.1}, far_end=far_end) for far_end in (False, True)]
     assert (names(ends[0]), names(*ends)) == (["None"], ["8D"])
