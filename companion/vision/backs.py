@@ -12,6 +12,8 @@ _OUTPUT_ROWS = 4 + 2
 _SEARCH_SIDES_PX = (160, 384, 896)
 _MAX_SIDE_PX = 1600
 _MIN_SCORE = 0.15
+# Even in a slanting view, each pile is within this factor of some other's size.
+_SIZE_FACTOR = 1.6
 # Sure enough to measure the cards by.
 _SIZING_CHANCE = 0.9
 # Finds under this score get more looks, since a thing that is no card fools the model from few
@@ -35,16 +37,31 @@ class BackFinder:
         """Backs and jokers. Without a zoom, their size comes from the cards that were read."""
         if zoom and not zoom.for_cards:
             return [], []
-        scales = [zoom.for_cards] if zoom and zoom.for_cards else _scales(picture, corners)
-        finds = _one_each(np.vstack([self._pass(picture, scale) for scale in scales]))
-        doubtful = np.flatnonzero(finds[:, 4:].max(axis=1) < _SETTLED_SCORE)[:_MAX_DOUBTFUL]
-        if len(doubtful):
-            again = self._look_again(picture, finds[doubtful, :4])
-            finds[doubtful, 4:] = (finds[doubtful, 4:] + again.sum(axis=1)) / (1 + len(_LOOKS))
+        scale = zoom.for_cards if zoom else _scale(picture, corners)
+        if scale:
+            finds = self._checked(picture, _one_each(self._pass(picture, scale)), _SETTLED_SCORE)
+        else:
+            finds = self._search(picture)
         found: tuple[list[Patch], list[Patch]] = [], []
         for find in finds:
             found[int(find[4:].argmax())].append(Patch(find[:4], float(find[4:].max())))
         return found
+
+    def _search(self, picture: Picture) -> Vector:
+        """A label or a book looks like a back at some scale, so one sure find must set the size."""
+        passes = [self._pass(picture, px / max(picture.shape[:2])) for px in _SEARCH_SIDES_PX]
+        finds = self._checked(picture, _one_each(np.vstack(passes)), settled_score=1.0)
+        sides, sure = _sides(finds), finds[:, 4:].max(axis=1) >= _SETTLED_SCORE
+        alike = np.abs(np.log(sides[:, None] / sides[sure])) < np.log(_SIZE_FACTOR)
+        return np.asarray(finds[alike.any(axis=1)])
+
+    def _checked(self, picture: Picture, finds: Vector, settled_score: float) -> Vector:
+        """The finds, with each doubtful one's scores averaged over more looks."""
+        doubtful = np.flatnonzero(finds[:, 4:].max(axis=1) < settled_score)[:_MAX_DOUBTFUL]
+        if len(doubtful):
+            again = self._look_again(picture, finds[doubtful, :4])
+            finds[doubtful, 4:] = (finds[doubtful, 4:] + again.sum(axis=1)) / (1 + len(_LOOKS))
+        return finds
 
     def _pass(self, picture: Picture, scale: float) -> Vector:
         """(n, 6): left, top, right, bottom, then the scores as a back and as a joker."""
@@ -55,7 +72,7 @@ class BackFinder:
 
     def _look_again(self, picture: Picture, boxes: Vector) -> Vector:
         """(n, looks, 2): the two scores of what is in each box, turned and brought to size."""
-        lengths = np.sqrt((boxes[:, 2:] - boxes[:, :2]).prod(axis=1)) / BACK_SIDE
+        lengths = _sides(boxes) / BACK_SIDE
         shrink = min(1.0, max(_LOOKS)[0] / float(lengths.min()))
         height, width = (max(1, round(side * shrink)) for side in picture.shape[:2])
         picture, lengths = scaled(picture, (width, height)), lengths * shrink
@@ -68,12 +85,17 @@ class BackFinder:
         return np.asarray((cells[:, 4:] * central[:, None]).max(axis=2).reshape(*steps.shape, 2))
 
 
-def _scales(picture: Picture, corners: list[Corner]) -> list[float]:
-    side = max(picture.shape[:2])
+def _scale(picture: Picture, corners: list[Corner]) -> float | None:
+    """The one that suits the smaller cards, which are the far ones."""
     lengths = [corner.card_length for corner in corners if corner.confidence > _SIZING_CHANCE]
     if not lengths:
-        return [length / side for length in _SEARCH_SIDES_PX]
-    return [min(Zoom.WORKING_CARD_PX / float(np.median(lengths)), _MAX_SIDE_PX / side)]
+        return None
+    wanted = Zoom.WORKING_CARD_PX / float(np.percentile(lengths, 15))
+    return min(wanted, _MAX_SIDE_PX / max(picture.shape[:2]))
+
+
+def _sides(boxes: Vector) -> Vector:
+    return np.asarray(np.sqrt((boxes[:, 2:4] - boxes[:, :2]).prod(axis=1)))
 
 
 def _one_each(boxes: Vector) -> Vector:

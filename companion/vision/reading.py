@@ -13,8 +13,11 @@ from companion.vision.grouping import Group, group
 from companion.vision.settling import LyingCard, settle
 from companion.vision.sightings import BACK_SIDE, Corner, Patch, Sightings, Vector
 
-_BACK_SCORE = 0.5
+# Chosen on composed tables, where clutter scores lower. A picture card can look like a joker.
+_BACK_SCORE = 0.4
 _JOKER_SCORE = 0.6
+# It takes this score to accuse a pile of holding a joker. A weaker one only puts it in doubt.
+_ACCUSING_SCORE = 0.85
 # A patch's side, in lengths of the nearest cards. Outside this it is a book, a coaster or a motif.
 _BACK_SIDES = (0.55, 1.9)
 _JOKER_SIDES = (0.3, 1.5)
@@ -81,9 +84,9 @@ def interpret(sightings: Sightings, size_wh: tuple[int, int], mirrored: bool = F
         cards += [other for other in nearby if _is_another_card(other, cards)]
         doubt = _doubt(cards, grouped, hull[:, 0], size_wh, has_back=bool(own_backs))
         centre = np.mean([card.centre for card in cards], axis=0)
-        pile = Pile(
-            _point(centre), _points(hull[:, 0]), _seen(cards), jokers=len(own_jokers), doubt=doubt
-        )
+        sure = sum(joker.score >= _ACCUSING_SCORE for joker in own_jokers)
+        doubt = doubt or (Doubt.UNREAD if sure < len(own_jokers) else None)
+        pile = Pile(_point(centre), _points(hull[:, 0]), _seen(cards), jokers=sure, doubt=doubt)
         found.append(FoundPile(pile, [c for card in cards for c in card.corners], length))
     found += [_alone(patch, face_down=True) for patch in backs]
     found += [_alone(patch, face_down=False) for patch in jokers]

@@ -33,9 +33,9 @@ class Zoom:
     for_indices: float
     for_cards: float | None = None
 
-    # The least height at which no index is lost, and the length at which backs are found best.
+    # The least height at which no index is lost, and the least length at which no back is.
     WORKING_INDEX_PX: ClassVar = 24.0
-    WORKING_CARD_PX: ClassVar = 76.0
+    WORKING_CARD_PX: ClassVar = 64.0
     # Enlarging further finds nothing that could then be read.
     MOST: ClassVar = 2.2
 

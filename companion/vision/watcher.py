@@ -180,13 +180,14 @@ class _Watch:
         memory = self._memory
         self._read_at = at
         self._unread &= ~wanted
-        length_px, index_px = self._card_size()
+        length_px = float(np.median([track.found.card_length_px for track in memory.tracks]))
+        index_px, small_card_px = self._smaller_sizes()
         touched = [track for track in memory.tracks if (track.around & wanted).any()]
         context = math.ceil(_CONTEXT * length_px / self.grid.cell_wh[0])
         for area in blobs(grown(wanted | memory.cells_of(touched), context)):
             inside = [track for track in touched if (track.cells & area).any()]
             looks = max((track.looks for track in inside), default=0)
-            zoom = Zoom.suiting(index_px / _LOOK_SCALES[looks % len(_LOOK_SCALES)], length_px)
+            zoom = Zoom.suiting(index_px / _LOOK_SCALES[looks % len(_LOOK_SCALES)], small_card_px)
             looked_at = (c for track in memory.tracks if track.seen for c in track.found.corners)
             earlier = [corner for corner in looked_at if corner.confidence > _WORTH_POOLING]
             reading = self._reader.read_region(
@@ -210,13 +211,13 @@ class _Watch:
             else:
                 self._unread |= cells
 
-    def _card_size(self) -> tuple[float, float]:
-        """A card's length, and the height of the smaller indices, in pixels."""
+    def _smaller_sizes(self) -> tuple[float, float]:
+        """An index's height and a card's length, in pixels, where the table is far."""
         found = [track.found for track in self._memory.tracks]
         lengths = [each.card_length_px for each in found]
         heights = [seen.index_height_px for each in found for seen in each.pile.cards]
         heights += [each.card_length_px * _INDEX_HEIGHT for each in found if not each.pile.cards]
-        return float(np.median(lengths)), float(np.percentile(heights, 15))
+        return float(np.percentile(heights, 15)), float(np.percentile(lengths, 15))
 
     def _covered(self, ground: Ground) -> Cells:
         seen = self._memory.cells_of(track for track in self._memory.tracks if track.seen)
