@@ -17,9 +17,10 @@ _SIZING_SCORE = 0.4
 # Index heights that the model was trained on. Beyond them, another scale's find is preferred.
 _TRAINED_INDEX_PX = (16, 56)
 _HANDED_OVER_PX = 40
-# A picture of unknown cards is first searched with its longer side at these lengths, then at
-# whatever its indices need, but at least at the last length, and at most at the limit.
-_GLANCE_SIDES_PX = (288, 640)
+# A picture of unknown cards gets a glance with its longer side at this length, and a smaller one if
+# it may be a close-up. It is then searched at whatever its indices need, between these limits.
+_GLANCE_SIDE_PX = 640
+_CLOSE_UP_SIDE_PX = 288
 _SEARCH_SIDE_PX = 1088
 _EMPTY_SEARCH_SIDE_PX = 1600
 _MAX_SIDE_PX = 2880
@@ -62,8 +63,11 @@ class Finder:
 
     def _search(self, picture: Picture) -> Finds:
         side = max(picture.shape[:2])
-        passes = [self._pass(picture, length / side) for length in _GLANCE_SIDES_PX]
-        scale, most = _GLANCE_SIDES_PX[-1] / side, min(Zoom.MOST, _MAX_SIDE_PX / side)
+        scale, most = _GLANCE_SIDE_PX / side, min(Zoom.MOST, _MAX_SIDE_PX / side)
+        passes = [glance := self._pass(picture, scale)]
+        sure = glance.heights[glance.scores > _SIZING_SCORE]
+        if not len(sure) or sure.max() * scale > _HANDED_OVER_PX:
+            passes.append(self._pass(picture, _CLOSE_UP_SIDE_PX / side))
         while True:
             finds = _one_each(reduce(Finds.__add__, passes))
             heights = finds.heights[finds.scores > _SIZING_SCORE]

@@ -29,9 +29,9 @@ _AT_REST_S = 0.06
 _PILE_MOVING = 0.1
 # The pace of reading. A verdict follows the last hand within the sum of this and _AT_REST_S.
 _READ_EVERY_S = 0.09
-# An unclear pile gets this many looks in quick succession, which are pooled. After that, each pile
+# A doubtful pile gets this many looks in quick succession, which are pooled. After that, each pile
 # and each unexplained thing is looked at again in turn.
-_QUICK_LOOKS = 8
+_QUICK_LOOKS = {Verdict.UNCLEAR: 8, Verdict.MISMATCH: 3}
 _ROUND_EVERY_S = 0.3
 _UNEXPLAINED_EVERY_S = 1.5
 _EMPTY_TABLE_EVERY_S = 0.4
@@ -39,8 +39,12 @@ _EMPTY_TABLE_EVERY_S = 0.4
 _WORTH_POOLING = 0.5
 # Successive looks use slightly different scales, so that they do not all make the same mistake.
 _LOOK_SCALES = (1.0, 1.25, 1.1, 1.45)
-# What is read around a change, in card lengths, so that the whole pile is in view.
-_CONTEXT = 0.8
+# What is read around a change, so that the whole pile is in view, and around a pile that has not
+# changed. In card lengths.
+_CONTEXTS = (0.8, 0.35)
+# Print has this much fine detail, in grey levels. The inside of a plain sleeve seems to be at rest
+# while the arm moves, so smoother things wait for their turn.
+_PRINT_LEVELS = 4.0
 # A standard index is this many card lengths tall.
 _INDEX_HEIGHT = 0.2
 # The camera or the light has changed when this share of the piles, or of the table, has.
@@ -152,10 +156,11 @@ class _Watch:
         at_rest = at - self._moved_at >= _AT_REST_S
         unexplained = self._covered(ground)
         self._unread &= ~ground.bare
+        worth = self._unread & grown(self._last.roughness > _PRINT_LEVELS, 1)
         if at - self._unexplained_at >= _UNEXPLAINED_EVERY_S:
-            self._unexplained_at = at
-            self._unread |= unexplained
-        wanted = self._unread & at_rest & unexplained
+            self._unexplained_at, worth = at, unexplained
+        stirring = (track for track in tracks if not self._resting(track.cells, at))
+        wanted = without_specks(worth & at_rest & unexplained & ~self._memory.cells_of(stirring))
         due = [track for track in tracks if self._needs_a_look(track, at)]
         if at - self._round_at >= _ROUND_EVERY_S:
             self._round_at = at
@@ -167,8 +172,8 @@ class _Watch:
 
     def _needs_a_look(self, track: Track, at: float) -> bool:
         if track.seen:
-            doubtful = track.pile.verdict in (Verdict.UNCLEAR, Verdict.MISMATCH)
-            return doubtful and track.looks < _QUICK_LOOKS and len(track.pile.cards) > 1
+            looks = _QUICK_LOOKS.get(track.pile.verdict, 1)
+            return track.looks < looks and len(track.pile.cards) > 1
         stirred = self._moved_at[track.cells].max() + _AT_REST_S >= track.read_at
         return bool(stirred) or at - track.read_at >= _ROUND_EVERY_S
 
@@ -183,8 +188,10 @@ class _Watch:
         length_px = float(np.median([track.found.card_length_px for track in memory.tracks]))
         index_px, small_card_px = self._smaller_sizes()
         touched = [track for track in memory.tracks if (track.around & wanted).any()]
-        context = math.ceil(_CONTEXT * length_px / self.grid.cell_wh[0])
-        for area in blobs(grown(wanted | memory.cells_of(touched), context)):
+        known = memory.cells_of(track for track in touched if track.seen)
+        changed = (wanted | memory.cells_of(touched)) & ~known
+        wide, narrow = (math.ceil(n * length_px / self.grid.cell_wh[0]) for n in _CONTEXTS)
+        for area in blobs(grown(changed, wide) | grown(known, narrow)):
             inside = [track for track in touched if (track.cells & area).any()]
             looks = max((track.looks for track in inside), default=0)
             zoom = Zoom.suiting(index_px / _LOOK_SCALES[looks % len(_LOOK_SCALES)], small_card_px)
