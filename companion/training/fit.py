@@ -93,5 +93,5 @@ def _fit(
         if torch.load(checkpoint, "cpu", weights_only=False)["epoch"] + 1 >= schedule.epochs:
             return checkpoint
         settings["resume"] = str(checkpoint)
-    trainer(overrides=settings).train()
+    trainer(overrides=settings).train()  # type: ignore[no-untyped-call]
     return checkpoint

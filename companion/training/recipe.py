@@ -30,7 +30,7 @@ class TileSettings:
 
     @classmethod
     def parse(cls, table: dict[str, Any]) -> "TileSettings":
-        return cls(**table | {"subject_px": tuple(table["subject_px"])})
+        return replace(cls(**table), subject_px=tuple(table["subject_px"]))
 
     def only(self, count: int) -> "TileSettings":
         validation_count = min(self.validation_count, max(1, count // 10))

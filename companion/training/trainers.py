@@ -46,7 +46,7 @@ class _Annealed(BaseTrainer):
         raise NotImplementedError
 
     def _setup_train(self) -> None:
-        super()._setup_train()
+        super()._setup_train()  # type: ignore[no-untyped-call]
         model: Any = getattr(self.model, "module", self.model)
         model.criterion = self._loss(model)
         _use_fast_cpu_kernels(model)
@@ -57,7 +57,7 @@ class _Annealed(BaseTrainer):
         warmth = min(1.0, epochs_done / _WARM_UP_EPOCHS)
         for group in self.optimizer.param_groups:
             group["lr"] = group["initial_lr"] * self.lf(epochs_done) * warmth
-        super().optimizer_step()
+        super().optimizer_step()  # type: ignore[no-untyped-call]
 
     def final_eval(self) -> None:
         """The last checkpoint is exported as it is, and `companion evaluate` measures it."""

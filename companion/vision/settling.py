@@ -87,7 +87,7 @@ def settle(corners: list[Corner]) -> list[LyingCard]:
             (c for c in known.get(likeliest, ()) if _fits(c, corner, four_index)), None
         ):
             if not faint:
-                four_index |= owner.corners[0].down @ corner.down > 0
+                four_index |= bool(owner.corners[0].down @ corner.down > 0)
                 owner.corners.append(corner)
             continue
         odds = corner.odds

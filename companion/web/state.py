@@ -166,7 +166,9 @@ def _checked(checked: CheckedPile) -> Json:
 
 def _photo_finish(play: Play) -> Json | None:
     finish = photo_finish(play)
-    return finish and {
+    if finish is None:
+        return None
+    return {
         "deciding": finish.deciding.number,
         "calls": [ruling.number for ruling in finish.calls],
         "last_piles": finish.last_piles,

@@ -76,6 +76,7 @@ def test_the_deal_is_checked_a_false_call_ringed_and_a_card_corrected(browse, ta
     for card in (odd, rank + suit):
         page.locator(f"#pile-cards [value='{card}']").click()
     press(page, "These are the cards")
+    expect(page.locator("#pile")).to_be_hidden()
     press(page, "Close")
     expect(page.get_by_role("heading", name=f"{ANN} wins!")).to_be_visible()
 
