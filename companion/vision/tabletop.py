@@ -10,6 +10,7 @@ import numpy as np
 
 from companion.vision.sightings import Vector
 from companion.vision.thumbnail import (
+    PRINT_LEVELS,
     Cells,
     Thumbnail,
     blobs,
@@ -20,6 +21,8 @@ from companion.vision.thumbnail import (
 
 # A cell matches what was seen there before within this many grey levels.
 _MATCH_LEVELS = 11.0
+# A dim card can be as grey as the table, but its print has this many times the detail.
+_ROUGHER = 2.0
 # A cell is like the rest of the table within this many deviations of its log brightness, two log
 # colour ratios and log roughness. The floors allow for a table that is perfectly plain.
 _PLAIN_DEVIATIONS = 3.2
@@ -49,6 +52,7 @@ class Tabletop:
     def __init__(self, thumbnail: Thumbnail, occupied: Cells) -> None:
         self._expected, self._spread = _fit_plain_table(_features(thumbnail), ~occupied)
         self._colours = thumbnail.colours.copy()
+        self._roughness = thumbnail.roughness.copy()
         self._known = self._plain(thumbnail, occupied)
 
     def gain(self, thumbnail: Thumbnail) -> Vector:
@@ -63,27 +67,40 @@ class Tabletop:
         return float(self._differs(thumbnail).sum() / max(1, self._known.sum()))
 
     def survey(
-        self, thumbnail: Thumbnail, occupied: Cells, remembered: Cells, still_for_s: Vector
+        self,
+        thumbnail: Thumbnail,
+        occupied: Cells,
+        remembered: Cells,
+        unread: Cells,
+        still_for_s: Vector,
     ) -> Ground:
-        """`occupied` cells hold a pile that is seen, and `remembered` ones a hidden one."""
+        """`occupied` cells hold a pile that is seen, and `remembered` ones a hidden one.
+
+        `unread` cells have changed since the models last looked at them.
+        """
         differs = self._differs(thumbnail) & ~occupied
         foreign = without_specks(differs)
         bare = self._known & ~differs & ~occupied
         if (~self._known & ~occupied).any():
             # Table that was never seen must look like the rest, with no arm leading into it.
             near_an_arm = grown(foreign, 1)
-            for patch in blobs(self._plain(thumbnail, occupied) & ~self._known):
+            # On a busy cloth a card looks like the rest too, so print must be read first.
+            unsure = grown(unread & thumbnail.printed & ~self._known & ~occupied, 1)
+            for patch in blobs(self._plain(thumbnail, occupied) & ~self._known & ~unsure):
                 if not (patch & near_an_arm).any():
                     bare |= patch
         furniture = (still_for_s > _FURNITURE_S) & ~occupied & ~remembered
         new = (bare & ~self._known & (still_for_s > 0)) | (furniture & ~bare)
         self._colours[new] = thumbnail.colours[new]
+        self._roughness[new] = thumbnail.roughness[new]
         self._colours += (thumbnail.colours - self._colours) * (bare * _LEARNING_RATE)[..., None]
         self._known |= new
         return Ground(bare, foreign)
 
     def _differs(self, thumbnail: Thumbnail) -> Cells:
-        return self._known & (furthest_channel(thumbnail.colours, self._colours) > _MATCH_LEVELS)
+        recoloured = furthest_channel(thumbnail.colours, self._colours) > _MATCH_LEVELS
+        rougher = thumbnail.roughness > _ROUGHER * self._roughness + PRINT_LEVELS
+        return self._known & (recoloured | rougher)
 
     def _plain(self, thumbnail: Thumbnail, occupied: Cells) -> Cells:
         deviations = np.abs(_features(thumbnail) - self._expected) / self._spread

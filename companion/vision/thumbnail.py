@@ -21,6 +21,8 @@ _CELL_PX = 6
 # contrast around it. Sensor noise and a trembling camera stay inside.
 _NOISE_LEVELS = 15
 _TREMBLE = 0.12
+# Print has this much fine detail, in grey levels, even in dim light.
+PRINT_LEVELS = 2.5
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,11 @@ class Thumbnail:
         """(rows, columns): how much fine detail each cell has, in grey levels."""
         detail = cv2.absdiff(self.grey, cv2.blur(self.grey, (3, 3)))
         return _cell_means(detail.astype(np.float32))
+
+    @cached_property
+    def printed(self) -> Cells:
+        """The cells with detail enough for a card, and those beside them."""
+        return grown(self.roughness > PRINT_LEVELS, 1)
 
 
 class Snapshot:

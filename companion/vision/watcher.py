@@ -42,9 +42,6 @@ _LOOK_SCALES = (1.0, 1.25, 1.1, 1.45)
 # What is read around a change, so that the whole pile is in view, and around a pile that has not
 # changed. In card lengths.
 _CONTEXTS = (0.8, 0.35)
-# Print has this much fine detail, in grey levels. The inside of a plain sleeve seems to be at rest
-# while the arm moves, so smoother things wait for their turn.
-_PRINT_LEVELS = 4.0
 # A standard index is this many card lengths tall.
 _INDEX_HEIGHT = 0.2
 # The camera or the light has changed when this share of the piles, or of the table, has.
@@ -148,7 +145,8 @@ class _Watch:
         memory = self._memory
         occupied = memory.cells_of(track for track in memory.tracks if track.seen)
         remembered = memory.cells_of(track for track in memory.tracks if not track.seen)
-        return self._tabletop.survey(self._last, occupied, remembered, at - self._moved_at)
+        still_for_s = at - self._moved_at
+        return self._tabletop.survey(self._last, occupied, remembered, self._unread, still_for_s)
 
     def _wanted(self, ground: Ground, at: float) -> Cells:
         """The cells to read now."""
@@ -156,7 +154,8 @@ class _Watch:
         at_rest = at - self._moved_at >= _AT_REST_S
         unexplained = self._covered(ground)
         self._unread &= ~ground.bare
-        worth = self._unread & grown(self._last.roughness > _PRINT_LEVELS, 1)
+        # The inside of a plain sleeve seems to be at rest while the arm moves.
+        worth = self._unread & self._last.printed
         if at - self._unexplained_at >= _UNEXPLAINED_EVERY_S:
             self._unexplained_at, worth = at, unexplained
         stirring = (track for track in tracks if not self._resting(track.cells, at))
@@ -184,10 +183,11 @@ class _Watch:
     def _read(self, frame: Picture, wanted: Cells, ground: Ground, at: float) -> None:
         memory = self._memory
         self._read_at = at
-        self._unread &= ~wanted
         length_px = float(np.median([track.found.card_length_px for track in memory.tracks]))
         index_px, small_card_px = self._smaller_sizes()
         touched = [track for track in memory.tracks if (track.around & wanted).any()]
+        at_rest = at - self._moved_at >= _AT_REST_S
+        self._unread &= ~(wanted | (memory.cells_of(touched) & at_rest))
         known = memory.cells_of(track for track in touched if track.seen)
         changed = (wanted | memory.cells_of(touched)) & ~known
         wide, narrow = (math.ceil(n * length_px / self.grid.cell_wh[0]) for n in _CONTEXTS)
