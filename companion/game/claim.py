@@ -145,7 +145,8 @@ class Claim:
         """Remember each pile that was up in time: it may be lifted and fanned without penalty."""
         present = {tracked.id for tracked in seat.piles}
         for tracked in seat.piles:
-            could_be_right = tracked.pile.verdict in (Verdict.FOUR_OF_A_KIND, Verdict.UNCLEAR)
+            face_up = tracked.pile.verdict in (Verdict.FOUR_OF_A_KIND, Verdict.UNCLEAR)
+            could_be_right = face_up and not tracked.pile.jokers
             if tracked.id in self._in_time or not could_be_right or self._came_late(tracked):
                 continue
             for old_id, old in self._in_time.items():

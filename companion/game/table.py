@@ -17,7 +17,7 @@ class TrackedPile:
     `id` lasts while a pile lies at this place, whatever happens to its cards.
     `seen` is true when this very frame shows it, and false when it is only remembered.
     `since` is when it was first seen with its present verdict and cards.
-    `not_up_at` is the last time that bare table or a face-down pile was seen where it lies.
+    `not_up_at` is the last time that its place was seen with no card face up.
     """
 
     id: int

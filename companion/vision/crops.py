@@ -18,6 +18,11 @@ _PAPER_QUANTILE = 0.82
 _BLACK_LEVEL = 6.0
 _CONTRAST_FLOOR = 0.04
 _MAX_CONTRAST = 4.0
+# Skin is darker than this share of the paper in some colour. It also varies by less than this
+# share across a square of these pixels, as blurred print does not.
+_NOT_PAPER = 0.78
+_FLAT = 0.1
+_BROADER_THAN_INK = np.ones((7, 7), np.uint8)
 
 # In a mirror these look like themselves, near enough. The rest are of the class MIRRORED.
 SYMMETRIC_RANKS = (Rank.ACE, Rank.EIGHT, Rank.QUEEN)
@@ -43,6 +48,17 @@ def cut_index(picture: NDArray[Any], top: NDArray[Any], bottom: NDArray[Any]) ->
         borderMode=cv2.BORDER_REPLICATE,
     )
     return crop if fine == 1 else cv2.resize(crop, CROP_WH, interpolation=cv2.INTER_AREA)
+
+
+def blots(crops: NDArray[Any]) -> NDArray[Any]:
+    """(n,): the share of each crop's rank that lies under something too broad to be ink."""
+    paper = np.quantile(crops[:, 5:43:2, 8:25:2].reshape(len(crops), -1, 3), _PAPER_QUANTILE, 1)
+    tops = np.vstack(list(crops[:, :32] / (paper[:, None, None] + _BLACK_LEVEL).astype(np.float32)))
+    shade = np.minimum(np.minimum(tops[..., 0], tops[..., 1]), tops[..., 2])
+    flat = cv2.morphologyEx(shade, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) < _FLAT
+    middles = cv2.erode((flat & (shade < _NOT_PAPER)).view(np.uint8), _BROADER_THAN_INK)
+    broad = cv2.dilate(middles, _BROADER_THAN_INK, iterations=2)
+    return np.asarray(broad.reshape(len(crops), 32, -1)[:, 8:24, 10:22].mean(axis=(1, 2)))
 
 
 def levelled(crops: NDArray[Any]) -> NDArray[np.float32]:

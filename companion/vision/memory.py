@@ -113,8 +113,11 @@ class Memory:
         if not track.seen and track.lost_at is None:
             track.lost_at = at
 
-    def clear(self, ground: Ground, at: float) -> None:
-        """Forget the piles whose place is bare, and note where no pile is face up."""
+    def clear(self, ground: Ground, blanks: Cells, at: float) -> None:
+        """Forget the piles whose place is bare, and note where no pile is face up.
+
+        `blanks` are things in plain sight on which no card could be read.
+        """
         kept = []
         for track in self.tracks:
             if track.seen or (grown(track.around, 1) & ground.foreign).any():
@@ -126,8 +129,8 @@ class Memory:
             elif track.lost_at is None or at - track.lost_at < _FORGET_S:
                 kept.append(track)
         self.tracks, self._gaps = kept, self._gaps[-_MAX_GAPS:]
-        face_down = self.cells_of(t for t in kept if t.seen and t.pile.face_down)
-        self._not_up_at[ground.bare | face_down] = at
+        face_down = self.cells_of(t for t in kept if t.seen and not t.pile.cards)
+        self._not_up_at[ground.bare | face_down | blanks] = at
 
     def shift(self, movement: Vector) -> None:
         """Follow a bumped camera. Each pile must then be read again."""

@@ -29,6 +29,8 @@ _OVER_A_FACE_SCORE = 0.75
 _IN_THE_PILE = 0.3
 # An unread index puts a pile in doubt if it has this chance of being a card not yet read there.
 _ANOTHER_CARD = 0.6
+# A rank is half hidden if this much more of it is blotted than of any other in its pile.
+_ODD_BLOT = 0.35
 
 _Thing = TypeVar("_Thing", Patch, LyingCard)
 
@@ -112,7 +114,13 @@ def _doubt(
         return Doubt.BACK_SHOWING
     if len(read) < PILE_SIZE and (hull.min() < 0 or (hull.max(axis=0) > size_wh).any()):
         return Doubt.AT_EDGE
-    return Doubt.UNREAD if len(read) < len(cards) else None
+    return Doubt.UNREAD if len(read) < len(cards) or _one_is_blotted(cards) else None
+
+
+def _one_is_blotted(cards: list[LyingCard]) -> bool:
+    """Half a Q under a fingertip reads as a sure 10. Four of a kind all print their rank alike."""
+    *others, most = sorted(min(corner.blot for corner in card.corners) for card in cards)
+    return len(cards) == PILE_SIZE and most > others[-1] + _ODD_BLOT
 
 
 def _seen(cards: list[LyingCard]) -> tuple[SeenCard, ...]:

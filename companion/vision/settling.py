@@ -105,6 +105,9 @@ def settle(corners: list[Corner]) -> list[LyingCard]:
             unread.append(corner)
     read = [lying for copies in known.values() for lying in copies]
     unread = [corner for corner in unread if not any(_explains(c, corner) for c in read)]
+    disputed = _disputed(read)
+    read = [lying for lying in read if lying not in disputed]
+    unread += [lying.corners[0] for lying in disputed]
     return read + [LyingCard(None, corner.confidence, [corner]) for corner in unread]
 
 
@@ -147,6 +150,19 @@ def _without_borrowed_suits(corners: list[Corner]) -> list[Corner]:
                 if twins and min(map(end.centre_gap, twins)) > end.centre_gap(whole):
                     borrowed.append(end)
     return [corner for corner in corners if corner not in borrowed]
+
+
+def _disputed(read: list[LyingCard]) -> list[LyingCard]:
+    """Two ends of one card that agree on its suit alone: a rank is half hidden, but which?"""
+    lone = [lying for lying in read if len(lying.corners) == 1]
+    return [
+        lying
+        for lying in lone
+        if any(
+            one.card.suit is other.card.suit and _are_ends_of_a_card(one, other)
+            for one, other in ((lying.corners[0], each.corners[0]) for each in lone)
+        )
+    ]
 
 
 def _are_ends_of_a_card(one: Corner, other: Corner) -> bool:

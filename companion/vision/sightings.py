@@ -47,13 +47,17 @@ class Zoom:
 
 @dataclass(frozen=True, eq=False)
 class Corner:
-    """A corner index. `odds` gives the chance of each card of DECK; the rest is "no card"."""
+    """A corner index. `odds` gives the chance of each card of DECK; the rest is "no card".
+
+    `blot` is the share of its rank that is under a finger, or in very heavy ink.
+    """
 
     top: Vector
     bottom: Vector
     card_centre: Vector
     score: float
     odds: Vector
+    blot: float = 0.0
     looks: int = 1
 
     @cached_property
@@ -131,7 +135,7 @@ class Sightings:
 
         def corner(c: Corner) -> Corner:
             top, bottom, centre = np.array([c.top, c.bottom, c.card_centre]) * sign + origin
-            return Corner(top, bottom, centre, c.score, c.odds)
+            return Corner(top, bottom, centre, c.score, c.odds, c.blot)
 
         def patch(p: Patch) -> Patch:
             return Patch(np.sort(p.xyxy.reshape(2, 2) * sign + origin, axis=0).ravel(), p.score)
@@ -171,5 +175,6 @@ def _pooled(old: Corner, new: Corner) -> Corner:
         mean(old.card_centre, new.card_centre),
         max(old.score, new.score),
         mean(old.odds, new.odds),
+        (old.blot * looks + new.blot) / (looks + 1),
         looks + 1,
     )

@@ -13,6 +13,7 @@ from companion.vision.crops import (
     MIRRORED,
     READER_CLASSES,
     SYMMETRIC_RANKS,
+    blots,
     cut_index,
     levelled,
 )
@@ -51,10 +52,10 @@ class ShippedSpotter:
 
     def spot(self, picture: Picture, zoom: Zoom | None) -> Sightings:
         finds = self._finder.find(picture, zoom)
-        odds = self._odds(picture, finds.keypoints[:, :2])
+        odds, blot = self._read(picture, finds.keypoints[:, :2])
         self._look_again(picture, finds, odds)
         corners = [
-            Corner(top, bottom, centre, float(finds.scores[n]), odds[n, : len(DECK)])
+            Corner(top, bottom, centre, float(finds.scores[n]), odds[n, : len(DECK)], blot[n])
             for n in _with_room(finds, odds)
             for top, bottom, centre in [finds.keypoints[n]]
         ]
@@ -70,9 +71,8 @@ class ShippedSpotter:
         if not len(doubtful):
             return
         keypoints, scores = refit(self._finder, picture, finds.keypoints[doubtful])
-        again = self._odds(picture, keypoints[:, :, :2].reshape(-1, 2, 2)).reshape(
-            *scores.shape, -1
-        )
+        again, _ = self._read(picture, keypoints[:, :, :2].reshape(-1, 2, 2))
+        again = again.reshape(*scores.shape, -1)
         keypoints, scores, again = (
             np.concatenate([first[doubtful, None], later], axis=1)
             for first, later in (
@@ -89,14 +89,15 @@ class ShippedSpotter:
         weights[:, 0] *= 2
         finds.keypoints[doubtful] = keypoints[np.arange(len(doubtful)), weights.argmax(axis=1)]
 
-    def _odds(self, picture: Picture, ends: Vector) -> Vector:
-        """(n, classes) for n indices' (top, bottom)."""
+    def _read(self, picture: Picture, ends: Vector) -> tuple[Vector, Vector]:
+        """Odds (n, classes) and blots (n,), for n indices' (top, bottom)."""
+        blot = np.empty(len(ends))
         odds = np.empty((len(ends), len(READER_CLASSES)), np.float32)
         for first in range(0, len(ends), _BATCH):
             batch = slice(first, first + _BATCH)
             crops = np.array([cut_index(picture, top, bottom) for top, bottom in ends[batch]])
-            odds[batch] = self._reader(levelled(crops))
-        return odds
+            odds[batch], blot[batch] = self._reader(levelled(crops)), blots(crops)
+        return odds, blot
 
 
 def _with_room(finds: Finds, odds: Vector) -> list[int]:

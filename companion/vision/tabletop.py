@@ -10,7 +10,6 @@ import numpy as np
 
 from companion.vision.sightings import Vector
 from companion.vision.thumbnail import (
-    PRINT_LEVELS,
     Cells,
     Thumbnail,
     blobs,
@@ -21,8 +20,6 @@ from companion.vision.thumbnail import (
 
 # A cell matches what was seen there before within this many grey levels.
 _MATCH_LEVELS = 11.0
-# A dim card can be as grey as the table, but its print has this many times the detail.
-_ROUGHER = 2.0
 # A cell is like the rest of the table within this many deviations of its log brightness, two log
 # colour ratios and log roughness. The floors allow for a table that is perfectly plain.
 _PLAIN_DEVIATIONS = 3.2
@@ -86,6 +83,9 @@ class Tabletop:
             near_an_arm = grown(foreign, 1)
             # On a busy cloth a card looks like the rest too, so print must be read first.
             unsure = grown(unread & thumbnail.printed & ~self._known & ~occupied, 1)
+            for place in blobs(remembered):
+                if (place & near_an_arm).any():
+                    unsure |= place
             for patch in blobs(self._plain(thumbnail, occupied) & ~self._known & ~unsure):
                 if not (patch & near_an_arm).any():
                     bare |= patch
@@ -99,8 +99,8 @@ class Tabletop:
 
     def _differs(self, thumbnail: Thumbnail) -> Cells:
         recoloured = furthest_channel(thumbnail.colours, self._colours) > _MATCH_LEVELS
-        rougher = thumbnail.roughness > _ROUGHER * self._roughness + PRINT_LEVELS
-        return self._known & (recoloured | rougher)
+        print_alone = thumbnail.rougher_than(self._roughness) & ~grown(recoloured, 1)
+        return self._known & (recoloured | grown(print_alone & self._known, 1))
 
     def _plain(self, thumbnail: Thumbnail, occupied: Cells) -> Cells:
         deviations = np.abs(_features(thumbnail) - self._expected) / self._spread

@@ -22,7 +22,9 @@ _CELL_PX = 6
 _NOISE_LEVELS = 15
 _TREMBLE = 0.12
 # Print has this much fine detail, in grey levels, even in dim light.
-PRINT_LEVELS = 2.5
+_PRINT_LEVELS = 2.5
+# A card can be the colour of the table, but its print has this many times the detail.
+_ROUGHER = 2.0
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,10 @@ class Thumbnail:
     @cached_property
     def printed(self) -> Cells:
         """The cells with detail enough for a card, and those beside them."""
-        return grown(self.roughness > PRINT_LEVELS, 1)
+        return grown(self.roughness > _PRINT_LEVELS, 1)
+
+    def rougher_than(self, roughness: Vector) -> Cells:
+        return np.asarray(self.roughness > _ROUGHER * roughness + _PRINT_LEVELS)
 
 
 class Snapshot:

@@ -42,6 +42,10 @@ _LOOK_SCALES = (1.0, 1.25, 1.1, 1.45)
 # What is read around a change, so that the whole pile is in view, and around a pile that has not
 # changed. In card lengths.
 _CONTEXTS = (0.8, 0.35)
+# What has been at rest for this long has been read.
+_READ_BY_S = 0.3
+# A squared pile with its shadow covers no more than this, in square card lengths.
+_BLANK_AREA = 1.35
 # A standard index is this many card lengths tall.
 _INDEX_HEIGHT = 0.2
 # The camera or the light has changed when this share of the piles, or of the table, has.
@@ -88,7 +92,7 @@ class _Watch:
             thumbnail = plain.brightened(self._tabletop.gain(plain))
         moving = furthest_channel(thumbnail.colours, self._last.colours) > _MOVING_LEVELS
         self._moved_at[grown(moving, 1)] = at
-        self._unread |= moving
+        self._unread |= moving | grown(thumbnail.rougher_than(self._last.roughness), 1)
         self._last = thumbnail
         self._memory.recognise(thumbnail)
 
@@ -102,7 +106,7 @@ class _Watch:
         if at - self._read_at >= _READ_EVERY_S and (wanted := self._wanted(ground, at)).any():
             self._read(frame, wanted, ground, at)
             ground = self._survey(at)
-        self._memory.clear(ground, at)
+        self._memory.clear(ground, self._blanks(ground, at), at)
         return self._view(ground, at)
 
     def _upset(self, thumbnail: Thumbnail) -> bool:
@@ -144,9 +148,10 @@ class _Watch:
         assert self._tabletop
         memory = self._memory
         occupied = memory.cells_of(track for track in memory.tracks if track.seen)
-        remembered = memory.cells_of(track for track in memory.tracks if not track.seen)
-        still_for_s = at - self._moved_at
-        return self._tabletop.survey(self._last, occupied, remembered, self._unread, still_for_s)
+        hidden = [track for track in memory.tracks if not track.seen]
+        unread = self._unread | memory.cells_of(t for t in hidden if t.lost_at is None)
+        remembered, still_for_s = memory.cells_of(hidden), at - self._moved_at
+        return self._tabletop.survey(self._last, occupied, remembered, unread, still_for_s)
 
     def _wanted(self, ground: Ground, at: float) -> Cells:
         """The cells to read now."""
@@ -183,14 +188,13 @@ class _Watch:
     def _read(self, frame: Picture, wanted: Cells, ground: Ground, at: float) -> None:
         memory = self._memory
         self._read_at = at
-        length_px = float(np.median([track.found.card_length_px for track in memory.tracks]))
         index_px, small_card_px = self._smaller_sizes()
         touched = [track for track in memory.tracks if (track.around & wanted).any()]
         at_rest = at - self._moved_at >= _AT_REST_S
         self._unread &= ~(wanted | (memory.cells_of(touched) & at_rest))
         known = memory.cells_of(track for track in touched if track.seen)
         changed = (wanted | memory.cells_of(touched)) & ~known
-        wide, narrow = (math.ceil(n * length_px / self.grid.cell_wh[0]) for n in _CONTEXTS)
+        wide, narrow = (math.ceil(lengths * self._card_cells()) for lengths in _CONTEXTS)
         for area in blobs(grown(changed, wide) | grown(known, narrow)):
             inside = [track for track in touched if (track.cells & area).any()]
             looks = max((track.looks for track in inside), default=0)
@@ -217,6 +221,29 @@ class _Watch:
                 self._memory.learn(found, self._last, arms, at)
             else:
                 self._unread |= cells
+
+    def _blanks(self, ground: Ground, at: float) -> Cells:
+        """Things of a card's size that lie alone and show no index: backs that the model missed.
+
+        No hand is among them, since an arm leads to the picture's edge.
+        """
+        blanks, tracks = self._nowhere.copy(), self._memory.tracks
+        if not tracks:
+            return blanks
+        doubtful = (at - self._moved_at < _READ_BY_S) | self._memory.cells_of(
+            track for track in tracks if not track.seen
+        )
+        doubtful[[0, -1]] = doubtful[:, [0, -1]] = True
+        most_cells = _BLANK_AREA * self._card_cells() ** 2
+        for thing in blobs(self._covered(ground)):
+            if thing.sum() <= most_cells and not (thing & doubtful).any():
+                blanks |= grown(thing, 1)
+        return blanks
+
+    def _card_cells(self) -> float:
+        """A card's length, in cells."""
+        lengths = [track.found.card_length_px for track in self._memory.tracks]
+        return float(np.median(lengths) / self.grid.cell_wh[0])
 
     def _smaller_sizes(self) -> tuple[float, float]:
         """An index's height and a card's length, in pixels, where the table is far."""

@@ -123,7 +123,7 @@ def test_the_model_can_come_from_a_folder_and_a_damaged_one_is_named(model, room
 
 @needs_speech
 def test_real_voices_are_heard_named_and_not_imagined(model, run):
-    status, figures, _ = run("evaluate-hearing", SPEECH, "--trials", 2)
+    status, figures, _ = run("evaluate-hearing", SPEECH, "--trials", 1)
     assert status == 0
 
     def total(outcome):

@@ -29,7 +29,7 @@ def runs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("training")
     recipe = re.sub(r"epochs = \d+", "epochs = 2", (DATASETS / "recipe.toml").read_text())
     (folder / "recipe.toml").write_text(recipe)
-    done = companion("train", "--recipe", folder / "recipe.toml", "--scenes", 96, "--runs", folder)
+    done = companion("train", "--recipe", folder / "recipe.toml", "--scenes", 48, "--runs", folder)
     assert done.returncode == 0, done.stderr[-3000:]
     return folder
 

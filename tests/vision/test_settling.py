@@ -41,6 +41,10 @@ def test_a_half_hidden_pip_does_not_outvote_its_cards_other_end_when_that_suit_l
     assert names(*ends, corner({"10S": 1}, x=0.4, far_end=True)) == ["10C", "10S"]
 
 
+def test_two_sure_ends_that_disagree_on_the_rank_accuse_nobody():
+    assert names(corner({"QC": 1}), corner({"4C": 1}, far_end=True)) == ["None", "None"]
+
+
 def test_two_doubtful_ends_that_agree_name_their_card():
     ends = [corner({"8D": 0.7, "3D": 0.1}, far_end=far_end) for far_end in (False, True)]
     assert (names(ends[0]), names(*ends)) == (["None"], ["8D"])
