@@ -139,7 +139,7 @@ def score_bad_piles(reader: CardReader, art: Art, count: int) -> dict[Fault, Cou
     """For each fault, how many piles got each verdict. The faults take turns, six piles a table."""
     tallies: dict[Fault, Counter[str]] = {fault: Counter() for fault in Fault}
     for number in range(-(-count // 6)):
-        fault, rng = list(Fault)[number % len(Fault)], np.random.default_rng([2, number])
+        fault, rng = list(Fault)[number % len(Fault)], np.random.default_rng([4, number])
         piles, canvas, picture = bad_table(art, fault, rng)
         found = reader.read(picture).piles
         for laid in piles:

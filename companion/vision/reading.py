@@ -30,7 +30,8 @@ _IN_THE_PILE = 0.3
 # An unread index puts a pile in doubt if it has this chance of being a card not yet read there.
 _ANOTHER_CARD = 0.6
 # A rank is half hidden if this much more of it is blotted than of any other in its pile.
-_ODD_BLOT = 0.35
+# Of 350 honest piles, on composed tables other than those measured, none reached 0.2.
+_ODD_BLOT = 0.25
 
 _Thing = TypeVar("_Thing", Patch, LyingCard)
 
