@@ -28,9 +28,7 @@ def check_device(device: str | None) -> None:
 
 def fit_finder(data: DataSet, runs: Path, device: str | None) -> Path:
     settings = {
-        **_NO_AUGMENTATION,
-        "data": str(data.description),
-        "imgsz": data.tiles.side_px,
+        **_on_tiles(data),
         "box": 3.0,
         "cls": 1.5,
         "pose": 6.0,
@@ -42,9 +40,7 @@ def fit_finder(data: DataSet, runs: Path, device: str | None) -> Path:
 
 def fit_backs(data: DataSet, runs: Path, device: str | None) -> Path:
     settings = {
-        **_NO_AUGMENTATION,
-        "data": str(data.description),
-        "imgsz": data.tiles.side_px,
+        **_on_tiles(data),
         "box": 2.5,
         "cls": 1.5,
         "model": str(MODELS / "backs.yaml"),
@@ -60,6 +56,10 @@ def fit_reader(data: DataSet, runs: Path, device: str | None) -> Path:
         "model": str(MODELS / "reader.yaml"),
     }
     return _fit(ReaderTrainer, settings, data.recipe.reader, data.seed, runs / "reader", device)
+
+
+def _on_tiles(data: DataSet) -> dict[str, Any]:
+    return {**_NO_AUGMENTATION, "data": str(data.description), "imgsz": data.tiles.side_px}
 
 
 def _fit(

@@ -154,14 +154,11 @@ def _without_borrowed_suits(corners: list[Corner]) -> list[Corner]:
 
 def _disputed(read: list[LyingCard]) -> list[LyingCard]:
     """Two ends of one card that agree on its suit alone: a rank is half hidden, but which?"""
-    lone = [lying for lying in read if len(lying.corners) == 1]
+    lone = {lying: lying.corners[0] for lying in read if len(lying.corners) == 1}
     return [
         lying
-        for lying in lone
-        if any(
-            one.card.suit is other.card.suit and _are_ends_of_a_card(one, other)
-            for one, other in ((lying.corners[0], each.corners[0]) for each in lone)
-        )
+        for lying, end in lone.items()
+        if any(end.card.suit is c.card.suit and _are_ends_of_a_card(end, c) for c in lone.values())
     ]
 
 

@@ -191,9 +191,10 @@ class _Watch:
         index_px, small_card_px = self._smaller_sizes()
         touched = [track for track in memory.tracks if (track.around & wanted).any()]
         at_rest = at - self._moved_at >= _AT_REST_S
-        self._unread &= ~(wanted | (memory.cells_of(touched) & at_rest))
+        places = memory.cells_of(touched)
+        self._unread &= ~(wanted | (places & at_rest))
         known = memory.cells_of(track for track in touched if track.seen)
-        changed = (wanted | memory.cells_of(touched)) & ~known
+        changed = (wanted | places) & ~known
         wide, narrow = (math.ceil(lengths * self._card_cells()) for lengths in _CONTEXTS)
         for area in blobs(grown(changed, wide) | grown(known, narrow)):
             inside = [track for track in touched if (track.cells & area).any()]
