@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import ProxyHandler, build_opener
 
+from companion.media.pictures import save_picture
 from companion.resources import DATASETS, MODELS
-from companion.simulation.games import DEMO_PLAYERS, Ending, endgame
-from companion.vision.pictures import save_picture
+from companion.simulation.games.endings import DEMO_PLAYERS, Ending, endgame
 
 MAX_INSTALL_MB = 700
 VENV = Path(sys.prefix).resolve()

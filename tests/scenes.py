@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from companion.game.cards import Card
-from companion.simulation.layouts import Pose, Shape
-from companion.simulation.tables import Stage
-from companion.vision.reader import CardReader
+from companion.simulation.scenes.layouts import Pose, Shape
+from companion.simulation.scenes.tables import Setting
+from companion.vision.reading.recogniser import Recogniser
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
 needs_shared_data = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared/data is absent")
 
-shipped_reader = cache(CardReader.load)
+shipped_reader = cache(Recogniser.load)
 
 
 def cards(text):
@@ -26,16 +26,16 @@ class Scene:
 
     def __init__(self, seed=0, size_wh=(1920, 1080)):
         self.rng = np.random.default_rng(seed)
-        self.stage = Stage.house(self.rng, size_wh)
+        self.setting = Setting.house(self.rng, size_wh)
 
     def up(self, text, x=0.0, y=0.0, shape=Shape.FAN, angle=0.0):
-        return self.stage.face_up(cards(text), shape, Pose(x, y, angle), self.rng)
+        return self.setting.face_up(cards(text), shape, Pose(x, y, angle), self.rng)
 
     def down(self, x, y):
-        return self.stage.face_down(Pose(x, y), self.rng)
+        return self.setting.face_down(Pose(x, y), self.rng)
 
     def photo(self, *piles):
-        return self.stage.photograph(self.stage.set_out(piles), self.rng)
+        return self.setting.photograph(self.setting.set_out(piles), self.rng)
 
 
 def summary(piles):

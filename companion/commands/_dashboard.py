@@ -23,23 +23,23 @@ def add_dashboard_options(parser: argparse.ArgumentParser) -> None:
 def start_demo(stack: ExitStack, port: int | None, model: Path | None) -> str:
     """Serve the demo until `stack` closes, and return its URL. It leaves nothing on disk."""
     from companion.history import History
-    from companion.live.demo import DemoTable
+    from companion.live.demo import DemoSource
     from companion.live.evening import Evening
-    from companion.simulation.games import demo_games
-    from companion.vision.reader import CardReader
+    from companion.simulation.games.endings import demo_games
+    from companion.vision.reading.recogniser import Recogniser
     from companion.web.app import create_app
     from companion.web.archive import Archive
     from companion.web.server import Server
-    from companion.web.venue import Venue
+    from companion.web.services import Services
 
     history = stack.enter_context(History.in_memory())
     server = stack.enter_context(Server(port))
-    table = DemoTable(demo_games(seed=0))
+    table = DemoSource(demo_games(seed=0))
     archive = stack.enter_context(Archive(history))
-    evening = Evening(CardReader.load(model), archive, clock=table.clock)
+    evening = Evening(Recogniser.load(model), archive, clock=table.clock)
     table.host(evening)
     stack.enter_context(evening)
-    server.start(create_app(Venue(evening, history, demo=table)))
+    server.start(create_app(Services(evening, history, demo=table)))
     return server.url
 
 

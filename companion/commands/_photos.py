@@ -10,7 +10,7 @@ from companion.commands._options import add_model_option
 from companion.errors import InputError
 
 if TYPE_CHECKING:
-    from companion.vision.reading import Reading
+    from companion.vision.reading.piles import Reading
 
 _PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 
@@ -28,16 +28,16 @@ def add_photo_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def answer_photos(args: argparse.Namespace, describe: Callable[["Reading"], Answer]) -> int:
-    from companion.vision.drawing import draw_piles
-    from companion.vision.pictures import load_picture, save_picture
-    from companion.vision.reader import CardReader
+    from companion.media.pictures import load_picture, save_picture
+    from companion.vision.reading.drawing import draw_piles
+    from companion.vision.reading.recogniser import Recogniser
 
     targets = _drawing_targets(args.photos, args.draw) if args.draw else {}
-    reader = CardReader.load(args.model)
+    recogniser = Recogniser.load(args.model)
 
     def answer(photo: str) -> Answer:
         picture = load_picture(photo)
-        reading = reader.read(picture)
+        reading = recogniser.read(picture)
         if photo in targets:
             save_picture(targets[photo], draw_piles(picture, reading.piles))
         return describe(reading)

@@ -20,12 +20,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from companion.measuring.speed import measure_speed
     from companion.training import yolo
-    from companion.vision.reader import CardReader
+    from companion.vision.reading.recogniser import Recogniser
 
-    reader = CardReader.load(args.model)
+    recogniser = Recogniser.load(args.model)
     print("Timing simulated 1080p tables. Leave the machine idle.", file=sys.stderr)
     baseline = yolo.stock_yolo26n() if yolo.is_installed() else None
-    speed = measure_speed(reader, baseline, args.seconds)
+    speed = measure_speed(recogniser, baseline, args.seconds)
     if args.json:
         print(
             json.dumps({name: value and round(value, 3) for name, value in asdict(speed).items()})

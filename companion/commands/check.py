@@ -8,7 +8,7 @@ from companion.commands._photos import add_photo_arguments, answer_photos
 from companion.game.piles import Pile
 
 if TYPE_CHECKING:
-    from companion.vision.reading import Reading
+    from companion.vision.reading.piles import Reading
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -16,7 +16,7 @@ from companion.commands.listen import add_speech_model_option, load_with_progres
 from companion.errors import InputError
 
 if TYPE_CHECKING:
-    from companion.vision.reader import CardReader
+    from companion.vision.reading.recogniser import Recogniser
 
 # Long enough for a camera to set its exposure and show its real rate.
 WATCH_S = 2.0
@@ -50,17 +50,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from companion.vision.reader import CardReader
+    from companion.vision.reading.recogniser import Recogniser
 
-    reader = cache(lambda: CardReader.load(args.model))
+    recogniser = cache(lambda: Recogniser.load(args.model))
     # Each check, with what to do if it cannot be carried out at all.
     checks: dict[str, tuple[Callable[[], Finding], str]] = {
         "camera": (lambda: _camera(args.camera), "Choose another with --camera."),
         "microphone": (_microphone, "Try the dashboard's sound check."),
-        "card models": (lambda: _card_models(reader()), "Install the program again."),
+        "card models": (lambda: _card_models(recogniser()), "Install the program again."),
         "speech model": (lambda: _speech_model(args.speech_model), "Until then, call with keys."),
         "port": (lambda: _port(args.port), "Without --port, the next free one is used."),
-        "speed": (lambda: _speed(reader()), "Mend the card models first."),
+        "speed": (lambda: _speed(recogniser()), "Mend the card models first."),
     }
     for name, (check, otherwise) in checks.items():
         try:
@@ -77,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _camera(wanted: str | None) -> Finding:
-    from companion.vision.camera import Health, list_cameras, open_source
+    from companion.media.camera import Health, list_cameras, open_source
 
     if wanted is None:
         if not (cameras := list_cameras()):
@@ -120,14 +120,14 @@ def _microphone_names() -> list[str]:
     return [device.description for device in found if "audio" in device.media_types]
 
 
-def _card_models(reader: "CardReader") -> Finding:
-    from companion.simulation.games import DEMO_PLAYERS, Ending, endgame
+def _card_models(recogniser: "Recogniser") -> Finding:
+    from companion.simulation.games.endings import DEMO_PLAYERS, Ending, endgame
 
     game = endgame(Ending.NO_CALL, DEMO_PLAYERS[:2])
     shown = {
         card for each in game.lying if each.start_s <= 0 < each.end_s for card in each.pile.cards
     }
-    right = len(shown.intersection(reader.read(game.frame(0)).cards))
+    right = len(shown.intersection(recogniser.read(game.frame(0)).cards))
     found = f"read {right} of {len(shown)} cards on a simulated table"
     if right < MIN_SHARE_READ * len(shown):
         return Finding(found, "That is too few. Leave out --model, or install the program again.")
@@ -146,11 +146,11 @@ def _port(port: int | None) -> Finding:
         return Finding(f"{server.port} is free")
 
 
-def _speed(reader: "CardReader") -> Finding:
-    from companion.simulation.games import busy_game
-    from companion.vision.watcher import TableWatcher
+def _speed(recogniser: "Recogniser") -> Finding:
+    from companion.simulation.games.endings import busy_game
+    from companion.vision.tracking.tracker import Tracker
 
-    game, watcher = busy_game(PLAY_S), TableWatcher(reader)
+    game, watcher = busy_game(PLAY_S), Tracker(recogniser)
     costs_s = []
     for number in range(PLAY_S * PLAY_FPS):
         frame = game.frame(number / PLAY_FPS)

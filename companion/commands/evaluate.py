@@ -33,20 +33,20 @@ def run(args: argparse.Namespace) -> int:
     from companion.measuring import report
     from companion.measuring.photos import labelled_photos
     from companion.training.recipe import Recipe
-    from companion.vision.reader import CardReader
+    from companion.vision.reading.recogniser import Recogniser
 
     if args.folder is None and args.art is None:
         raise InputError("name a FOLDER of labelled photos, or card art with --art")
     photos = labelled_photos(args.folder) if args.folder else []
     art = Recipe.load().art(args.art, held_out=True)
-    reader = CardReader.load(args.model)
-    sections = [report.on_photos(reader, photos)] if photos else []
+    recogniser = Recogniser.load(args.model)
+    sections = [report.on_photos(recogniser, photos)] if photos else []
     if args.tables:
-        sections.append(report.on_tables(reader, art, args.tables))
+        sections.append(report.on_tables(recogniser, art, args.tables))
     if args.bad_piles:
-        sections.append(report.on_bad_piles(reader, art, args.bad_piles))
+        sections.append(report.on_bad_piles(recogniser, art, args.bad_piles))
     if args.endgames:
-        sections.append(report.on_endgames(reader, art))
+        sections.append(report.on_endgames(recogniser, art))
     if args.json:
         print(json.dumps({key: value for each in sections for key, value in each.fields.items()}))
     else:

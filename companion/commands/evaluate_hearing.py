@@ -24,8 +24,8 @@ def run(args: argparse.Namespace) -> int:
     if args.trials < 1:
         raise InputError("--trials must be at least 1.")
     try:
+        from companion.measuring.hearing.report import figures, load_speech
         from companion.training.hearing.corpus import Half
-        from companion.training.hearing.report import figures, load_speech
     except ModuleNotFoundError as error:
         raise InputError(
             f'Simulating rooms needs {error.name}: run pip install ".[rooms]" in the checkout.'

@@ -7,7 +7,7 @@ from companion.commands import Answer
 from companion.commands._photos import add_photo_arguments, answer_photos
 
 if TYPE_CHECKING:
-    from companion.vision.reading import Reading
+    from companion.vision.reading.piles import Reading
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -62,14 +62,14 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--voice needs --audio, the sound in which to find those voices.")
 
     from companion.live.replay import replay
-    from companion.vision.reader import CardReader
-    from companion.vision.video import video_frames
+    from companion.media.video import video_frames
+    from companion.vision.reading.recogniser import Recogniser
 
     with closing(video_frames(args.video, max_fps=MAX_FPS)) as frames:
-        reader = CardReader.load(args.model)
+        recogniser = Recogniser.load(args.model)
         if args.audio is not None:
             calls += _heard(args, line_up)
-        result = replay(frames, line_up, calls, reader)
+        result = replay(frames, line_up, calls, recogniser)
     print(json.dumps(_fields(result)) if args.json else _in_words(result))
     return 0
 

@@ -32,12 +32,12 @@ def run(args: argparse.Namespace) -> int:
     from companion.hearing import load_model
     from companion.history import History, data_folder
     from companion.live.evening import Evening
-    from companion.vision.camera import open_source
-    from companion.vision.reader import CardReader
+    from companion.media.camera import open_source
+    from companion.vision.reading.recogniser import Recogniser
     from companion.web.app import create_app
     from companion.web.archive import Archive
     from companion.web.server import Server
-    from companion.web.venue import Venue
+    from companion.web.services import Services
 
     with suppress(KeyboardInterrupt), stop_politely(), ExitStack() as stack:
         folder = data_folder(args.data_dir)
@@ -46,14 +46,14 @@ def run(args: argparse.Namespace) -> int:
         # macOS asks permission for a camera only on the main thread.
         opener = _OnMainThread(open_source)
         evening = Evening(
-            CardReader.load(args.model),
+            Recogniser.load(args.model),
             stack.enter_context(Archive(history)),
             load_speech_model=partial(load_model, args.speech_model),
             data_dir=folder,
             opener=opener,
         )
         if args.camera is not None:
-            evening.eyes.use(open_source(args.camera), opened_as=args.camera)
+            evening.camera_loop.use(open_source(args.camera), opened_as=args.camera)
         stack.enter_context(evening)
 
         demo_url, once = cache(lambda: start_demo(stack, 0, args.model)), Lock()
@@ -64,12 +64,14 @@ def run(args: argparse.Namespace) -> int:
 
         def find_camera() -> None:
             evening.choose_usual_camera()
-            if evening.eyes.chosen is None:
-                print(evening.eyes.problem or "No camera was found.")
+            if evening.camera_loop.chosen is None:
+                print(evening.camera_loop.problem or "No camera was found.")
                 print("Play on keys alone, or see a simulated table with `companion demo`.")
 
-        venue = Venue(evening, history, server.lan_url, server.secure_lan_url, open_demo=open_demo)
-        server.start(create_app(venue))
+        services = Services(
+            evening, history, server.lan_url, server.secure_lan_url, open_demo=open_demo
+        )
+        server.start(create_app(services))
         announce(server.url, open_browser=not args.no_browser)
         if args.lan:
             print("To join, phones scan the QR codes under Phones.")

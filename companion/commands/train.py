@@ -30,10 +30,10 @@ def run(args: argparse.Namespace) -> int:
     wide = write_scenes(args, args.runs / "wide-data", Lesson.BACKS)
     finder = fit_finder(close, args.runs, args.device)
     backs = fit_backs(wide, args.runs, args.device)
-    reader = fit_reader(close, args.runs, args.device)
+    recogniser = fit_reader(close, args.runs, args.device)
     models = args.runs / "models"
     export_finder(finder, close, models / "finder.onnx")
     export_finder(backs, wide, models / "backs.onnx")
-    export_reader(reader, close, models / "reader.onnx")
+    export_reader(recogniser, close, models / "reader.onnx")
     print(f"The new models are in {models}. Use them with --model {models}")
     return 0

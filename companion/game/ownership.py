@@ -83,7 +83,7 @@ class _Placed:
         return self.distances[side] - min(self.distances)
 
 
-class Usher:
+class PileOwners:
     """Shows each pile to its seat, and remembers where piles lay when the table was last full."""
 
     def __init__(self, line_up: LineUp, seating: Seating | None = None) -> None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from companion.game.cards import Card
 from companion.game.piles import Pile, Point
 
 Affine = tuple[float, float, float, float, float, float]
@@ -9,15 +10,20 @@ Affine = tuple[float, float, float, float, float, float]
 
 UNMOVED: Affine = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0)
 
+Homography = tuple[float, ...]
+"""A 3x3 matrix, row by row."""
+
 
 @dataclass(frozen=True)
 class TrackedPile:
     """A pile followed across frames.
 
-    `id` lasts while a pile lies at this place, whatever happens to its cards.
+    `id` lasts while a pile lies at this place, whatever happens to its cards. It is never reused.
     `seen` is true when this very frame shows it, and false when it is only remembered.
     `since` is when it was first seen with its present verdict and cards.
     `not_up_at` is the last time that its place was seen with no card face up.
+    `confirmed` holds those of its cards that more than one look has read beyond doubt, and `looks`
+    counts the looks that gave its present verdict.
     """
 
     id: int
@@ -25,6 +31,8 @@ class TrackedPile:
     seen: bool
     since: float
     not_up_at: float | None = None
+    confirmed: frozenset[Card] = frozenset()
+    looks: int = 1
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,10 @@ class TableView:
     `covered` samples the places where something other than table or a pile is in the way: a hand,
     an arm, or cards still moving. `drift` takes points of the first frame to this one, so that
     seats can follow a bumped camera.
+
+    `plane` takes this frame's pixels to the table seen from above, in card lengths, with x to the
+    picture's right and y towards its bottom. `held` are cards that this frame shows held up to the
+    lens. A `blind` frame shows no table: it is black, or the lens is covered or being moved.
     """
 
     at: float
@@ -51,3 +63,6 @@ class TableView:
     gaps: tuple[Gap, ...] = ()
     covered: tuple[Point, ...] = ()
     drift: Affine = UNMOVED
+    plane: Homography | None = None
+    held: tuple[TrackedPile, ...] = ()
+    blind: bool = False

@@ -42,18 +42,18 @@ Recordings (`listen`, `replay --audio --voice`). Check the input first, then loa
     first_caller(calls)           # a name, or None where it cannot be told
 """
 
+from companion.hearing.audio.sound import Sound
 from companion.hearing.listener import Listener
-from companion.hearing.model import SpeechModel, load_model
-from companion.hearing.phrase import DEFAULT_PHRASE, check_phrase
+from companion.hearing.phrase.fit import DEFAULT_PHRASE, check_phrase
+from companion.hearing.phrase.model import SpeechModel, load_model
 from companion.hearing.recordings import (
     calls_in_recording,
     check_recording,
     first_caller,
     voices_from_options,
 )
-from companion.hearing.sound import Sound
-from companion.hearing.store import delete_voices, load_voices, save_voices
-from companion.hearing.voices import TAKES_WANTED, Report, Voices
+from companion.hearing.speakers.store import delete_voices, load_voices, save_voices
+from companion.hearing.speakers.voices import TAKES_WANTED, Report, Voices
 
 __all__ = [
     "DEFAULT_PHRASE",

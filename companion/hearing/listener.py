@@ -9,17 +9,17 @@ from numpy.typing import ArrayLike
 
 from companion.errors import InputError
 from companion.game.calls import Call, Via
-from companion.hearing.callers import Heard
-from companion.hearing.microphones import Microphones, Pickup
-from companion.hearing.model import SpeechModel
-from companion.hearing.phrase import DEFAULT_PHRASE
-from companion.hearing.reading import Leniency, Reader
-from companion.hearing.scanner import Scanner
-from companion.hearing.sound import Sound
-from companion.hearing.takes import take_at
-from companion.hearing.timbre import Timbre
-from companion.hearing.track import KEPT_S, Track, as_samples, check_rate
-from companion.hearing.voices import Voices
+from companion.hearing.audio.buffer import KEPT_S, SoundBuffer, as_samples, check_rate
+from companion.hearing.audio.microphones import Microphones, Pickup
+from companion.hearing.audio.sound import Sound
+from companion.hearing.audio.takes import take_at
+from companion.hearing.audio.timbre import Timbre
+from companion.hearing.phrase.callers import Heard
+from companion.hearing.phrase.fit import DEFAULT_PHRASE
+from companion.hearing.phrase.model import SpeechModel
+from companion.hearing.phrase.scanner import Scanner
+from companion.hearing.phrase.scoring import Leniency, Scorer
+from companion.hearing.speakers.voices import Voices
 
 _PIECE_S = 5.0  # Longer blocks are fed in pieces, so that none is overwritten before it is heard.
 _JUMP_S = 10.0  # After a jump of the clock this long, listening starts afresh.
@@ -40,7 +40,7 @@ class Listener:
         self.players = tuple(players)
         self.voices = Voices(phrase) if voices is None else voices
         self.enrolling: str | None = None
-        self._reader = Reader(model, phrase)
+        self._scorer = Scorer(model, phrase)
         self._microphones = Microphones()
         self._scanner: Scanner | None = None
         self._feeding = threading.RLock()
@@ -70,9 +70,9 @@ class Listener:
             if self._scanner is None or abs(at - self._microphones.newest) > _JUMP_S:
                 calls += self.flush()
                 self._microphones.tracks = {}
-                self._scanner = Scanner(self._reader, at) if len(block) else None
+                self._scanner = Scanner(self._scorer, at) if len(block) else None
             for first in range(0, len(block), piece):
-                track = self._microphones.tracks.get(seat) or Track()
+                track = self._microphones.tracks.get(seat) or SoundBuffer()
                 track.clock_error_s = abs(clock_error_s)
                 track.append(block[first : first + piece], rate, at + first / rate)
                 self._microphones.tracks = {**self._microphones.tracks, seat: track}
@@ -128,9 +128,9 @@ class Listener:
 
     def _apply_sound_check(self, under_way: bool) -> None:
         players = [self.voices.takes(player) for player in self.players or self.voices.players]
-        self._reader.leniency = _ENROLLING if under_way else self._reader.needed_by(players)
+        self._scorer.leniency = _ENROLLING if under_way else self._scorer.needed_by(players)
         everyone = len(players) > 1 and all(players) and not under_way
-        self._reader.openings.learn([take for takes in players for take in takes if everyone])
+        self._scorer.openings.learn([take for takes in players for take in takes if everyone])
 
     def _name(self, heard: Heard, sound: Sound, pickup: Pickup) -> str | None:
         if not pickup.from_table:

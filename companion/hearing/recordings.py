@@ -10,14 +10,14 @@ import soxr
 
 from companion.errors import InputError
 from companion.game.calls import Call
+from companion.hearing.audio.buffer import as_samples, check_rate
+from companion.hearing.audio.sound import Sound
+from companion.hearing.audio.spectra import RATE_HZ, Floats
+from companion.hearing.audio.takes import take_in
 from companion.hearing.listener import Listener
-from companion.hearing.model import SpeechModel
-from companion.hearing.phrase import DEFAULT_PHRASE
-from companion.hearing.sound import Sound
-from companion.hearing.spectra import RATE_HZ, Floats
-from companion.hearing.takes import take_in
-from companion.hearing.track import as_samples, check_rate
-from companion.hearing.voices import Voices
+from companion.hearing.phrase.fit import DEFAULT_PHRASE
+from companion.hearing.phrase.model import SpeechModel
+from companion.hearing.speakers.voices import Voices
 
 LONGEST_TAKE_S = 30.0  # A file of one call that is longer than this is the wrong file.
 _BLOCK = 32_768  # Frames read at a time, which keeps memory flat however long the file is.

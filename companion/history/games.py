@@ -9,9 +9,9 @@ from typing import Any
 from companion.history.records import (
     CorrectionRecord,
     GameRecord,
+    LeaderboardRow,
     RaceStep,
     RulingRecord,
-    Standing,
 )
 
 
@@ -56,13 +56,13 @@ def fastest(db: Connection, limit: int) -> dict[str, list[GameRecord]]:
     return {line_up: _select(db, clause, line_up, limit) for [line_up] in line_ups.fetchall()}
 
 
-def standings(db: Connection, limit: int) -> list[Standing]:
+def standings(db: Connection, limit: int) -> list[LeaderboardRow]:
     rows = db.execute(
         "SELECT name, count(*) AS played, sum(won) AS wins FROM players GROUP BY name"
         " ORDER BY wins DESC, played, name LIMIT ?",
         [limit],
     )
-    return [Standing(*row) for row in rows]
+    return [LeaderboardRow(*row) for row in rows]
 
 
 def _write_parts(db: Connection, table: str, game_id: str, rows: Iterable[tuple[Any, ...]]) -> None:

@@ -74,7 +74,7 @@ class GameRecord:
 
 
 @dataclass(frozen=True)
-class Standing:
+class LeaderboardRow:
     """One row of the leaderboard."""
 
     player: str

@@ -15,7 +15,7 @@ import platformdirs
 from companion.errors import InputError
 from companion.history import database, games
 from companion.history.evidence import Evidence
-from companion.history.records import GameRecord, Standing
+from companion.history.records import GameRecord, LeaderboardRow
 
 DATABASE_NAME = "history.sqlite3"
 # An export holds the database for this many games at a time, so that saving never waits long.
@@ -155,7 +155,7 @@ class History:
             yield from batch
             last = batch[-1]
 
-    def leaderboard(self, limit: int = 10) -> list[Standing]:
+    def leaderboard(self, limit: int = 10) -> list[LeaderboardRow]:
         """Most wins first. Both partners of a team win."""
         with self._transaction() as db:
             return games.standings(db, limit)

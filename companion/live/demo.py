@@ -11,8 +11,8 @@ from companion.game.house import HouseRules
 from companion.game.lineup import LineUp
 from companion.live.evening import Evening
 from companion.live.session import COUNTDOWN_S, Phase
-from companion.vision.camera import Frame, Health, SourceStatus
-from companion.vision.pictures import Picture
+from companion.media.camera import Frame, Health, SourceStatus
+from companion.media.pictures import Picture
 
 FRAME_S = 0.1
 
@@ -43,7 +43,7 @@ class Script(Protocol):
     def frame(self, t: float, /) -> Picture: ...
 
 
-class DemoTable:
+class DemoSource:
     """A source of frames that also plays the people: it deals, starts and calls.
 
     It tells the session nothing about the cards. Give the evening `clock` as its clock.
@@ -66,7 +66,7 @@ class DemoTable:
 
     def host(self, evening: Evening) -> None:
         self._evening = evening
-        evening.eyes.use(self)
+        evening.camera_loop.use(self)
 
     def watched(self) -> None:
         self._watched_at = time.monotonic()
@@ -113,7 +113,7 @@ class DemoTable:
         evening.go_to(Phase.SET_UP)
         evening.set_up(LineUp.of(script.players, script.teams), HouseRules())
         evening.session.reset_seats()
-        evening.eyes.forget()
+        evening.camera_loop.forget()
         return script
 
     def _act(self, script: Script, evening: Evening) -> None:

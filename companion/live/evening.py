@@ -12,14 +12,14 @@ from companion.game.calls import Call, Via
 from companion.game.house import HouseRules
 from companion.game.lineup import LineUp
 from companion.hearing import check_phrase
-from companion.live.devices import Devices
-from companion.live.ears import Ears, ModelLoader
-from companion.live.eyes import PHONE, Eyes
+from companion.live.inputs.camera_loop import PHONE, CameraLoop
+from companion.live.inputs.device_clocks import Devices
+from companion.live.inputs.hearing_loop import HearingLoop, ModelLoader
+from companion.live.inputs.sound_check import SoundCheck
 from companion.live.journal import Journal
 from companion.live.session import Phase, Session
-from companion.live.sound_check import SoundCheck
-from companion.vision.camera import FrameSource, open_source
-from companion.vision.reader import CardReader
+from companion.media.camera import FrameSource, open_source
+from companion.vision.reading.recogniser import Recogniser
 
 TICK_S = 0.05
 """How often time is let pass: small beside the half second in which a verdict is wanted."""
@@ -30,7 +30,7 @@ class Evening:
 
     def __init__(
         self,
-        reader: CardReader,
+        recogniser: Recogniser,
         journal: Journal,
         *,
         load_speech_model: ModelLoader | None = None,
@@ -39,27 +39,27 @@ class Evening:
         opener: Callable[[str], FrameSource] = open_source,
     ) -> None:
         self.devices = Devices(clock)
-        self.ears = Ears(clock, self.hear, load_speech_model, data_dir)
-        self.sound_check = SoundCheck(self.ears)
-        self.session = Session(clock, journal, self.ears.sound_between)
-        self.eyes = Eyes(reader, self.session.see, opener)
-        self.eyes.mirrored = bool(journal.recall("mirrored"))
+        self.hearing_loop = HearingLoop(clock, self.hear, load_speech_model, data_dir)
+        self.sound_check = SoundCheck(self.hearing_loop)
+        self.session = Session(clock, journal, self.hearing_loop.sound_between)
+        self.camera_loop = CameraLoop(recogniser, self.session.see, opener)
+        self.camera_loop.mirrored = bool(journal.recall("mirrored"))
         self._journal = journal
         self._stopped = threading.Event()
         self._ticker = threading.Thread(target=self._keep_time, name="ticker", daemon=True)
         self._retune()
 
     def __enter__(self) -> Self:
-        self.eyes.start()
-        self.ears.start()
+        self.camera_loop.start()
+        self.hearing_loop.start()
         self._ticker.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stopped.set()
         self._ticker.join()
-        self.eyes.close()
-        self.ears.close()
+        self.camera_loop.close()
+        self.hearing_loop.close()
         self.session.close()
 
     def set_up(self, line_up: LineUp, rules: HouseRules) -> None:
@@ -80,23 +80,23 @@ class Evening:
         self.session.go_to(stage)
         self.sound_check.end()
         if had_game:
-            self.eyes.forget()
+            self.camera_loop.forget()
 
     def choose_camera(self, name: str | None) -> None:
-        self.eyes.choose(name)
+        self.camera_loop.choose(name)
         if name not in (None, PHONE):
             self._journal.remember("camera", name)
 
     def choose_usual_camera(self) -> None:
         """The one used last time, or else the first that opens. Any problem is left on screen."""
         usual = self._journal.recall("camera")
-        for name in sorted(self.eyes.choices(), key=lambda name: name != usual):
+        for name in sorted(self.camera_loop.choices(), key=lambda name: name != usual):
             with suppress(InputError):
-                self.eyes.choose(name)
+                self.camera_loop.choose(name)
                 return
 
     def mirror(self, mirrored: bool) -> None:
-        self.eyes.mirror(mirrored)
+        self.camera_loop.mirror(mirrored)
         self._journal.remember("mirrored", mirrored)
 
     def press(self, player: str, seat: str | None, device: str, at: float | None) -> None:
@@ -111,9 +111,9 @@ class Evening:
             self.session.hear(call)
 
     def _retune(self) -> None:
-        self.ears.listen_for(self.session.line_up.players, self.session.rules.phrase)
+        self.hearing_loop.listen_for(self.session.line_up.players, self.session.rules.phrase)
 
     def _keep_time(self) -> None:
         while not self._stopped.wait(TICK_S):
-            self.eyes.advising = self.session.play is None
-            self.session.tick(min(self.devices.heard_until(), self.ears.heard_until()))
+            self.camera_loop.advising = self.session.play is None
+            self.session.tick(min(self.devices.heard_until(), self.hearing_loop.heard_until()))

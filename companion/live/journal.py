@@ -9,7 +9,7 @@ from companion.game.house import HouseRules
 from companion.game.lineup import LineUp
 from companion.game.rulings import Outcome
 from companion.game.seats import Seating
-from companion.live.evidence import Exhibit
+from companion.live.evidence.exhibits import Exhibit
 from companion.live.play import LoggedCall, LoggedCorrection, Progress, Step
 
 
@@ -34,7 +34,7 @@ class Journal(Protocol):
 
 
 @dataclass(frozen=True)
-class SavedTable:
+class SavedEvening:
     """Who was playing, how and where, with the game that they were in the middle of, if any."""
 
     line_up: LineUp
@@ -47,7 +47,7 @@ class SavedTable:
         return asdict(self)
 
     @classmethod
-    def from_json(cls, saved: Any) -> "SavedTable | None":
+    def from_json(cls, saved: Any) -> "SavedEvening | None":
         """None for anything that this version did not write."""
         try:
             line_up = LineUp.of(saved["line_up"]["players"], bool(saved["line_up"]["teams"]))

@@ -8,12 +8,12 @@ from companion.game.calls import Call
 from companion.game.fouls import Foul
 from companion.game.house import HouseRules
 from companion.game.lineup import LineUp
-from companion.game.ownership import Usher
+from companion.game.ownership import PileOwners
 from companion.game.rulings import Outcome, Ruling
-from companion.live.lookout import Lookout
 from companion.live.play import Play
-from companion.vision.pictures import Picture
-from companion.vision.reader import CardReader
+from companion.live.tracked_frames import Lookout
+from companion.media.pictures import Picture
+from companion.vision.reading.recogniser import Recogniser
 
 
 @dataclass(frozen=True)
@@ -33,20 +33,24 @@ def replay(
     frames: Iterable[tuple[float, Picture]],
     line_up: LineUp,
     calls: Iterable[Call],
-    reader: CardReader,
+    recogniser: Recogniser,
 ) -> Replayed:
     """Rule on `calls` from timed BGR frames, with the default seats. It stops at a win.
 
     A ruling's `finding.at` is the time of the frame that settled it.
     """
-    lookout, usher, play = Lookout(reader), Usher(line_up), Play(line_up, HouseRules(), 0.0)
+    lookout, owners, play = (
+        Lookout(recogniser),
+        PileOwners(line_up),
+        Play(line_up, HouseRules(), 0.0),
+    )
     for call in calls:
         play.referee.hear(call)
     play.referee.heard_until(math.inf)
     fouls: list[tuple[float, Foul]] = []
     for at, picture in frames:
         before = play.fouls
-        play.see(usher.seat(lookout.look(picture, at).view))
+        play.see(owners.seat(lookout.look(picture, at).view))
         fouls += [(at, foul) for foul in play.fouls if foul not in before]
         if play.referee.outcome:
             break

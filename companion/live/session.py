@@ -12,14 +12,14 @@ from companion.game.calls import Call
 from companion.game.deal import DealCheck, check_deal
 from companion.game.house import HouseRules, Match
 from companion.game.lineup import LineUp
-from companion.game.ownership import SeatedTable, Usher
+from companion.game.ownership import PileOwners, SeatedTable
 from companion.game.rulings import Correction, Decision, Ruling
 from companion.game.seats import Seating, Spot, seating_from_deal, spot_of
-from companion.live.evidence import Evidence, SoundBetween
-from companion.live.journal import Journal, SavedTable
-from companion.live.lookout import Sighting
+from companion.live.autosave import Autosave
+from companion.live.evidence.exhibits import Evidence, SoundBetween
+from companion.live.journal import Journal, SavedEvening
 from companion.live.play import FINISH_S, Play, Progress
-from companion.live.scribe import Scribe
+from companion.live.tracked_frames import TrackedFrame
 
 COUNTDOWN_S = 3.0
 
@@ -72,7 +72,7 @@ class Session:
         self.play: Play | None = None
         self.evidence = Evidence(sound_between)
         self.deal: DealCheck | None = None
-        self.resumable = SavedTable.from_json(journal.open_game())
+        self.resumable = SavedEvening.from_json(journal.open_game())
         self._journal = journal
         self._sound_between = sound_between
         self._stage = Phase.SET_UP
@@ -80,11 +80,11 @@ class Session:
         self._dealt_since: float | None = None
         self._seats_are_set = False
         self._rejected_at: dict[int, float] = {}
-        self._scribe = Scribe(journal)
-        last = SavedTable.from_json(journal.recall("table"))
+        self._autosave = Autosave(journal)
+        last = SavedEvening.from_json(journal.recall("table"))
         self.line_up = last.line_up if last else FIRST_LINE_UP
         self.rules = last.rules if last else HouseRules()
-        self._usher = Usher(self.line_up)
+        self._owners = PileOwners(self.line_up)
         self._wins = (0,) * len(self.line_up.sides)
 
     # What the screen shows
@@ -106,7 +106,7 @@ class Session:
     @property
     def seating(self) -> Seating:
         """As fractions of the present picture."""
-        seating = self._usher.seating
+        seating = self._owners.seating
         return seating.as_seen_in(self._table.view) if self._table else seating
 
     @property
@@ -138,13 +138,13 @@ class Session:
         if self.play:
             raise InputError("End this game before changing the players or the rules.")
         if len(line_up.sides) != len(self.line_up.sides):
-            self._usher = Usher(line_up)
+            self._owners = PileOwners(line_up)
         else:
-            self._usher = Usher(line_up, self._usher.seating)
+            self._owners = PileOwners(line_up, self._owners.seating)
         if line_up != self.line_up or rules.first_to != self.rules.first_to:
             self._wins = (0,) * len(line_up.sides)
         self.line_up, self.rules = line_up, rules
-        self._table = self._table and self._usher.seat(self._table.view)
+        self._table = self._table and self._owners.seat(self._table.view)
         self.deal = None
         self._journal.remember("table", self._saved(None).to_json())
 
@@ -165,15 +165,15 @@ class Session:
         if self._table:
             width, height = self._table.view.size_wh
             to = spot_of((to[0] * width, to[1] * height), self._table.view)
-        seating = self._usher.seating
-        self._usher.seating = (
+        seating = self._owners.seating
+        self._owners.seating = (
             seating.with_middle(to) if side is None else seating.with_seat(side, to)
         )
         self._seats_are_set = True
 
     @_locked
     def reset_seats(self) -> None:
-        self._usher = Usher(self.line_up)
+        self._owners = PileOwners(self.line_up)
         self._seats_are_set = False
 
     @_locked
@@ -190,7 +190,7 @@ class Session:
         if saved is None:
             raise InputError("There is no game to resume.")
         self.line_up, self.rules, self._wins = saved.line_up, saved.rules, saved.wins
-        self._usher, self._table = Usher(saved.line_up, saved.seating), None
+        self._owners, self._table = PileOwners(saved.line_up, saved.seating), None
         self._begin(COUNTDOWN_S, saved.progress)
 
     @_locked
@@ -229,10 +229,10 @@ class Session:
     # From the camera and the clock
 
     @_locked
-    def see(self, sighting: Sighting) -> None:
-        if sighting.first and self._usher.seating.placed:
-            self._usher.seating = self.seating
-        self._table = self._usher.seat(sighting.view)
+    def see(self, sighting: TrackedFrame) -> None:
+        if sighting.first and self._owners.seating.placed:
+            self._owners.seating = self.seating
+        self._table = self._owners.seat(sighting.view)
         if self.play:
             self.play.see(self._table)
             self.evidence.film(sighting)
@@ -251,7 +251,7 @@ class Session:
     def close(self) -> None:
         """The program is ending. An open game stays open, to be resumed."""
         if self.play:
-            self._scribe.close(self.play, self.evidence, self.clock(), self._saved)
+            self._autosave.close(self.play, self.evidence, self.clock(), self._saved)
 
     def _playing(self) -> Play:
         if self.play is None:
@@ -260,11 +260,11 @@ class Session:
 
     def _check_deal(self, table: SeatedTable) -> None:
         if not self._seats_are_set and (
-            found := seating_from_deal(table.view, self._usher.seating)
+            found := seating_from_deal(table.view, self._owners.seating)
         ):
-            usher = Usher(self.line_up, found)
-            if not check_deal(self.line_up, seated := usher.seat(table.view)).problems:
-                self._usher, self._table, table = usher, seated, seated
+            owners = PileOwners(self.line_up, found)
+            if not check_deal(self.line_up, seated := owners.seat(table.view)).problems:
+                self._owners, self._table, table = owners, seated, seated
         self.deal = check_deal(self.line_up, table)
         if self.deal.problems or not all(tracked.seen for tracked in table.view.piles):
             self._dealt_since = None
@@ -283,12 +283,12 @@ class Session:
             return
         match = self.match
         self._wins = match.wins if match.champion is None else (0,) * len(match.wins)
-        self._scribe.leave(self.play, self.evidence)
+        self._autosave.leave(self.play, self.evidence)
         self.play, self.evidence = None, Evidence(self._sound_between)
 
-    def _saved(self, progress: Progress | None) -> SavedTable:
-        seating = self.seating if self._usher.seating.placed else self._usher.seating
-        return SavedTable(self.line_up, self.rules, seating, self._wins, progress)
+    def _saved(self, progress: Progress | None) -> SavedEvening:
+        seating = self.seating if self._owners.seating.placed else self._owners.seating
+        return SavedEvening(self.line_up, self.rules, seating, self._wins, progress)
 
     def _keep_up(self) -> None:
         """Bring the evidence and the journal into line with the referee."""
@@ -298,4 +298,4 @@ class Session:
         self.evidence.collect(referee.rulings, now)
         rejected = [r.number for r in referee.rulings if r.decision is Decision.REJECTED]
         self._rejected_at = {number: self._rejected_at.get(number, now) for number in rejected}
-        self._scribe.keep_up(self.play, self.evidence, now, self._saved)
+        self._autosave.keep_up(self.play, self.evidence, now, self._saved)

@@ -10,23 +10,23 @@ import numpy as np
 
 from companion.game.cards import Card, Rank
 from companion.game.piles import Pile, Verdict
-from companion.simulation.art import Art
-from companion.simulation.canvas import Canvas
-from companion.simulation.decks import Face
-from companion.simulation.layouts import Pose, Shape
-from companion.simulation.paint import Pixels, Rng, ellipse_points, pick, polygon, project
-from companion.simulation.tables import (
+from companion.simulation.art.decks import Face
+from companion.simulation.art.library import Art
+from companion.simulation.art.paint import Pixels, Rng, ellipse_points, pick, polygon, project
+from companion.simulation.scenes.canvas import Canvas
+from companion.simulation.scenes.layouts import Pose, Shape
+from companion.simulation.scenes.tables import (
     FULL_HD,
     LOOK_ALIKES,
     TIDY_SHAPES,
     LaidPile,
-    Stage,
+    Setting,
     four_of,
     lay_apart,
     pile_places,
 )
-from companion.vision.reader import CardReader
-from companion.vision.watcher import TableWatcher
+from companion.vision.reading.recogniser import Recogniser
+from companion.vision.tracking.tracker import Tracker
 
 _POOLED_FPS = 10
 _LAYOUT_TRIES = 20
@@ -74,7 +74,7 @@ class Fault(Enum):
 class ClaimTable:
     """Two players. The one at the top has piles face down, and one with a look-alike in it."""
 
-    stage: Stage
+    setting: Setting
     honest: list[LaidPile]
     cheat: LaidPile
     other_honest: list[LaidPile]
@@ -83,10 +83,10 @@ class ClaimTable:
 
 
 def claim_table(art: Art, conditions: Conditions, rng: Rng) -> ClaimTable:
-    stage = Stage.any(art, rng, conditions.size_wh, conditions.tilt_deg)
+    setting = Setting.any(art, rng, conditions.size_wh, conditions.tilt_deg)
     if conditions.mirrored:
         flip = np.array([(-1, 0, conditions.size_wh[0]), (0, 1, 0), (0, 0, 1)])
-        stage = replace(stage, view=flip @ stage.view)
+        setting = replace(setting, view=flip @ setting.view)
     pair = pick(rng, LOOK_ALIKES)
     cheat, middle = (four_of(rank, rng) for rank in pair)
     n = int(rng.integers(4))
@@ -94,34 +94,36 @@ def claim_table(art: Art, conditions: Conditions, rng: Rng) -> ClaimTable:
     sets = [four_of(rank, rng) for rank in _shuffled([r for r in Rank if r not in pair], rng)]
     bottom, top = pile_places(2)
     top = [top[n] for n in rng.permutation(6)]
-    face_down = [stage.face_down(place, rng) for place in top[3:]]
+    face_down = [setting.face_down(place, rng) for place in top[3:]]
     # A long pile can leave the next one no room, and then the table is laid afresh.
     for _ in range(_LAYOUT_TRIES):
-        laid = [*stage.middle(middle, rng), *face_down]
+        laid = [*setting.middle(middle, rng), *face_down]
         for cards, place in zip([*sets[:8], cheat], [*bottom, *top[:3]], strict=True):
-            laid.append(lay_apart(stage, cards, conditions.shapes, place, laid, rng))
+            laid.append(lay_apart(setting, cards, conditions.shapes, place, laid, rng))
         if all(one.distance_to(other) >= 0 for one, other in combinations(laid[4:], 2)):
             break
     if conditions.touching:
         for n in (-9, -7, -5):
             laid[n] = _slid_against(laid[n], laid[n + 1])
-    return ClaimTable(stage, laid[-9:-3], laid[-1], laid[-3:-1], face_down, stage.set_out(laid))
+    return ClaimTable(setting, laid[-9:-3], laid[-1], laid[-3:-1], face_down, setting.set_out(laid))
 
 
 def score_claims(
-    reader: CardReader, art: Art, conditions: Conditions, seeds: Sequence[int]
+    recogniser: Recogniser, art: Art, conditions: Conditions, seeds: Sequence[int]
 ) -> Counter[str]:
     tally: Counter[str] = Counter()
     for seed in seeds:
         rng = np.random.default_rng([1, seed])
         table = claim_table(art, conditions, rng)
-        piles = _read(reader, table, conditions, rng)
+        piles = _read(recogniser, table, conditions, rng)
         verdicts = {
             laid: verdict_at(laid, piles, table.canvas)
             for laid in (*table.honest, table.cheat, *table.other_honest, *table.face_down)
         }
         honest = [verdicts[laid] for laid in (*table.honest, *table.other_honest)]
-        at_seat = sum(pile.centre[1] > project(table.stage.view, [(0, 1)])[0, 1] for pile in piles)
+        at_seat = sum(
+            pile.centre[1] > project(table.setting.view, [(0, 1)])[0, 1] for pile in piles
+        )
         tally.update(
             tables=1,
             claims_upheld=at_seat == 6 and honest[:6].count(Verdict.FOUR_OF_A_KIND) == 6,
@@ -135,13 +137,13 @@ def score_claims(
     return tally
 
 
-def score_bad_piles(reader: CardReader, art: Art, count: int) -> dict[Fault, Counter[str]]:
+def score_bad_piles(recogniser: Recogniser, art: Art, count: int) -> dict[Fault, Counter[str]]:
     """For each fault, how many piles got each verdict. The faults take turns, six piles a table."""
     tallies: dict[Fault, Counter[str]] = {fault: Counter() for fault in Fault}
     for number in range(-(-count // 6)):
         fault, rng = list(Fault)[number % len(Fault)], np.random.default_rng([4, number])
         piles, canvas, picture = bad_table(art, fault, rng)
-        found = reader.read(picture).piles
+        found = recogniser.read(picture).piles
         for laid in piles:
             verdict = verdict_at(laid, found, canvas)
             tallies[fault][verdict.value if verdict else "not found"] += 1
@@ -149,18 +151,18 @@ def score_bad_piles(reader: CardReader, art: Art, count: int) -> dict[Fault, Cou
 
 
 def bad_table(art: Art, fault: Fault, rng: Rng) -> tuple[list[LaidPile], Canvas, Pixels]:
-    stage = Stage.any(art, rng)
+    setting = Setting.any(art, rng)
     shapes = [Shape.SQUARED] if fault is Fault.SQUARED else [*TIDY_SHAPES, Shape.HEAP]
     piles: list[LaidPile] = []
     odd_ones = []
     for (cards, odd), place in zip(_bad_sets(fault, rng), pile_places(2)[0], strict=True):
-        piles.append(lay_apart(stage, cards, shapes, replace(place, y=1.2), piles, rng))
-        odd_ones.append((stage.deck.face(cards[odd], 1), piles[-1].poses[odd]))
-    canvas = stage.set_out(piles)
+        piles.append(lay_apart(setting, cards, shapes, replace(place, y=1.2), piles, rng))
+        odd_ones.append((setting.deck.face(cards[odd], 1), piles[-1].poses[odd]))
+    canvas = setting.set_out(piles)
     if fault is Fault.HALF_HIDDEN:
         for face, pose in odd_ones:
             _half_hide(canvas, face, pose, rng)
-    return piles, canvas, stage.photograph(canvas, rng)
+    return piles, canvas, setting.photograph(canvas, rng)
 
 
 def verdict_at(laid: LaidPile, piles: Sequence[Pile], canvas: Canvas) -> Verdict | None:
@@ -171,12 +173,14 @@ def verdict_at(laid: LaidPile, piles: Sequence[Pile], canvas: Canvas) -> Verdict
     return max(near, key=lambda pile: len(pile.cards)).verdict if near else None
 
 
-def _read(reader: CardReader, table: ClaimTable, conditions: Conditions, rng: Rng) -> list[Pile]:
+def _read(
+    recogniser: Recogniser, table: ClaimTable, conditions: Conditions, rng: Rng
+) -> list[Pile]:
     if not conditions.pooled:
-        return reader.read(table.stage.photograph(table.canvas, rng)).piles
-    watcher = TableWatcher(reader)
+        return recogniser.read(table.setting.photograph(table.canvas, rng)).piles
+    watcher = Tracker(recogniser)
     for number in range(_POOLED_FPS):
-        view = watcher.observe(table.stage.photograph(table.canvas, rng), number / _POOLED_FPS)
+        view = watcher.observe(table.setting.photograph(table.canvas, rng), number / _POOLED_FPS)
     return [tracked.pile for tracked in view.piles if tracked.seen]
 
 

@@ -10,12 +10,12 @@ import numpy as np
 
 from companion.game.lineup import LineUp
 from companion.live.replay import replay
-from companion.simulation.art import Art
-from companion.simulation.games import DEMO_PLAYERS, Ending, endgame
-from companion.simulation.recording import write_video
-from companion.simulation.tables import Stage
-from companion.vision.reader import CardReader
-from companion.vision.video import video_frames
+from companion.media.video import video_frames
+from companion.simulation.art.library import Art
+from companion.simulation.games.endings import DEMO_PLAYERS, Ending, endgame
+from companion.simulation.games.filming import write_video
+from companion.simulation.scenes.tables import Setting
+from companion.vision.reading.recogniser import Recogniser
 
 LINE_UPS = (
     LineUp(DEMO_PLAYERS[:2]),
@@ -33,14 +33,14 @@ class EndgameResult:
     reasons: tuple[str, ...]
 
 
-def referee_endgames(reader: CardReader, art: Art, seed: int = 0) -> Iterator[EndgameResult]:
+def referee_endgames(recogniser: Recogniser, art: Art, seed: int = 0) -> Iterator[EndgameResult]:
     with TemporaryDirectory() as folder:
         video = Path(folder) / "endgame.mp4"
         for number, (ending, line_up) in enumerate(product(Ending, LINE_UPS), seed * 100):
-            stage = Stage.any(art, np.random.default_rng([3, number]))
-            game = endgame(ending, line_up.players, line_up.teams, number, stage)
+            setting = Setting.any(art, np.random.default_rng([3, number]))
+            game = endgame(ending, line_up.players, line_up.teams, number, setting)
             write_video(game, video)
-            replayed = replay(video_frames(video), line_up, game.calls, reader)
+            replayed = replay(video_frames(video), line_up, game.calls, recogniser)
             rulings = tuple(ruling.decision.value for ruling in replayed.rulings)
             right = (rulings, replayed.winner) == (game.rulings, game.winner)
             yield EndgameResult(ending, line_up, right, tuple(r.reason for r in replayed.rulings))

@@ -9,8 +9,8 @@ from tqdm import tqdm
 
 from companion.errors import InputError
 from companion.game.cards import Card
-from companion.vision.pictures import load_picture
-from companion.vision.reader import CardReader
+from companion.media.pictures import load_picture
+from companion.vision.reading.recogniser import Recogniser
 
 
 @dataclass(frozen=True)
@@ -72,10 +72,10 @@ def labelled_photos(folder: Path) -> list[LabelledPhoto]:
     return photos
 
 
-def read_photos(reader: CardReader, photos: list[LabelledPhoto]) -> list[PhotoResult]:
+def read_photos(recogniser: Recogniser, photos: list[LabelledPhoto]) -> list[PhotoResult]:
     results = []
     for photo in tqdm(photos, "Reading photos", leave=False, disable=None):
-        reading = reader.read(load_picture(photo.file))
+        reading = recogniser.read(load_picture(photo.file))
         things = reading.face_down + reading.jokers if photo.empty else 0
         read = frozenset(reading.cards)
         results.append(PhotoResult(photo.source, photo.file.name, photo.cards, read, things))

@@ -11,8 +11,8 @@ from companion.game.piles import Verdict
 from companion.measuring.composed import CONDITIONS, score_bad_piles, score_claims
 from companion.measuring.endgames import referee_endgames
 from companion.measuring.photos import LabelledPhoto, Score, read_photos
-from companion.simulation.art import Art
-from companion.vision.reader import CardReader
+from companion.simulation.art.library import Art
+from companion.vision.reading.recogniser import Recogniser
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,8 @@ class Section:
     text: str
 
 
-def on_photos(reader: CardReader, photos: list[LabelledPhoto]) -> Section:
-    results = read_photos(reader, photos)
+def on_photos(recogniser: Recogniser, photos: list[LabelledPhoto]) -> Section:
+    results = read_photos(recogniser, photos)
     sources = {name: Score.of(same) for name, same in groupby(results, lambda r: r.source)}
     overall = Score.of(results)
     rows = [
@@ -45,9 +45,9 @@ def on_photos(reader: CardReader, photos: list[LabelledPhoto]) -> Section:
     return Section(fields, _table(heads, rows))
 
 
-def on_tables(reader: CardReader, art: Art, count: int) -> Section:
+def on_tables(recogniser: Recogniser, art: Art, count: int) -> Section:
     tallies = {
-        conditions.name: score_claims(reader, art, conditions, range(count))
+        conditions.name: score_claims(recogniser, art, conditions, range(count))
         for conditions in tqdm(CONDITIONS, "Composing tables", leave=False, disable=None)
     }
     rows = [
@@ -66,16 +66,16 @@ def on_tables(reader: CardReader, art: Art, count: int) -> Section:
     return Section({"composed_from": _decks(art), "composed_tables": counts}, _table(heads, rows))
 
 
-def on_bad_piles(reader: CardReader, art: Art, count: int) -> Section:
-    tallies = {fault.value: t for fault, t in score_bad_piles(reader, art, count).items()}
+def on_bad_piles(recogniser: Recogniser, art: Art, count: int) -> Section:
+    tallies = {fault.value: t for fault, t in score_bad_piles(recogniser, art, count).items()}
     verdicts = (Verdict.FOUR_OF_A_KIND, Verdict.MISMATCH, Verdict.UNCLEAR)
     rows = [(name, t.total(), *(t[v.value] for v in verdicts)) for name, t in tallies.items()]
     heads = (f"Composed bad piles, {_decks(art)}", "piles", "passed", "mismatch", "unclear")
     return Section({"bad_piles": tallies}, _table(heads, rows))
 
 
-def on_endgames(reader: CardReader, art: Art) -> Section:
-    results = list(tqdm(referee_endgames(reader, art), "Endgames", leave=False, disable=None))
+def on_endgames(recogniser: Recogniser, art: Art) -> Section:
+    results = list(tqdm(referee_endgames(recogniser, art), "Endgames", leave=False, disable=None))
     endings = {
         ending.value: [result.right for result in same]
         for ending, same in groupby(results, lambda result: result.ending)

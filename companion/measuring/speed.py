@@ -16,13 +16,13 @@ from companion.game.lineup import LineUp
 from companion.game.rulings import Decision
 from companion.live.replay import replay
 from companion.measuring.composed import CONDITIONS, claim_table
-from companion.simulation.art import Art
-from companion.simulation.games import Ending, busy_game, endgame
-from companion.simulation.recording import timed_frames
-from companion.vision.pictures import Picture, load_picture, save_picture
-from companion.vision.reader import CardReader
-from companion.vision.runtime import Network
-from companion.vision.watcher import TableWatcher
+from companion.media.pictures import Picture, load_picture, save_picture
+from companion.simulation.art.library import Art
+from companion.simulation.games.endings import Ending, busy_game, endgame
+from companion.simulation.games.filming import timed_frames
+from companion.vision.models.runtime import Network
+from companion.vision.reading.recogniser import Recogniser
+from companion.vision.tracking.tracker import Tracker
 
 _FPS = 30
 _TABLES = 5
@@ -50,12 +50,12 @@ class Speed:
     memory_growth_mb: float
 
 
-def measure_speed(reader: CardReader, baseline: Path | None, game_s: float) -> Speed:
-    frame_ms, memory_mb = _play(reader, game_s)
-    delay_s = _verdict_delay_s(reader)
+def measure_speed(recogniser: Recogniser, baseline: Path | None, game_s: float) -> Speed:
+    frame_ms, memory_mb = _play(recogniser, game_s)
+    delay_s = _verdict_delay_s(recogniser)
     with TemporaryDirectory() as folder:
         photos = list(_table_photos(Path(folder)))
-        full_read_ms = _median_ms(lambda photo: reader.read(load_picture(photo)), photos)
+        full_read_ms = _median_ms(lambda photo: recogniser.read(load_picture(photo)), photos)
         # Taken now, so that it leaves out the baseline's own memory.
         peak_mb = max(*memory_mb, _memory_mb())
         baseline_ms = _baseline_ms(Network(baseline), photos) if baseline else None
@@ -69,7 +69,7 @@ def _table_photos(folder: Path) -> Iterator[Path]:
     for seed in range(_TABLES):
         rng = np.random.default_rng(seed)
         table = claim_table(Art(), CONDITIONS[0], rng)
-        save_picture(folder / f"{seed}.jpg", table.stage.photograph(table.canvas, rng))
+        save_picture(folder / f"{seed}.jpg", table.setting.photograph(table.canvas, rng))
         yield folder / f"{seed}.jpg"
 
 
@@ -93,9 +93,9 @@ def _baseline_ms(network: Network, photos: list[Path]) -> float:
     return _median_ms(network, [cv2.dnn.blobFromImage(p, 1 / 255, swapRB=True) for p in padded])
 
 
-def _play(reader: CardReader, game_s: float) -> tuple[list[float], list[float]]:
+def _play(recogniser: Recogniser, game_s: float) -> tuple[list[float], list[float]]:
     """The time that each frame of a busy game takes, and the memory in use each second."""
-    watcher, frame_ms, memory_mb = TableWatcher(reader), [], []
+    watcher, frame_ms, memory_mb = Tracker(recogniser), [], []
     game = busy_game(_LOOP_S)
     for number in range(round(game_s * _FPS) + 1):
         at = number / _FPS
@@ -106,7 +106,7 @@ def _play(reader: CardReader, game_s: float) -> tuple[list[float], list[float]]:
     return frame_ms[1:], memory_mb
 
 
-def _verdict_delay_s(reader: CardReader) -> float | None:
+def _verdict_delay_s(recogniser: Recogniser) -> float | None:
     """From the hand being gone to the ruling: the frames waited for, and the time on the last."""
     game = endgame(Ending.HAND_OVER, ("A", "B"))
     handed_over = 0.0
@@ -117,7 +117,7 @@ def _verdict_delay_s(reader: CardReader) -> float | None:
             handed_over = time.perf_counter()
             yield timed
 
-    [ruling] = replay(frames(), LineUp(game.players), game.calls, reader).rulings
+    [ruling] = replay(frames(), LineUp(game.players), game.calls, recogniser).rulings
     working_s = time.perf_counter() - handed_over
     if ruling.decision is not Decision.UPHELD or not ruling.finding or ruling.finding.at is None:
         return None

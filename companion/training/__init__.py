@@ -1,1 +1,1 @@
-"""Data sets, training, export and measurement. The only place that needs torch."""
+"""Data sets, training and export. The only place that needs torch."""

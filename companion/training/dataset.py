@@ -14,9 +14,9 @@ from tqdm import tqdm
 
 from companion.errors import InputError
 from companion.game.cards import DECK
-from companion.simulation.art import Art
-from companion.simulation.tiles import make_tile
-from companion.simulation.wide_tiles import make_wide_tile
+from companion.simulation.art.library import Art
+from companion.simulation.scenes.tiles import make_tile
+from companion.simulation.scenes.wide_tiles import make_wide_tile
 from companion.training.examples import card_labels, finder_labels, pile_labels, reader_examples
 from companion.training.recipe import Recipe, TileSettings
 

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from companion.game.cards import DECK
-from companion.simulation.layouts import Pose
-from companion.simulation.paint import Pixels, Points, Rng, log_uniform
-from companion.simulation.tiles import LabelledIndex, Tile
-from companion.vision.crops import MIRRORED, NOT_AN_INDEX, SYMMETRIC_RANKS, cut_index
+from companion.simulation.art.paint import Pixels, Points, Rng, log_uniform
+from companion.simulation.scenes.layouts import Pose
+from companion.simulation.scenes.tiles import LabelledIndex, Tile
+from companion.vision.models.crops import MIRRORED, NOT_AN_INDEX, SYMMETRIC_RANKS, cut_index
 
 # Shares of an index's rank and suit that show. Half-hidden indices keep their true card, so that
 # the reader learns how unsure to be; those with a part all but gone are not indices.

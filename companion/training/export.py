@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantType, quantize_static
 from ultralytics import YOLO
 
+from companion.media.pictures import load_picture
 from companion.training.dataset import DataSet
-from companion.vision.crops import CROP_WH, levelled
-from companion.vision.pictures import load_picture
+from companion.vision.models.crops import CROP_WH, levelled
 
 # The rest of what Ultralytics records names the machine and the folders that it was trained in.
 _KEPT_METADATA = ("author", "license", "version", "task", "stride", "names", "kpt_shape")

@@ -11,7 +11,7 @@ from companion.resources import MODELS
 from companion.training.dataset import DataSet
 from companion.training.recipe import Schedule
 from companion.training.trainers import BacksTrainer, FinderTrainer, ReaderTrainer
-from companion.vision.crops import CROP_WH
+from companion.vision.models.crops import CROP_WH
 
 # The generator has already turned, lit and blurred every tile. A flip would turn a 2 into nonsense.
 _NO_AUGMENTATION = dict.fromkeys(

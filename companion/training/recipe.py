@@ -7,7 +7,7 @@ from typing import Any
 
 from companion.errors import InputError
 from companion.resources import DATASETS
-from companion.simulation.art import Art
+from companion.simulation.art.library import Art
 
 _FONT_FOLDERS = (Path("/usr/share/fonts"), Path("/usr/share/texmf/fonts"))
 

@@ -13,7 +13,7 @@ from ultralytics.models.yolo.detect import DetectionTrainer
 from ultralytics.models.yolo.pose import PoseTrainer
 from ultralytics.utils.loss import v8ClassificationLoss, v8DetectionLoss, v8PoseLoss
 
-from companion.vision.crops import READER_CLASSES, levelled
+from companion.vision.models.crops import READER_CLASSES, levelled
 
 # The card's centre only groups cards, while an index's ends decide how well it is read.
 _KEYPOINT_WEIGHTS = (1.0, 1.0, 0.6)

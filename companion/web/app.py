@@ -6,17 +6,17 @@ from flask import Flask
 
 from companion.web.guards import install_guards
 from companion.web.history import history_blueprint
-from companion.web.venue import Venue
+from companion.web.services import Services
 from companion.web.views import camera, demo, evidence, game, phones, sound
 
 
-def create_app(venue: Venue) -> Flask:
+def create_app(services: Services) -> Flask:
     # Windows' registry can call scripts plain text, and a browser then refuses them as modules.
     mimetypes.add_type("text/javascript", ".js")
     app = Flask("companion.web")
-    app.extensions["venue"] = venue
+    app.extensions["services"] = services
     app.extensions["passes"] = install_guards(app)
     for feature in (game, camera, evidence, sound, phones, demo):
         app.register_blueprint(feature.blueprint)
-    app.register_blueprint(history_blueprint(venue.history))
+    app.register_blueprint(history_blueprint(services.history))
     return app

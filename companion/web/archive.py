@@ -8,7 +8,7 @@ from typing import Any, Self
 from companion.game.lineup import LineUp
 from companion.game.rulings import Decision, Outcome
 from companion.history import CorrectionRecord, GameRecord, History, RaceStep, RulingRecord
-from companion.live.evidence import Exhibit
+from companion.live.evidence.exhibits import Exhibit
 from companion.live.play import Progress
 
 

@@ -13,11 +13,11 @@ from companion.game.piles import Verdict
 from companion.game.rulings import Ruling
 from companion.game.table import TrackedPile
 from companion.live.evening import Evening
+from companion.live.inputs.sound_check import TAKES_WANTED
 from companion.live.photo_finish import photo_finish
 from companion.live.play import Play
 from companion.live.session import Phase, Session
-from companion.live.sound_check import TAKES_WANTED
-from companion.web.venue import Venue
+from companion.web.services import Services
 
 Json = dict[str, Any]
 
@@ -25,8 +25,8 @@ SETTLED_S = 1.0
 """Unfinished face-up cards are shown as a pile only after this long. Before, they may be a hand."""
 
 
-def state(venue: Venue) -> Json:
-    evening, session = venue.evening, venue.evening.session
+def state(services: Services) -> Json:
+    evening, session = services.evening, services.evening.session
     with session.lock:
         game = _game(session)
     return {
@@ -34,9 +34,9 @@ def state(venue: Venue) -> Json:
         "camera": _camera(evening),
         "hearing": _hearing(evening, game["players"]),
         "phones": [_phone(evening, player) for player in game["players"]],
-        "lan": venue.lan_url is not None,
-        "demo": venue.demo and {"held": venue.demo.held},
-        "problem": venue.history.problem,
+        "lan": services.lan_url is not None,
+        "demo": services.demo and {"held": services.demo.held},
+        "problem": services.history.problem,
     }
 
 
@@ -57,7 +57,7 @@ def seat_state(evening: Evening, player: str) -> Json:
             "winner": outcome and outcome.winner,
             "won": bool(outcome and outcome.side == side),
             "shouting": evening.sound_check.shouting == player,
-            "hearing": evening.ears.state.value,
+            "hearing": evening.hearing_loop.state.value,
         }
 
 
@@ -178,17 +178,17 @@ def _photo_finish(play: Play) -> Json | None:
 
 
 def _camera(evening: Evening) -> Json:
-    eyes, status = evening.eyes, evening.eyes.status()
-    advice = eyes.advice if status and not status.message else None
+    camera_loop, status = evening.camera_loop, evening.camera_loop.status()
+    advice = camera_loop.advice if status and not status.message else None
     size_wh = status and status.size_wh
     return {
-        "name": eyes.chosen,
+        "name": camera_loop.chosen,
         "health": status.health.value if status else "none",
-        "message": status.message if status else eyes.problem or "",
+        "message": status.message if status else camera_loop.problem or "",
         "size_wh": size_wh,
         "fps": round(status.fps) if status else 0,
         "dropped": status.dropped if status else 0,
-        "mirrored": eyes.mirrored,
+        "mirrored": camera_loop.mirrored,
         "advice": None
         if advice is None
         else [{"text": a.text, "at": a.at and [round(v) for v in a.at]} for a in advice],
@@ -196,12 +196,12 @@ def _camera(evening: Evening) -> Json:
 
 
 def _hearing(evening: Evening, players: tuple[str, ...]) -> Json:
-    ears, check = evening.ears, evening.sound_check
+    hearing_loop, check = evening.hearing_loop, evening.sound_check
     hearing = {
-        "state": ears.state.value,
-        "problem": ears.problem,
-        "downloaded": ears.downloaded,
-        "level": round(ears.level(None), 2),
+        "state": hearing_loop.state.value,
+        "problem": hearing_loop.problem,
+        "downloaded": hearing_loop.downloaded,
+        "level": round(hearing_loop.level(None), 2),
         "takes": [check.takes(player) for player in players],
         "takes_wanted": TAKES_WANTED,
     }
@@ -225,6 +225,6 @@ def _phone(evening: Evening, player: str) -> Json:
     return {
         "joined": error_s is not None,
         "error_ms": error_s and round(error_s * 1000),
-        "microphone": evening.ears.is_streaming(player),
-        "level": round(evening.ears.level(player), 2),
+        "microphone": evening.hearing_loop.is_streaming(player),
+        "level": round(evening.hearing_loop.level(player), 2),
     }

@@ -6,9 +6,9 @@ import pytest
 
 from companion.cli import main
 from companion.commands import doctor
-from companion.vision import camera
+from companion.media import camera
 from companion.web.server import Server
-from tests.vision.recordings import record
+from tests.media.recordings import record
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from companion.cli import main
-from companion.vision.pictures import load_picture, save_picture
+from companion.media.pictures import load_picture, save_picture
 from tests.scenes import Scene
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from companion.game.calls import Call
 from companion.game.cards import Card, Rank, Suit
 from companion.game.lineup import LineUp
-from companion.game.ownership import Usher
+from companion.game.ownership import PileOwners
 from companion.game.piles import Pile, SeenCard
 from companion.game.referee import Referee
 from companion.game.table import TableView, TrackedPile
@@ -83,13 +83,13 @@ class Game:
 
     def __init__(self, line_up=TWO, rules=None, lag_s=0.0):
         self.referee = Referee(line_up, rules)
-        self.usher = Usher(line_up)
+        self.owners = PileOwners(line_up)
         self.lag_s = lag_s
         self.frames = 0
 
     def show(self, piles, until, **details):
         while (at := self.frames / 10) < until:
-            self.referee.observe(self.usher.seat(view(piles, at, **details)))
+            self.referee.observe(self.owners.seat(view(piles, at, **details)))
             self.referee.heard_until(at - self.lag_s)
             self.frames += 1
         return self

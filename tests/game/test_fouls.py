@@ -1,13 +1,13 @@
 import pytest
 
 from companion.game.fouls import FoulWatch
-from companion.game.ownership import Usher
+from companion.game.ownership import PileOwners
 from tests.game.tables import TWO, dealt, middle_row, pile, view, with_first
 
 
 def fouls_after(seconds, piles, **details):
-    watch, usher = FoulWatch(TWO), Usher(TWO)
-    found = [watch.observe(usher.seat(view(piles, at, **details))) for at in range(seconds + 1)]
+    watch, owners = FoulWatch(TWO), PileOwners(TWO)
+    found = [watch.observe(owners.seat(view(piles, at, **details))) for at in range(seconds + 1)]
     return [foul.kind.value for foul in found[-1]]
 
 

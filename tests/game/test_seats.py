@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.game.deal import check_deal
-from companion.game.ownership import Usher
+from companion.game.ownership import PileOwners
 from companion.game.seats import Seating, seating_from_deal
 from tests.game.tables import (
     FOUR,
@@ -83,8 +83,8 @@ MIDDLES = {
 }
 
 
-def owners(line_up, seen, usher=None):
-    table = (usher or Usher(line_up)).seat(seen)
+def owners(line_up, seen, owners=None):
+    table = (owners or PileOwners(line_up)).seat(seen)
     return [{tracked.id for tracked in seat.piles} for seat in table.seats]
 
 
@@ -130,9 +130,9 @@ def test_cards_put_in_the_middle_before_taking_are_nobodys():
 
 def test_a_pile_on_the_border_stays_with_the_side_that_was_dealt_it():
     piles = finished(TWO, [(150, 520), *PLACES[2][1:]])
-    usher = Usher(TWO)
-    assert owners(TWO, view(piles), usher) == shares(TWO, piles)
-    assert owners(TWO, view(piles[:-1]), usher)[0] == shares(TWO, piles)[0]
+    pile_owners = PileOwners(TWO)
+    assert owners(TWO, view(piles), owners) == shares(TWO, piles)
+    assert owners(TWO, view(piles[:-1]), owners)[0] == shares(TWO, piles)[0]
 
 
 def test_seats_follow_a_bumped_camera():
@@ -146,22 +146,22 @@ def test_seats_found_from_the_deal_keep_the_order_of_the_names(layout):
     line_up, places = LAYOUTS[layout]
     deal = view(dealt(line_up, places))
     seating = seating_from_deal(deal, Seating.default(len(line_up.sides)))
-    assert owners(line_up, deal, Usher(line_up, seating)) == shares(line_up, deal.piles)
+    assert owners(line_up, deal, PileOwners(line_up, seating)) == shares(line_up, deal.piles)
 
 
 def test_seats_are_found_for_players_side_by_side():
     places = [(x + dx, y) for x in (200, 1240) for dx in (0, 240, 480) for y in (680, 920)]
     deal = view(dealt(TWO, places), middle=[pile((960, 200), "2S 5H 9D KC")])
-    usher = Usher(TWO, seating_from_deal(deal, Seating.default(2)))
-    assert sorted(map(min, owners(TWO, deal, usher))) == list(map(min, shares(TWO, deal.piles)))
-    assert check_deal(TWO, usher.seat(deal)).problems == ()
+    pile_owners = PileOwners(TWO, seating_from_deal(deal, Seating.default(2)))
+    assert sorted(map(min, owners(TWO, deal, owners))) == list(map(min, shares(TWO, deal.piles)))
+    assert check_deal(TWO, pile_owners.seat(deal)).problems == ()
 
 
 def test_a_misdeal_is_named_and_does_not_move_the_seats():
     places = row(range(150, 1800, 260), 900) + row(range(400, 1500, 260), 180)
     deal = view(dealt(TWO, places))
     assert seating_from_deal(deal, Seating.default(2)) is None
-    assert check_deal(TWO, Usher(TWO).seat(deal)).problems == (
+    assert check_deal(TWO, PileOwners(TWO).seat(deal)).problems == (
         "Ann has seven piles, and needs six.",
         "Bob has five piles, and needs six.",
     )
@@ -175,5 +175,5 @@ def test_a_misdeal_is_named_and_does_not_move_the_seats():
     ],
 )
 def test_the_deal_check_names_what_is_wrong_in_the_middle(middle, problem):
-    check = check_deal(TEAMS, Usher(TEAMS).seat(view(dealt(TEAMS), middle=middle)))
+    check = check_deal(TEAMS, PileOwners(TEAMS).seat(view(dealt(TEAMS), middle=middle)))
     assert check.problems[0].startswith(problem)

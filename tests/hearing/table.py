@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from companion.hearing import Listener, Sound, Voices
-from companion.hearing.takes import take_in
+from companion.hearing.audio.takes import take_in
 from companion.training.hearing import synthetic
 from companion.training.hearing.rooms import MONO, Shout
 

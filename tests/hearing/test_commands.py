@@ -8,7 +8,7 @@ import soundfile
 import soxr
 
 from companion.cli import main
-from companion.hearing import download
+from companion.hearing.phrase import download
 from companion.training.hearing.rooms import STEREO
 from tests.hearing.table import RATE, record, shout, sound_check
 

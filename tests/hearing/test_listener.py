@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from companion.errors import InputError
 from companion.hearing import Listener
-from companion.hearing.track import KEPT_S, Track
+from companion.hearing.audio.buffer import KEPT_S, SoundBuffer
 from tests.hearing.table import RATE, hear, record, shout, sound_check
 
 
@@ -134,7 +134,7 @@ def test_odd_but_harmless_blocks_are_silence(model, samples):
 @settings(max_examples=25, derandomize=True, deadline=None)
 @given(st.floats(-2e-4, 2e-4), st.integers(0, 1000))
 def test_jitter_and_drift_in_the_blocks_times_do_not_move_the_sound(drift, seed):
-    track, rng = Track(), np.random.default_rng(seed)
+    track, rng = SoundBuffer(), np.random.default_rng(seed)
     for number in range(200):
         at = number * 0.2 * (1 + drift) + rng.uniform(-0.03, 0.03)
         track.append(np.full((3200, 1), number == 190, np.float32), RATE, at)

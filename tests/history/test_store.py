@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from companion.errors import InputError
 from companion.history import History, RulingRecord, data_folder
 from companion.history.database import SCHEMA_VERSION
-from companion.history.records import Standing
+from companion.history.records import LeaderboardRow
 from companion.history.store import DATABASE_NAME
 from tests.history.games import FULL_GAME, game
 
@@ -68,7 +68,7 @@ def test_an_open_game_can_be_discarded(history):
 def test_a_corrected_result_replaces_the_first(history):
     history.save_game(game(1))
     history.save_game(game(1, winning_side=0, winner="Ann"))
-    assert history.leaderboard() == [Standing("Ann", 1, 1), Standing("Bob", 1, 0)]
+    assert history.leaderboard() == [LeaderboardRow("Ann", 1, 1), LeaderboardRow("Bob", 1, 0)]
     history.withdraw_game("game1")
     assert (history.count_games(), history.leaderboard()) == (0, [])
 
@@ -77,10 +77,10 @@ def test_both_partners_win_and_nobody_wins_a_draw(history):
     history.save_game(game(1, sides=TEAMS))
     history.save_game(game(2, winning_side=None, winner=None))
     assert history.leaderboard() == [
-        Standing("Di", 1, 1),
-        Standing("Bob", 2, 1),
-        Standing("Cy", 1, 0),
-        Standing("Ann", 2, 0),
+        LeaderboardRow("Di", 1, 1),
+        LeaderboardRow("Bob", 2, 1),
+        LeaderboardRow("Cy", 1, 0),
+        LeaderboardRow("Ann", 2, 0),
     ]
 
 
@@ -128,5 +128,5 @@ def test_with_10000_games_a_page_reads_only_its_own_and_an_export_reads_all():
             if number == 100:
                 with_few = steps_for_a_page()
         assert steps_for_a_page() <= with_few + 5
-        assert history.leaderboard()[0] == Standing("Bob", 10_000, 10_000)
+        assert history.leaderboard()[0] == LeaderboardRow("Bob", 10_000, 10_000)
         assert sorted(int(each.id[4:]) for each in history.all_games()) == list(range(10_000))

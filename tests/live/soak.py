@@ -18,12 +18,12 @@ import psutil
 
 from companion.game.lineup import LineUp
 from companion.history import History
-from companion.live.lookout import Sighting
 from companion.live.replay import replay
 from companion.live.session import Phase
-from companion.simulation.games import Ending, busy_game, demo_games, endgame
-from companion.simulation.recording import timed_frames
-from companion.vision.reader import CardReader
+from companion.live.tracked_frames import TrackedFrame
+from companion.simulation.games.endings import Ending, busy_game, demo_games, endgame
+from companion.simulation.games.filming import timed_frames
+from companion.vision.reading.recogniser import Recogniser
 from tests.game.tables import finished, view
 from tests.live.program import running
 from tests.live.stand_ins import PICTURE
@@ -80,13 +80,13 @@ def games(count=50):
 
 def fouls(count=10):
     """Count the fouls called in clean simulated play, through the real models."""
-    reader, alarms = CardReader.load(None), 0
+    recogniser, alarms = Recogniser.load(None), 0
     for seed, whole in enumerate(islice(demo_games(), count)):
         # A demo game is clean from the end of its deal until its false pile goes down.
         whole.duration_s = whole.calls[0].at - 0.5
         for game in (whole, busy_game(15, seed)):
             frames = (frame for frame in timed_frames(game, 10) if frame[0] >= game.play_starts_s)
-            found = replay(frames, LineUp.of(game.players, game.teams), [], reader).fouls
+            found = replay(frames, LineUp.of(game.players, game.teams), [], recogniser).fouls
             alarms += len(found)
             for at, foul in found:
                 print(f"seed {seed}, {at:.1f} s: {foul.text}")
@@ -132,7 +132,7 @@ def _first_decision(session):
     """The first winner announced, or None for too close, with both sides' piles finished."""
     while True:
         time.sleep(0.05)
-        session.see(Sighting(PICTURE[:36, :64], view(finished(), session.clock())))
+        session.see(TrackedFrame(PICTURE[:36, :64], view(finished(), session.clock())))
         referee = session.play.referee
         if referee.outcome or any(r.decision.value == "too-close" for r in referee.rulings):
             return referee.outcome and referee.outcome.winner

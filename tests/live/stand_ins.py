@@ -4,8 +4,8 @@ import numpy as np
 
 from companion.game.calls import Call
 from companion.game.house import HouseRules
-from companion.live.lookout import Sighting
 from companion.live.session import COUNTDOWN_S, Session
+from companion.live.tracked_frames import TrackedFrame
 from tests.game.tables import SIZE, TWO, dealt, view
 
 # A chequerboard, so that any blurring shows.
@@ -31,7 +31,7 @@ class Table:
     def show(self, piles, seconds=0.25, **details):
         for _ in range(round(seconds * 4)):
             self.clock.now += 0.25
-            self.session.see(Sighting(PICTURE, view(piles, self.clock.now, **details)))
+            self.session.see(TrackedFrame(PICTURE, view(piles, self.clock.now, **details)))
             self.session.tick(self.clock.now)
         return self
 

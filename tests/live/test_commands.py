@@ -7,8 +7,8 @@ import pytest
 import soundfile
 
 from companion.cli import main
-from companion.simulation.games import Ending, endgame
-from companion.simulation.recording import write_video
+from companion.simulation.games.endings import Ending, endgame
+from companion.simulation.games.filming import write_video
 from tests.live.program import running
 from tests.live.shouts import RATE, room_sound, speech_model
 from tests.waiting import eventually

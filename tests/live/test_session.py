@@ -4,11 +4,11 @@ from companion.errors import InputError
 from companion.game.calls import Call
 from companion.game.house import HouseRules
 from companion.game.rulings import Overrule
-from companion.live.journal import SavedTable
-from companion.live.lookout import Sighting
+from companion.live.journal import SavedEvening
 from companion.live.photo_finish import photo_finish
 from companion.live.play import MAX_CALLS
 from companion.live.session import Phase
+from companion.live.tracked_frames import TrackedFrame
 from tests.game.tables import THREE, TWO, dealt, finished, hand, view, with_first
 from tests.live.stand_ins import PICTURE
 from tests.waiting import eventually
@@ -98,7 +98,7 @@ def test_dealing_again_keeps_the_names_and_the_seats(table):
 def test_placed_seats_keep_their_place_when_the_watch_starts_afresh_after_a_bump(table):
     table.play().session.move_seat(0, (0.5, 0.8))
     table.show(dealt(), drift=(1, 0, 192, 0, 1, 0))
-    table.session.see(Sighting(PICTURE, view(dealt(), table.clock.now), first=True))
+    table.session.see(TrackedFrame(PICTURE, view(dealt(), table.clock.now), first=True))
     assert table.session.seating.seats[0] == pytest.approx((0.6, 0.8))
 
 
@@ -161,4 +161,4 @@ def test_the_names_and_rules_are_remembered(open_table):
 
 @pytest.mark.parametrize("saved", [None, 3, {}, {"line_up": {"players": [1], "teams": 0}}])
 def test_a_saved_table_that_cannot_be_read_is_ignored(saved):
-    assert SavedTable.from_json(saved) is None
+    assert SavedEvening.from_json(saved) is None

@@ -10,12 +10,12 @@ from companion.game.piles import Verdict
 from companion.live.replay import replay
 from companion.measuring.composed import CONDITIONS, Fault, bad_table, score_bad_piles, score_claims
 from companion.measuring.endgames import LINE_UPS
-from companion.simulation.art import Art
-from companion.simulation.decks import house_deck
-from companion.simulation.games import Ending, endgame
-from companion.simulation.paint import resized
-from companion.simulation.recording import timed_frames
-from companion.simulation.tables import Stage
+from companion.simulation.art.decks import house_deck
+from companion.simulation.art.library import Art
+from companion.simulation.art.paint import resized
+from companion.simulation.games.endings import Ending, endgame
+from companion.simulation.games.filming import timed_frames
+from companion.simulation.scenes.tables import Setting
 from companion.training.recipe import Recipe
 from tests.scenes import SHARED, needs_shared_data, shipped_reader
 
@@ -30,8 +30,8 @@ def test_each_ending_is_ruled_rightly(number, ending):
 
 
 def ruled(ending, **changes):
-    stage = replace(Stage.house(np.random.default_rng(0)), **changes)
-    game = endgame(ending, LINE_UPS[0].players, stage=stage)
+    setting = replace(Setting.house(np.random.default_rng(0)), **changes)
+    game = endgame(ending, LINE_UPS[0].players, setting=setting)
     replayed = replay(timed_frames(game, 10), LINE_UPS[0], game.calls, shipped_reader())
     return [ruling.decision.value for ruling in replayed.rulings]
 

@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.media.pictures import save_picture
 from companion.resources import DATASETS
 from companion.training import yolo
-from companion.vision.crops import levelled
-from companion.vision.pictures import save_picture
-from companion.vision.runtime import Network
+from companion.vision.models.crops import levelled
+from companion.vision.models.runtime import Network
 from tests.scenes import Scene
 
 pytestmark = pytest.mark.training

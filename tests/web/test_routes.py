@@ -6,12 +6,12 @@ from urllib.parse import urlsplit
 import pytest
 
 from companion.history import History
-from companion.live import pictures
 from companion.live.evening import Evening
-from companion.live.lookout import Sighting
+from companion.live.evidence import pictures
+from companion.live.tracked_frames import TrackedFrame
 from companion.web.app import create_app
 from companion.web.archive import Archive
-from companion.web.venue import Venue
+from companion.web.services import Services
 from tests.game.tables import dealt, finished, pile, view, with_first
 from tests.live.stand_ins import PICTURE, Clock, Table
 
@@ -24,7 +24,9 @@ STRANGER = {"REMOTE_ADDR": "192.168.1.50"}
 def evening():
     with History.in_memory() as history, Archive(history) as archive:
         evening = Evening(None, archive, clock=Clock())
-        evening.app = create_app(Venue(evening, history, "http://localhost", "https://localhost"))
+        evening.app = create_app(
+            Services(evening, history, "http://localhost", "https://localhost")
+        )
         yield evening
 
 
@@ -79,7 +81,7 @@ def test_in_play_nothing_shows_what_anyone_is_collecting(client, table, evening)
     assert "not four of a kind" in text
     assert not re.search(r'"(9[SHD]?|4C)"|nine', text)
 
-    evening.eyes._latest = Sighting(PICTURE, view([]))
+    evening.camera_loop._latest = TrackedFrame(PICTURE, view([]))
     assert pictures.decoded(client.get("/api/picture.jpg").data).std() < 10
 
 

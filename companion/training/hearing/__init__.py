@@ -1,1 +1,1 @@
-"""Measures hearing on real voices in simulated rooms. Nothing here is trained."""
+"""Voices and simulated rooms, and the scripts that fit hearing's weights to them."""

@@ -10,7 +10,7 @@ import soundfile
 import soxr
 
 from companion.errors import InputError
-from companion.hearing.spectra import RATE_HZ, Floats
+from companion.hearing.audio.spectra import RATE_HZ, Floats
 
 
 class Half(Enum):

@@ -1,4 +1,4 @@
-"""Fits `companion/hearing/overlap.npy`, the linear probe that hears two voices at once.
+"""Fits `companion/hearing/phrase/overlap.npy`, the linear probe that hears two voices at once.
 
     python -m companion.training.hearing.fit_overlap SPEECH_FOLDER
 
@@ -16,9 +16,9 @@ import soxr
 from tqdm import trange
 
 from companion.hearing import load_model
-from companion.hearing.model import STATE_S
-from companion.hearing.overlap import WEIGHTS_FILE
-from companion.hearing.spectra import RATE_HZ, Floats
+from companion.hearing.audio.spectra import RATE_HZ, Floats
+from companion.hearing.phrase.model import STATE_S
+from companion.hearing.phrase.overlap import WEIGHTS_FILE
 from companion.training.hearing import synthetic
 from companion.training.hearing.corpus import Half, Utterance, utterances
 from companion.training.hearing.rooms import MONO, SEATS, Room, Shout

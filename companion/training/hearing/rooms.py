@@ -7,7 +7,7 @@ import numpy as np
 import pyroomacoustics
 from scipy.signal import fftconvolve
 
-from companion.hearing.spectra import RATE_HZ, Floats
+from companion.hearing.audio.spectra import RATE_HZ, Floats
 from companion.training.hearing.corpus import Utterance
 
 SEATS = 4

@@ -8,7 +8,7 @@ import numpy as np
 import soundfile
 import soxr
 
-from companion.hearing.spectra import RATE_HZ
+from companion.hearing.audio.spectra import RATE_HZ
 from companion.training.hearing.corpus import Half, Utterance
 
 VOICES = {

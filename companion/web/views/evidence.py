@@ -2,10 +2,10 @@
 
 from flask import Blueprint, Response, abort
 
-from companion.live.evidence import Exhibit
+from companion.live.evidence.exhibits import Exhibit
 from companion.live.session import Phase
+from companion.web.services import evening
 from companion.web.state import Json
-from companion.web.venue import evening
 
 blueprint = Blueprint("evidence", __name__, url_prefix="/api/calls/<int:number>")
 

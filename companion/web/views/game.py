@@ -12,8 +12,8 @@ from companion.game.rulings import Award, Correction, CorrectPile, NameCaller, O
 from companion.live.session import Phase
 from companion.web.body import Body
 from companion.web.guards import Role, Visitor
+from companion.web.services import evening, passes, services
 from companion.web.state import Json, state
-from companion.web.venue import evening, passes, venue
 
 blueprint = Blueprint("game", __name__)
 
@@ -25,9 +25,9 @@ def dashboard() -> str:
 
 @blueprint.get("/api/state")
 def show_state() -> Json:
-    if demo := venue().demo:
+    if demo := services().demo:
         demo.watched()
-    return state(venue())
+    return state(services())
 
 
 @blueprint.post("/api/set-up")

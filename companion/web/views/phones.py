@@ -3,11 +3,11 @@
 import segno
 from flask import Blueprint, abort, render_template, request
 
-from companion.live.eyes import PHONE
+from companion.live.inputs.camera_loop import PHONE
 from companion.web.body import Body, query
 from companion.web.guards import Role, Visitor, open_to, visitor
+from companion.web.services import evening, passes, services
 from companion.web.state import Json, seat_state
-from companion.web.venue import evening, passes, venue
 
 CAMERA = Visitor(Role.CAMERA)
 
@@ -28,7 +28,7 @@ def seat() -> str | None:
 @blueprint.get("/api/phones")
 def invitations() -> Json:
     """A seat's link is plain HTTP, so that its buzzer works with no warning to get past."""
-    plain, secure = venue().lan_url, venue().secure_lan_url
+    plain, secure = services().lan_url, services().secure_lan_url
     if plain is None or secure is None:
         return {"seats": [], "camera": None}
     players = evening().session.line_up.players
@@ -49,7 +49,7 @@ def new_codes() -> Json:
 @open_to(Role.SEAT)
 def phone() -> str:
     player = seat() or abort(403, "Scan your seat's QR code on the table's screen.")
-    secure, code = venue().secure_lan_url, passes().code_for(visitor())
+    secure, code = services().secure_lan_url, passes().code_for(visitor())
     secure_url = secure and f"{secure}/phone?code={code}"
     return render_template("phones/seat.html", player=player, secure_url=secure_url)
 
@@ -82,7 +82,7 @@ def buzz() -> Json:
 @blueprint.post("/api/camera/phone")
 @open_to(Role.CAMERA)
 def become_the_camera() -> Json:
-    if venue().demo is None and evening().eyes.chosen != PHONE:
+    if services().demo is None and evening().camera_loop.chosen != PHONE:
         evening().choose_camera(PHONE)
     return {}
 
@@ -94,7 +94,7 @@ def take_frame() -> Json:
     fields = query()
     at = fields.number("at") if fields.has("at") else None
     dated = None if at is None else evening().devices.date(CAMERA_SEAT, fields.device(), at)
-    evening().eyes.push(request.get_data(), dated.at if dated else None)
+    evening().camera_loop.push(request.get_data(), dated.at if dated else None)
     return {}
 
 

@@ -6,8 +6,8 @@ from companion.errors import InputError
 from companion.live.session import Phase
 from companion.web.body import Body, query
 from companion.web.guards import Role, open_to
+from companion.web.services import evening, services
 from companion.web.state import Json, state
-from companion.web.venue import evening, venue
 from companion.web.views.phones import seat
 
 MAX_MUTE_S = 20.0
@@ -25,13 +25,13 @@ def take_sound() -> Json:
     if began is None:
         raise InputError("Synchronise this device's clock first, at /api/clock.")
     rate, channels = fields.whole("rate"), fields.whole("channels")
-    evening().ears.take(request.get_data(), rate, channels, began, seat(), fields.device())
+    evening().hearing_loop.take(request.get_data(), rate, channels, began, seat(), fields.device())
     return {}
 
 
 @blueprint.post("/api/mute")
 def mute() -> Json:
-    evening().ears.mute(min(max(Body.json().number("seconds"), 0.0), MAX_MUTE_S))
+    evening().hearing_loop.mute(min(max(Body.json().number("seconds"), 0.0), MAX_MUTE_S))
     return {}
 
 
@@ -42,11 +42,11 @@ def sound_check() -> Json:
         raise InputError("Open the sound check first.")
     again = session.line_up.find(body.text("again")) if body.has("again") else None
     evening().sound_check.begin(session.line_up.players, again)
-    return state(venue())
+    return state(services())
 
 
 @blueprint.post("/api/forget-voices")
 def forget_voices() -> Json:
     evening().sound_check.end()
-    evening().ears.forget_voices()
-    return state(venue())
+    evening().hearing_loop.forget_voices()
+    return state(services())

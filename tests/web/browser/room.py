@@ -8,12 +8,12 @@ from playwright.sync_api import sync_playwright
 
 from companion.history import History
 from companion.live.evening import Evening
-from companion.vision.camera.feed import Feed
-from companion.vision.reader import CardReader
+from companion.media.camera.feed import Feed
+from companion.vision.reading.recogniser import Recogniser
 from companion.web.app import create_app
 from companion.web.archive import Archive
 from companion.web.server import Server
-from companion.web.venue import Venue
+from companion.web.services import Services
 from tests.live.program import Program
 
 QUIET = [
@@ -53,9 +53,9 @@ def room(wrap=lambda app: app, **options):
     with ExitStack() as stack:
         history = stack.enter_context(History.in_memory())
         archive = stack.enter_context(Archive(history))
-        evening = stack.enter_context(Evening(CardReader.load(None), archive, **options))
+        evening = stack.enter_context(Evening(Recogniser.load(None), archive, **options))
         server = stack.enter_context(Server(0))
-        server.start(wrap(create_app(Venue(evening, history, server.url, server.url))))
+        server.start(wrap(create_app(Services(evening, history, server.url, server.url))))
         program = Program(server.url)
         program.evening, program.history = evening, history
         yield program
@@ -64,5 +64,5 @@ def room(wrap=lambda app: app, **options):
 def plug_in(program, picture):
     camera = StillCamera()
     camera.picture = picture
-    program.evening.eyes.use(camera)
+    program.evening.camera_loop.use(camera)
     return camera

@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.game.calls import Call
-from companion.live.lookout import Sighting
-from companion.simulation.games import Ending, demo_games, endgame
-from companion.simulation.recording import write_video
+from companion.live.tracked_frames import TrackedFrame
+from companion.simulation.games.endings import Ending, demo_games, endgame
+from companion.simulation.games.filming import write_video
 from tests.game.tables import finished, view
 from tests.live.program import running
 from tests.live.shouts import write_shout
@@ -107,7 +107,7 @@ def test_the_table_decides_a_dead_heat(browse, table):
     at = session.clock()
     session.hear(Call(at, "Ann", error_s=0.02))
     session.hear(Call(at + 0.03, "Bob", error_s=0.02))
-    session.see(Sighting(PICTURE, view(finished(), at + 0.1)))
+    session.see(TrackedFrame(PICTURE, view(finished(), at + 0.1)))
     expect(page.get_by_role("heading", name="Too close to call!")).to_be_visible()
     expect(page.locator("#finish")).to_contain_text("30 ms apart, give or take 40")
     press(page, "Bob was first")

@@ -1,10 +1,10 @@
 from playwright.sync_api import expect
 
 from companion.history import History
-from companion.vision.pictures import encode_jpeg
+from companion.media.pictures import encode_jpeg
 from companion.web.server import Server
 from tests.history.games import FULL_GAME
-from tests.vision.recordings import numbered
+from tests.media.recordings import numbered
 from tests.web.test_history import history_app
 
 

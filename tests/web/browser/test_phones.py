@@ -3,7 +3,7 @@
 import cv2
 from playwright.sync_api import expect
 
-from companion.simulation.games import Ending, endgame
+from companion.simulation.games.endings import Ending, endgame
 from tests.live.shouts import write_shout
 from tests.waiting import eventually
 from tests.web.browser.room import FAKE_DEVICES, plug_in, room

@@ -1,0 +1,47 @@
+"""A stretch of sound and its place on the clock."""
+
+import io
+from dataclasses import dataclass
+
+import numpy as np
+import soundfile
+
+from companion.hearing.audio.spectra import RATE_HZ, Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Sound:
+    samples: Floats  # (n, channels) at 16 kHz
+    start: float = 0.0
+
+    @property
+    def end(self) -> float:
+        return self.start + len(self.samples) / RATE_HZ
+
+    def between(self, start: float, end: float) -> "Sound":
+        """The part that lies in this span."""
+        first, last = (max(0, round((time - self.start) * RATE_HZ)) for time in (start, end))
+        return Sound(self.samples[first:last], self.start + first / RATE_HZ)
+
+    def channel(self, index: int) -> "Sound":
+        return Sound(self.samples[:, index : index + 1], self.start)
+
+    def loudest(self) -> int:
+        """The loudest channel. Channels are never averaged: their delay would cancel the voice."""
+        return int(np.argmax([np.dot(channel, channel) for channel in self.samples.T]))
+
+    def mono(self) -> Floats:
+        return np.ascontiguousarray(self.samples[:, self.loudest()])
+
+    def waveform(self, points: int = 400) -> list[float]:
+        """The peak in each of `points` equal steps from `start` to `end`, the highest being 1."""
+        steps = np.array_split(np.abs(self.mono()), points)
+        peaks = np.array([step.max(initial=0.0) for step in steps], float)
+        return [round(float(peak), 3) for peak in peaks / max(peaks.max(), 1e-9)]
+
+    def wav(self) -> bytes:
+        """A WAV file of the loudest channel, brought up to a level fit to play."""
+        samples, file = self.mono(), io.BytesIO()
+        peak = max(float(np.abs(samples).max(initial=0.0)), 1e-4)
+        soundfile.write(file, samples * (0.9 / peak), RATE_HZ, "PCM_16", format="WAV")
+        return file.getvalue()

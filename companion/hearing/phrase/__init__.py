@@ -1,0 +1,1 @@
+"""Was it the call, and when did it begin?"""

@@ -1,0 +1,88 @@
+"""Decides whether a rise in the sound is a call."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from companion.hearing.audio.onsets import dwarfed, louder_later
+from companion.hearing.audio.scene import Scene, Start
+from companion.hearing.audio.sound import Sound
+from companion.hearing.phrase.callers import Heard, first_caller_among
+from companion.hearing.phrase.placing import SAME_START_S, place
+from companion.hearing.phrase.scoring import (
+    PROMINENT_DB,
+    WORTH_A_LOOK,
+    Score,
+    Scorer,
+    is_call,
+    is_no_rhyme,
+)
+
+_NEW_CALL = 4.0  # Evidence that a call needs while the end of another may still be sounding.
+
+
+@dataclass(frozen=True)
+class Later:
+    """A call may begin at this later time, and more sound is needed to judge it."""
+
+    at: float
+
+
+@dataclass(frozen=True)
+class Missed:
+    """No call begins here. `evidence` is None if the rise was set aside without a verdict."""
+
+    evidence: float | None = None
+
+
+@dataclass(frozen=True)
+class Past:
+    """What was settled before this rise."""
+
+    earliest: float  # No call may be traced back further.
+    missed: Sequence[float]  # Rises that were found not to begin a call.
+    echoing: bool  # An earlier call may still be sounding, whose end must not count again.
+
+
+def judge_rise(
+    scorer: Scorer, sound: Sound, at: float, scene_of: Callable[[Sound], Scene], past: Past
+) -> Heard | Later | Missed:
+    lead = sound.channel(sound.between(at, at + 0.4).loudest())
+    if dwarfed(lead, at):
+        return Missed()
+    reading = scorer.read(lead, at)
+    if reading.evidence < WORTH_A_LOOK:
+        return Missed(reading.evidence)
+
+    scene = scene_of(sound)
+    placed = place(scorer, scene, at, reading, past.earliest)
+    start, own, clearest = placed.start, placed.reading, placed.clearest.at
+    if start.at > at + SAME_START_S:
+        return Later(start.at)
+    if clearest < at - SAME_START_S and any(abs(clearest - t) < SAME_START_S for t in past.missed):
+        return Missed()  # Looking at a rhyme again and again would let it through in the end.
+    if past.echoing and own.evidence < _NEW_CALL:
+        return Missed()
+    if own.prominence_db < PROMINENT_DB and louder_later(lead, start.at):
+        return Missed()  # The model has guessed the phrase from a shout that has just begun.
+    nearby = [placed.clearest_reading, reading if abs(start.at - at) < SAME_START_S else own]
+    readings = list(dict.fromkeys([own, *nearby]))
+    others = scene.others(start, own.joined_at and max(own.joined_at, start.at))
+    if not _is_confirmed(scorer, scene, start, others, readings):
+        return Missed(max(reading.evidence for reading in readings))
+    return first_caller_among(scorer, scene, start, others, readings)
+
+
+def _is_confirmed(
+    scorer: Scorer, scene: Scene, start: Start, others: list[Start], readings: list[Score]
+) -> bool:
+    """Adds to `readings`, whose first is from `start`, until they show a call or can do no more."""
+    own, located = readings[0], any(other.located for other in others)
+    for voice in [start, *(other for other in others if other.lag is not None)]:
+        if is_call(readings, located):
+            return True
+        rest = [other for other in [start, *others] if other is not voice]
+        readings.append(scorer.read(scene.isolated(voice, rest), voice.at, own.prominence_db))
+    if is_call(readings, located):
+        return True
+    mid_sentence = not others and own.prominence_db < PROMINENT_DB and is_no_rhyme(readings)
+    return mid_sentence and scorer.ends_a_sentence(scene.heard_at(start), start.at)

@@ -1,0 +1,96 @@
+"""Whisper, asked how likely given words are in a short sound. It never transcribes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+
+from companion.errors import InputError
+from companion.hearing.audio.spectra import RATE_HZ, Floats, mel_power
+from companion.hearing.phrase import download
+
+STATE_S = 0.02  # The time that one of the encoder's states covers.
+_PADDED_S = 2.0  # Shorter inputs are too unlike the 30 s that the model was trained on.
+_TRAILING_S = 0.3  # Silence after the sound tells the model that the words are over.
+_LOUDNESS_RMS = 0.1  # Every sound is brought to this level, so that a quiet file scores the same.
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    """A sound as the encoder describes it, one row every `STATE_S`."""
+
+    words: Floats  # (states, 384): the last layer, which the decoder reads
+    texture: Floats  # (states, 768): two middle layers, without the padding
+
+
+class SpeechModel:
+    """One may be shared by any number of listeners and threads."""
+
+    def __init__(self, files: dict[str, Path]) -> None:
+        from tokenizers import Tokenizer
+
+        from companion.hearing.phrase import graphs
+
+        self._tokenizer = Tokenizer.from_file(files[download.TOKENIZER]).compile()
+        self._encoder = _session(graphs.short_encoder(files[download.ENCODER]))
+        self._decoder, self._vocabulary = map(
+            _session, graphs.one_pass_decoder(files[download.DECODER])
+        )
+        self._start = self.tokens("<|startoftranscript|><|notimestamps|>")
+        self._before = self.tokens("<|startofprev|>")
+
+    def tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+    def text(self, token: int) -> str:
+        return str(self._tokenizer.decode([token]))
+
+    def encode(self, samples: Floats) -> Encoded:
+        """`samples` is (n,) at 16 kHz, and a few seconds at most."""
+        length = max(_PADDED_S * RATE_HZ, len(samples) + _TRAILING_S * RATE_HZ)
+        padded = np.zeros(int(length) // 320 * 320, np.float32)
+        padded[: len(samples)] = samples * (_LOUDNESS_RMS / max(float(samples.std()), 1e-9))
+        mels = np.log10(np.maximum(mel_power(padded, 80)[:-1], 1e-10))
+        features = (np.maximum(mels, mels.max() - 8) + 4) / 4
+        words, texture = self._encoder.run(None, {"input_features": features.T[None]})
+        return Encoded(words[0], texture[0, : round(len(samples) / RATE_HZ / STATE_S)])
+
+    def read(self, encoded: Encoded, tokens: Sequence[int], hint: Sequence[int] = ()) -> Floats:
+        """(tokens, vocabulary): every token's log-probability in the place of each of `tokens`.
+
+        `hint` is offered as earlier talk, which makes the model expect those words and spellings.
+        """
+        lead = [*self._before, *hint, *self._start] if hint else self._start
+        ids = np.array([[*lead, *tokens[:-1]]], np.int64)
+        feed = {"input_ids": ids, "encoder_hidden_states": encoded.words[None]}
+        [states] = self._decoder.run(None, feed)
+        return np.asarray(self._vocabulary.run(None, {"states": states[0, len(lead) - 1 :]})[0])
+
+
+def load_model(
+    folder: Path | None = None, progress: download.Progress | None = None
+) -> SpeechModel:
+    """Loads the speech model, downloading it the first time. Safe in a background thread.
+
+    `folder`, or else the folder in COMPANION_SPEECH_MODEL, is used in place of the hub.
+    `progress` gets the share downloaded, 0 to 1, and is not called when nothing is downloaded.
+    Raises InputError if the model cannot be had.
+    """
+    files = download.model_files(folder, progress)
+    try:
+        return SpeechModel(files)
+    except Exception as error:  # Three libraries parse these files, each with its own errors.
+        raise InputError(
+            f"The speech model in {files[download.TOKENIZER].parent} is damaged, or is not "
+            f"{download.REPOSITORY}. Delete it and fetch it again."
+        ) from error
+
+
+def _session(model: bytes) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # The other cores are the camera's.
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

@@ -1,0 +1,118 @@
+"""One look at the sound from one moment on, and whether such looks add up to a call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from companion.hearing.audio.onsets import prominence_db
+from companion.hearing.audio.scene import Scene, Start
+from companion.hearing.audio.sound import Sound
+from companion.hearing.audio.spectra import Floats
+from companion.hearing.audio.takes import Take
+from companion.hearing.phrase.fit import Fit, Phrase
+from companion.hearing.phrase.model import SpeechModel
+from companion.hearing.phrase.openings import LEAD_S, Openings
+from companion.hearing.phrase.overlap import second_voice
+
+WORTH_A_LOOK = -4.0  # Evidence above which the sound is searched, cleaned up and read again.
+TAKING_PART = -2.0  # Evidence that one voice, heard apart, is calling where a call is known to be.
+PROMINENT_DB = 10.0  # A shout stands this far out from what came before, where chatter does not.
+
+_EVIDENCE_A_DB = 0.34  # Up to `PROMINENT_DB`. From the same regression as `Fit.evidence`.
+_PLAIN_LEAD_NATS = -2.0  # Words this near to being the model's own choice need no other evidence.
+_CROWDED_SLACK_NATS = 6.0  # Under a second voice the model mishears, and rhymes are let go.
+_LOCATED_SLACK_NATS = 2.0  # More again where the microphones show that voice.
+_LONG_PHRASE_WORDS = 3  # A shout that fits this many words is hardly ever some other remark,
+_LONG_PHRASE_SLACK_NATS = 3.0  # so one of them may be this much more blurred.
+_IN_HAND = 1.5  # Evidence and clearance together. Ordinary talk may scrape past each, but no more.
+_SENTENCE_S = 1.0  # Earlier words that help the model with a call in mid-sentence.
+_SPARE = (1.0, 3.0)  # Evidence and clearance that the sound check's shouts should have in hand.
+_MOST_LENIENCY = (2.0, 4.0)  # Beyond this, table talk would be taken for calls.
+
+
+@dataclass(frozen=True)
+class Leniency:
+    """What is added to every reading's evidence and clearance at this table."""
+
+    evidence: float = 0.0
+    clearance: float = 0.0
+
+
+@dataclass(frozen=True)
+class Score:
+    """A call needs `evidence` and `clearance` (see `Fit`) of 0 or more."""
+
+    evidence: float
+    clearance: float
+    bare: float  # The evidence of the words alone, however they stand out.
+    prominence_db: float
+    joined_at: float | None  # When a second voice joins in,
+    crowding: float  # and how sure that is, from 0 to 1.
+
+
+class Scorer:
+    def __init__(self, model: SpeechModel, phrase: str) -> None:
+        self.phrase = Phrase(model, phrase)
+        self.openings = Openings(model, self.phrase)
+        self.leniency = Leniency()
+        self._fits: WeakKeyDictionary[Take, Fit] = WeakKeyDictionary()
+
+    def read(self, sound: Sound, at: float, prominence: float | None = None) -> Score:
+        prominence = prominence_db(sound, at) if prominence is None else prominence
+        fit = self.phrase.fit(_from(sound, at, sound.end))
+        bonus = _EVIDENCE_A_DB * float(np.clip(prominence, 0, PROMINENT_DB))
+        joined_s, crowding = second_voice(fit.overlap)
+        slack = min(1.0, 2 * crowding) * _CROWDED_SLACK_NATS + self.leniency.clearance
+        if self.phrase.word_count >= _LONG_PHRASE_WORDS and prominence >= PROMINENT_DB:
+            slack += _LONG_PHRASE_SLACK_NATS
+        return Score(
+            max(fit.evidence + bonus, fit.lead - _PLAIN_LEAD_NATS) + self.leniency.evidence,
+            fit.clearance + slack,
+            fit.evidence,
+            prominence,
+            None if joined_s is None else at - LEAD_S + joined_s,
+            crowding,
+        )
+
+    def read_apart(self, scene: Scene, voice: Start, others: list[Start]) -> Score:
+        """One of two shouts, with the other turned down."""
+        return self.read(scene.isolated(voice, others), voice.at, PROMINENT_DB)
+
+    def ends_a_sentence(self, sound: Sound, at: float) -> bool:
+        """Whether the model, given the words before this time, would go on with the phrase."""
+        samples = sound.between(at - _SENTENCE_S, sound.end).mono()
+        return self.phrase.lead_in_sentence(samples) >= _PLAIN_LEAD_NATS
+
+    def needed_by(self, players: Sequence[Sequence[Take]]) -> Leniency:
+        """What lets each player's poorer shouts pass in this room, with something to spare."""
+        needs = [np.zeros(2)]
+        for takes in filter(None, players):
+            for take in takes:
+                if take not in self._fits:
+                    self._fits[take] = self.phrase.fit(_from(take.sound, 0.0, take.sound.end))
+            scores = [(self._fits[take].evidence, self._fits[take].clearance) for take in takes]
+            needs.append(_SPARE - np.percentile(scores, 25, axis=0))
+        return Leniency(*map(float, np.minimum(np.max(needs, axis=0), _MOST_LENIENCY)))
+
+
+def is_call(readings: Sequence[Score], located: bool) -> bool:
+    """One voice is read several ways and averaged. Of two voices, either may be the clear one.
+
+    `located` says that a second voice was found by where it came from.
+    """
+    if located or any(one.crowding for one in readings):
+        slack = _LOCATED_SLACK_NATS if located else 0
+        return any(one.evidence >= 0 and one.clearance + slack >= 0 for one in readings)
+    evidence = max(one.evidence for one in readings)
+    clearance = float(np.mean([one.clearance for one in readings]))
+    return min(evidence, clearance) >= 0 and evidence + clearance >= _IN_HAND
+
+
+def is_no_rhyme(readings: Sequence[Score]) -> bool:
+    return sum(one.clearance for one in readings) >= 0
+
+
+def _from(sound: Sound, start: float, end: float) -> Floats:
+    return sound.between(start - LEAD_S, end).mono()

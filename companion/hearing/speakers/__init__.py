@@ -1,0 +1,1 @@
+"""Whose voice it was."""

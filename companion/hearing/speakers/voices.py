@@ -1,0 +1,151 @@
+"""What the sound check learnt of each player, and who a shout therefore was."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from companion.hearing.audio.takes import Take
+from companion.hearing.audio.timbre import Timbre, distances
+from companion.hearing.phrase.fit import DEFAULT_PHRASE, check_phrase
+
+TAKES_WANTED = 3
+_TAKES_KEPT = 8  # The newest, for each player.
+
+# The evidence for each player is in nats, and a name is given only on a clear lead.
+_NAMING_NATS = 0.5
+_TIMBRE_NATS = 25.0  # For each unit of log distance, over half a second of voice.
+_FULL_LENGTH_S = 0.5  # Less voice than this counts for less.
+_LAG_SPREAD = 0.45  # Samples. A head moves this much between shouts, at 8 cm and 1 m.
+_LAG_NATS = 7.0  # The most that a direction can count against a player: they may have leant over.
+_STRANGER_RATIO = 1.2  # Someone never heard is taken to lie this much further than a player's own.
+_RACE_LENGTH_S = 0.2  # The sound check is scored on as much voice as a race leaves.
+
+
+@dataclass(frozen=True)
+class Report:
+    """How well the table's microphone tells the players apart."""
+
+    good: bool
+    advice: str  # One or two sentences, fit to show as they are.
+    alike: tuple[tuple[str, str], ...] = ()  # Pairs that would often be "cannot tell".
+    missing: tuple[str, ...] = ()  # Players with too few takes.
+
+
+class Voices:
+    """One thread may learn or forget while others read."""
+
+    def __init__(self, phrase: str = DEFAULT_PHRASE) -> None:
+        self.phrase = check_phrase(phrase)
+        self._takes: dict[str, tuple[Take, ...]] = {}
+
+    @property
+    def players(self) -> list[str]:
+        return list(self._takes)
+
+    def takes(self, player: str) -> tuple[Take, ...]:
+        return self._takes.get(player, ())
+
+    def count(self, player: str) -> int:
+        return len(self.takes(player))
+
+    def learn(self, player: str, take: Take) -> None:
+        self._takes = {**self._takes, player: (*self.takes(player), take)[-_TAKES_KEPT:]}
+
+    def forget(self, player: str) -> None:
+        self._takes = {name: takes for name, takes in self._takes.items() if name != player}
+
+    def name(
+        self, players: Sequence[str], timbre: Timbre | None, length_s: float, lag: float | None
+    ) -> str | None:
+        """Which of `players` (all known ones, if empty) shouted, or None if that is in doubt.
+
+        `length_s` is for how long the voice was alone; `timbre` is None if it never was.
+        """
+        known = {
+            name: takes for name, takes in self._takes.items() if name in players or not players
+        }
+        if not known:
+            return None
+        stranger = len(known) < max(2, len(players))
+        return _name(known, timbre, length_s, lag, stranger)
+
+    def report(self, players: Sequence[str]) -> Report:
+        """Leaves each take out in turn, and tries to name it as if it began a race."""
+        known = self._takes
+        missing = tuple(name for name in players if len(known.get(name, ())) < TAKES_WANTED)
+        ready = [name for name in players if name not in missing]
+        alike = tuple(
+            pair
+            for pair in combinations(ready, 2)
+            if _share_named({name: known[name] for name in pair}) < 0.8
+        )
+        if alike:
+            pairs = "; ".join(" and ".join(pair) for pair in alike)
+            advice = f"{pairs} sound alike from here. Use a phone each, or keys."
+        elif missing:
+            advice = f"Still to shout {TAKES_WANTED} times: {', '.join(missing)}."
+        elif all(_lag_of(known[name]) is not None for name in ready):
+            advice = "Everyone can be told apart, by voice and direction. Keep your seats."
+        else:
+            advice = "Everyone can be told apart by voice. A very close race needs a phone each."
+        return Report(not alike and not missing, advice, alike, missing)
+
+
+def _share_named(known: Mapping[str, Sequence[Take]]) -> float:
+    right = []
+    for name, takes in known.items():
+        for take in takes:
+            rest = {**known, name: [other for other in takes if other is not take]}
+            right.append(_name(rest, take.timbre, _RACE_LENGTH_S, take.lag, False) == name)
+    return float(np.mean(right))
+
+
+def _name(
+    known: Mapping[str, Sequence[Take]],
+    timbre: Timbre | None,
+    length_s: float,
+    lag: float | None,
+    stranger: bool,
+) -> str | None:
+    """With `stranger`, someone who has no takes may have shouted, and comes last in `nats`."""
+    nats = np.zeros(len(known) + 1)
+    if timbre is not None:
+        weight = _TIMBRE_NATS * min(1.0, length_s / _FULL_LENGTH_S) ** 0.5
+        nats -= weight * np.log(_timbre_distances(known, timbre, length_s, stranger))
+    lags = [_lag_of(takes) for takes in known.values()]
+    if lag is not None and any(seat is not None for seat in lags):
+        for index, seat in enumerate([*lags, None]):
+            off = _LAG_NATS / 2 if seat is None else 0.5 * ((lag - seat) / _LAG_SPREAD) ** 2
+            nats[index] -= min(off, _LAG_NATS)
+    if not stranger:
+        nats[-1] = -np.inf
+    second, best = np.argsort(nats)[-2:]
+    return [*known, None][int(best)] if nats[best] - nats[second] >= _NAMING_NATS else None
+
+
+def _timbre_distances(
+    known: Mapping[str, Sequence[Take]], timbre: Timbre, length_s: float, stranger: bool
+) -> list[float]:
+    timbres = [[take.timbre for take in takes] for takes in known.values()]
+    each = distances(timbre, [one for own in timbres for one in own], length_s)
+    found = [_nearness(own) for own in np.split(each, np.cumsum([*map(len, timbres)])[:-1])]
+    usual = [
+        _nearness(distances(one, [other for other in own if other is not one], length_s))
+        for own in timbres
+        for one in own
+        if stranger and len(own) > 1
+    ]
+    # With single takes nothing says how far a stranger would be, and so nobody is nearer.
+    return [*found, _STRANGER_RATIO * float(np.median(usual)) if usual else min(found)]
+
+
+def _nearness(to_takes: np.ndarray) -> float:
+    return float(to_takes.min() + to_takes.mean()) / 2
+
+
+def _lag_of(takes: Sequence[Take]) -> float | None:
+    """The newest takes' direction: a player may have changed seats since the older ones."""
+    lags = [take.lag for take in takes[-TAKES_WANTED:] if take.lag is not None]
+    return float(np.median(lags)) if lags else None

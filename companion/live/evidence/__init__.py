@@ -1,0 +1,1 @@
+"""The pictures and sound that each ruling rests on."""

@@ -1,0 +1,69 @@
+"""Pictures for the screen and the history. All are BGR in, and JPEG out."""
+
+from collections.abc import Iterable
+from typing import cast
+
+import cv2
+import numpy as np
+
+from companion.game.piles import Pile
+from companion.media.pictures import Picture
+
+JPEG_QUALITY = 85
+
+VEILED_WIDTH_PX = 48
+"""Shrunk to this, a whole card is about three pixels: piles still show, and no rank or suit."""
+
+PILE_MARGIN = 0.2
+"""Of a pile's size. This much table is shown round it."""
+
+RING_BGR = (60, 60, 255)
+
+
+def jpeg(picture: Picture, max_width_px: int | None = None) -> bytes:
+    if max_width_px is not None and picture.shape[1] > max_width_px:
+        picture = _resized(picture, max_width_px, cv2.INTER_AREA)
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+
+
+def decoded(data: bytes) -> Picture:
+    return cast(Picture, cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR))
+
+
+def veiled(picture: Picture, but_for: Iterable[Pile] = ()) -> Picture:
+    """Blurred beyond reading, except at these piles, since the camera sees into hands."""
+    height, width = picture.shape[:2]
+    small = cv2.GaussianBlur(_resized(picture, VEILED_WIDTH_PX, cv2.INTER_AREA), (3, 3), 0)
+    shown = cast(Picture, cv2.resize(small, (width, height), interpolation=cv2.INTER_LINEAR))
+    mask = np.zeros((height, width), np.uint8)
+    for pile in but_for:
+        corners = np.array(pile.outline or [pile.centre])
+        grown = pile.centre + (corners - pile.centre) * (1 + 2 * PILE_MARGIN)
+        cv2.fillConvexPoly(mask, cv2.convexHull(grown.astype(np.int32)), 255)
+    cv2.copyTo(picture, mask, shown)
+    return shown
+
+
+def ringed(picture: Picture, piles: Iterable[Pile]) -> Picture:
+    """A copy with a ring round each card that spoils a pile."""
+    picture = picture.copy()
+    for seen in (seen for pile in piles for seen in pile.odd_cards if seen.index_height_px):
+        centre = round(seen.index_at[0]), round(seen.index_at[1])
+        radius = round(seen.index_height_px * 0.9)
+        cv2.circle(picture, centre, radius, RING_BGR, max(2, radius // 8), cv2.LINE_AA)
+    return picture
+
+
+def close_up(picture: Picture, pile: Pile) -> Picture:
+    """The square round a pile, kept inside the picture."""
+    height, width = picture.shape[:2]
+    corners = np.array(pile.outline or [pile.centre])
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    side = int(np.clip((high - low).max() * (1 + 2 * PILE_MARGIN), 32, min(height, width)))
+    left, top = np.clip((low + high - side) / 2, 0, (width - side, height - side)).astype(int)
+    return picture[top : top + side, left : left + side]
+
+
+def _resized(picture: Picture, width_px: int, interpolation: int) -> Picture:
+    size = width_px, max(1, round(picture.shape[0] * width_px / picture.shape[1]))
+    return cast(Picture, cv2.resize(picture, size, interpolation=interpolation))

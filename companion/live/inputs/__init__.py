@@ -1,0 +1,1 @@
+"""The threads and clocks that bring in frames, sound and presses."""

@@ -1,0 +1,1 @@
+"""Measures hearing on real voices in simulated rooms."""

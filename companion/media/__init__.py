@@ -1,0 +1,1 @@
+"""Getting pictures, video and sound in and out. It knows nothing of cards."""

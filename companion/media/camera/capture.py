@@ -1,0 +1,61 @@
+"""The thread that reads a source as fast as it delivers, and reconnects when it fails."""
+
+import threading
+import time
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
+
+from companion.errors import InputError
+from companion.media.camera.feed import Feed
+from companion.media.pictures import Picture
+
+Pictures = Generator[Picture, None, None]
+"""One connection to a source. It ends when the source fails, and closing it lets the source go."""
+
+# Often enough that a replugged camera seems to come straight back.
+RETRY_S = 0.5
+# Reopening cures a driver stuck on black or on one frame. Longer than any camera's warm-up.
+REOPEN_AFTER_S = 6.0
+# A dead camera's read can block for many seconds, and leaving must not.
+CLOSE_WAIT_S = 2.0
+
+
+class Capture(Feed):
+    """Reads `pictures`, then whatever `reconnect` gives, which may raise InputError."""
+
+    def __init__(
+        self,
+        name: str,
+        pictures: Pictures,
+        reconnect: Callable[[], Pictures],
+        *,
+        may_repeat: bool = False,
+        reopen_after_s: float = REOPEN_AFTER_S,
+    ) -> None:
+        super().__init__(name, may_repeat=may_repeat)
+        self._reconnect = reconnect
+        self._reopen_after_s = reopen_after_s
+        self._thread = threading.Thread(
+            target=self._run, args=(pictures,), name="capture", daemon=True
+        )
+        self._thread.start()
+
+    def close(self) -> None:
+        super().close()
+        self._thread.join(CLOSE_WAIT_S)
+
+    def _run(self, first: Pictures) -> None:
+        with suppress(InputError):
+            self._read(first)
+        while not self._closed.wait(RETRY_S):
+            with suppress(InputError):
+                self._read(self._reconnect())
+
+    def _read(self, pictures: Pictures) -> None:
+        usable_at = time.monotonic()
+        with closing(pictures):
+            for picture in pictures:
+                if self.offer(picture):
+                    usable_at = time.monotonic()
+                if self._closed.is_set() or time.monotonic() - usable_at > self._reopen_after_s:
+                    return

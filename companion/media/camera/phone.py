@@ -1,0 +1,36 @@
+"""A phone as the camera: its browser posts JPEG frames."""
+
+import threading
+import time
+
+from companion.errors import InputError
+from companion.media.camera.feed import Feed
+from companion.media.pictures import decode_picture
+
+# 4K video, with room for a 4:3 sensor.
+MAX_PHONE_PIXELS = 13_000_000
+
+
+class PhoneCamera(Feed):
+    """A FrameSource that is pushed its frames."""
+
+    def __init__(self, name: str = "Phone") -> None:
+        super().__init__(name)
+        self._decoding = threading.Lock()
+
+    def push(self, jpeg: bytes, at: float | None = None) -> bool:
+        """Take a frame, and say whether it was used. Raises InputError for anything but a JPEG.
+
+        `at` is when it was taken, on `time.monotonic`, if the phone's clock is known; else it
+        is dated on arrival. One that comes while another is being decoded is dropped, not queued.
+        """
+        taken_at = time.monotonic() if at is None else at
+        if not jpeg.startswith(b"\xff\xd8"):
+            raise InputError("the frame is not a JPEG")
+        if not self._decoding.acquire(blocking=False):
+            return False
+        try:
+            picture = decode_picture(jpeg, "the frame", max_pixels=MAX_PHONE_PIXELS)
+            return self.offer(picture, taken_at)
+        finally:
+            self._decoding.release()

@@ -1,0 +1,1 @@
+"""Drawn cards, backs and table tops, and pictures from an art folder."""

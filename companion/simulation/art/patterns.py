@@ -1,0 +1,153 @@
+"""Drawn card backs, jokers and table tops."""
+
+import cv2
+import numpy as np
+
+from companion.simulation.art.bodies import FACE_WH, draw_figure
+from companion.simulation.art.decks import blank_card
+from companion.simulation.art.lettering import written
+from companion.simulation.art.paint import (
+    WHITE,
+    Colour,
+    Pixels,
+    Rng,
+    any_colour,
+    ellipse_points,
+    filled,
+    pick,
+    polygon,
+    resized,
+    smooth_noise,
+    stamp,
+)
+
+_BACK_INKS: tuple[Colour, ...] = (
+    (45, 35, 190),
+    (60, 50, 215),
+    (140, 60, 25),
+    (170, 100, 40),
+    (50, 110, 25),
+    (30, 28, 28),
+)
+_PLAID_SHARE = 0.25
+_TABLE_COLOURS: tuple[Colour, ...] = (
+    (60, 105, 160),
+    (110, 160, 205),
+    (35, 55, 95),
+    (60, 110, 35),
+    (225, 230, 232),
+    (190, 195, 198),
+    (35, 33, 32),
+    (110, 65, 40),
+)
+
+
+def draw_back(rng: Rng) -> Pixels:
+    """A plaid, or a fine pattern in one ink, often with medallions, usually in a white border."""
+    if rng.random() < _PLAID_SHARE:
+        plaid = _plaid(rng)
+        return bordered(plaid, rng) if rng.random() < 0.4 else plaid
+    width, height = FACE_WH
+    ink = pick(rng, _BACK_INKS) if rng.random() < 0.75 else any_colour(rng, 0, 210)
+    line = WHITE if rng.random() < 0.8 else any_colour(rng, 120)
+    side = int(rng.integers(10, 46))
+    motif = filled((side, side), ink)
+    for _ in range(int(rng.integers(1, 5))):
+        x, y, other_x, other_y = (int(value) for value in rng.integers(0, side, 4))
+        if rng.random() < 0.5:
+            cv2.circle(motif, (x, y), other_x // 2 + 2, line, int(rng.integers(1, 3)), cv2.LINE_AA)
+        else:
+            cv2.line(motif, (0, y), (side, other_y), line, int(rng.integers(1, 4)), cv2.LINE_AA)
+    motif = np.hstack([motif, motif[:, ::-1]])
+    motif = np.vstack([motif, motif[::-1]])
+    back = np.tile(motif, (height // side, width // side, 1))[:height, :width].copy()
+    for y in pick(rng, ((), (252,), (252,), (150, 354))):
+        for ring, radius in enumerate(np.sort(rng.uniform(8, 85, 6))[::-1]):
+            polygon(back, ellipse_points(180, y, radius, radius), ink if ring % 2 else line)
+    if rng.random() < 0.15:
+        back = _emblem(filled(FACE_WH, any_colour(rng, 20, 205)), rng, spread_px=80)
+    if rng.random() < 0.3:
+        word = written(pick(rng, ("CASINO", "Royal", "CLUB 52", "Poker", "No. 98")))
+        stamp(back, resized(word, 220, 50), 180, 225, line)
+    return bordered(back, rng, ink) if rng.random() < 0.85 else back
+
+
+def _plaid(rng: Rng) -> Pixels:
+    """Crossing bands of thin inks on white, usually on the slant: a pale back with no motif."""
+    period = int(rng.integers(14, 130))
+    bands = np.ones((period, 3))
+    for _ in range(int(rng.integers(2, 7))):
+        ink = np.array(pick(rng, _BACK_INKS) if rng.random() < 0.7 else any_colour(rng)) / 255
+        threads = rng.integers(period) + np.arange(rng.integers(2, period // 3))
+        bands[threads % period] *= 1 - (1 - ink) * rng.uniform(0.15, 0.75)
+    y, x = np.ogrid[: FACE_WH[1], : FACE_WH[0]]
+    slant = np.rint(y * rng.uniform(0.5, 1)).astype(int)
+    warp, weft = (x + slant, x - slant) if rng.random() < 0.8 else (x, y)
+    return np.asarray(bands[warp % period] * bands[weft % period] * 250, np.uint8)
+
+
+def _emblem(picture: Pixels, rng: Rng, spread_px: float) -> Pixels:
+    """A few bold shapes around the middle: a face, a hat, a crest or a maker's mark."""
+    for _ in range(int(rng.integers(2, 9))):
+        x, y = np.divide(FACE_WH, 2) + rng.normal(0, spread_px, 2) * (0.6, 1.3)
+        shape = ellipse_points(0, 0, *rng.uniform(20, 85, 2))
+        if rng.random() < 0.5:
+            shape[1::2] *= rng.uniform(0.4, 0.8)
+            shape = shape[:: pick(rng, (1, 3, 5, 11))]
+        polygon(picture, shape + np.array([x, y]), any_colour(rng))
+    return picture
+
+
+def bordered(picture: Pixels, rng: Rng, ink: Colour | None = None) -> Pixels:
+    """The picture as a card back with a white rim."""
+    width, height = FACE_WH
+    rim = int(rng.integers(10, 32))
+    back = blank_card()
+    back[rim:-rim, rim:-rim] = resized(picture, width - 2 * rim, height - 2 * rim)
+    if ink:
+        cv2.rectangle(back, (rim, rim), (width - rim, height - rim), ink, int(rng.integers(2, 9)))
+    return back
+
+
+def draw_joker(rng: Rng, figure: Pixels | None = None) -> Pixels:
+    """JOKER or a star in two corners, around the given figure or a drawn one."""
+    joker = blank_card()
+    if figure is None and rng.random() < 0.7:
+        _emblem(joker, rng, spread_px=45)
+    elif figure is None:
+        draw_figure(joker, rng)
+        joker = np.roll(joker, 60, axis=0)
+        for hip, foot in ((130, 95), (230, 270)):
+            leg = [(hip - 45, 312), (hip + 45, 312), (foot, rng.uniform(400, 450))]
+            polygon(joker, leg, any_colour(rng, 0, 220))
+    else:
+        joker[70:-70, 62:-62] = resized(figure, FACE_WH[0] - 124, FACE_WH[1] - 140)
+    if rng.random() < 0.35:
+        joker = cv2.cvtColor(cv2.cvtColor(joker, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    ink = pick(rng, ((20, 20, 20), (40, 30, 200)))
+    size, x = rng.uniform(22, 38), rng.uniform(24, 36)
+    letters = pick(rng, ("JOKER", "JOKER", "JOKER", "*", "@"))
+    for _ in range(2):
+        for row, letter in enumerate(letters):
+            sign = cv2.dilate(np.pad(written(letter), 2), np.ones((3, 4), np.uint8))
+            stamp(joker, resized(sign, size * 0.8, size), x, 20 + row * size * 1.15, ink)
+        joker = joker[::-1, ::-1].copy()
+    return joker
+
+
+def draw_surface(rng: Rng, size_wh: tuple[int, int], colour: Colour | None = None) -> Pixels:
+    """Wood, felt or a plain top; without a colour, now and then a checked or spotted cloth."""
+    width, height = size_wh
+    base = np.array(colour or pick(rng, _TABLE_COLOURS)) * rng.uniform(0.93, 1.07, 3)
+    grain = smooth_noise(rng, size_wh, (width // 300 + 2, height // 5 + 2)) * rng.uniform(0, 0.06)
+    grain += smooth_noise(rng, size_wh, (width // 3, height // 3)) * rng.uniform(0, 0.03)
+    surface = ((1 + grain)[..., None] * base.astype(np.float32)).clip(0, 255).astype(np.uint8)
+    if colour is None and rng.random() < 0.25:
+        period, dye = int(rng.integers(14, 110)), any_colour(rng)
+        y, x = np.ogrid[:height, :width]
+        if rng.random() < 0.7:
+            dyed = (x % period < period / 2) * 0.4 + (y % period < period / 2) * 0.4
+        else:
+            dyed = np.hypot(x % period - period / 2, y % period - period / 2) < period / 4
+        surface = (surface + (np.array(dye) - surface) * dyed[..., None]).astype(np.uint8)
+    return np.asarray(surface)

@@ -1,0 +1,1 @@
+"""Scripted play, and the truth that a referee should find in it."""

@@ -1,0 +1,1 @@
+"""Tables, hands, lamps and cameras."""

@@ -1,0 +1,95 @@
+"""Pieces of table seen from further off, which teach face-down piles and jokers."""
+
+from dataclasses import replace
+from math import pi
+
+import cv2
+import numpy as np
+
+from companion.game.cards import DECK
+from companion.simulation.art.decks import Deck, Face
+from companion.simulation.art.library import Art
+from companion.simulation.art.paint import Pixels, Points, Rng, log_uniform, pick, resized
+from companion.simulation.scenes.canvas import Canvas, Laid
+from companion.simulation.scenes.clutter import any_table, drop_blocks, drop_clutter
+from companion.simulation.scenes.hands import Hand
+from companion.simulation.scenes.layouts import Pose, Shape, arrange, footprint
+from companion.simulation.scenes.optics import Lens, Light
+from companion.simulation.scenes.tiles import FACE_UP_SHAPES, Tile, any_finish, any_view
+
+_MAX_TILT_DEG = 48
+# A picture is usually shrunk before the model sees it, which leaves little blur or noise.
+_SHRUNK_SHARE = 0.6
+_BLUR_AS_FOR_INDEX_PX = 18
+_COURT_CARDS = [card for card in DECK if card.rank.value in "JQK"]
+
+
+def make_wide_tile(art: Art, rng: Rng, side_px: int, card_px: tuple[float, float]) -> Tile:
+    """One square tile, whose cards are about as long as some length in the given range."""
+    deck, length_px, size = art.any_deck(rng), log_uniform(rng, *card_px), (side_px, side_px)
+    span, bare = side_px / length_px, rng.random() < 0.14
+    canvas = Canvas(
+        any_table(art, rng, size, photo_share=0.75 if bare else 0.17),
+        any_view(rng, size, length_px, False, _MAX_TILT_DEG),
+        any_finish(rng),
+    )
+    if rng.random() < (0.3 if bare else 0.06):
+        drop_blocks(canvas, art, rng, length_px)
+    for _ in range(pick(rng, (0, 0, 0, 1, 2, 3, 5))):
+        drop_clutter(canvas, art, rng, length_px)
+    piles, jokers = ([], []) if bare else _deal(canvas, art, deck, rng, span)
+    if rng.random() < 0.2:
+        reach = span / 2 + 0.5
+        Hand.any(rng).draw(canvas, Pose.at(rng.uniform(-reach, reach, 2), rng.uniform(0, 2 * pi)))
+    lit = Light.any(rng).on(canvas.picture)
+    lens = Lens.any(rng, _BLUR_AS_FOR_INDEX_PX)
+    if rng.random() < _SHRUNK_SHARE:
+        lens = replace(lens, blur_px=0.3, noise=lens.noise / 3, jpeg_quality=None)
+    picture = lens.shoot(lit, rng)
+    tile = Tile(picture, False, length_px * (deck.index_box[3] - deck.index_box[1]))
+    tile.label(canvas, piles, jokers)
+    return tile
+
+
+def _deal(
+    canvas: Canvas, art: Art, deck: Deck, rng: Rng, span: float
+) -> tuple[list[list[Laid]], list[Laid]]:
+    """Fill a square of `span` card lengths. Returns the face-down piles and the jokers."""
+    piles: list[list[Laid]] = []
+    jokers: list[Laid] = []
+    taken: list[Points] = []
+    face_down_share = pick(rng, (0.15, 0.5, 0.7, 0.9))
+    for _ in range(round(3 + span**2 * rng.uniform(0.4, 1.5))):
+        if face_down := rng.random() < face_down_share:
+            shape = pick(rng, (*[Shape.SQUARED] * 8, Shape.FAN, Shape.STAIRS))
+            show = log_uniform(rng, 0.5, 7) if shape is Shape.SQUARED else rng.uniform(0.2, 1.1)
+            count = pick(rng, (1, 4, 4))
+        else:
+            shape, show = pick(rng, FACE_UP_SHAPES), log_uniform(rng, 0.85, 2.1)
+            count = pick(rng, (1, 1, 1, 4, 4, 7 if shape is Shape.FAN else 3))
+        # People lay piles square to the table's edge more often than at any other angle.
+        turn = rng.normal(0, 0.1) if rng.random() < 0.5 else rng.uniform(0, 2 * pi)
+        place = Pose.at(rng.uniform(-span * 0.45, span * 0.45, 2), turn)
+        poses = [pose.then(place) for pose in arrange(shape, count, deck.index_box, rng, show)]
+        hull = cv2.convexHull(footprint(poses).astype(np.float32))
+        if any(cv2.intersectConvexConvex(hull, other)[0] > 0.01 for other in taken):
+            continue
+        taken.append(hull)
+        if face_down:
+            back = _sized(art.any_back(rng), canvas.card_px(place))
+            piles.append([canvas.lay(back, pose) for pose in poses])
+            continue
+        # Court cards are the faces most like a back or a joker.
+        cards = _COURT_CARDS if rng.random() < 0.35 else DECK
+        for pose in poses:
+            if rng.random() < (0.5 if count == 1 else 0.02):
+                jokers.append(canvas.lay(_sized(art.any_joker(rng), canvas.card_px(pose)), pose))
+            else:
+                canvas.lay(deck.face(pick(rng, cards), canvas.card_px(pose)), pose)
+    return piles, jokers
+
+
+def _sized(picture: Pixels, length_px: float) -> Face:
+    """Shrunk once for a whole pile, and not again for each of its cards."""
+    height_px = length_px * 1.3
+    return Face(resized(picture, height_px * picture.shape[1] / picture.shape[0], height_px))

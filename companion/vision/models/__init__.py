@@ -1,0 +1,1 @@
+"""Running the networks: a picture in, detections out."""

@@ -1,0 +1,76 @@
+"""Cuts corner indices out of a picture, upright and all one size, for the reader."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.game.cards import DECK, Rank
+
+CROP_WH = (32, 48)
+# The index fills this much of the crop's height; the rest forgives a loose fit.
+_INDEX_PX = 37
+# Around an index, this quantile of each colour is bare paper.
+_PAPER_QUANTILE = 0.82
+# These keep a dark or flat crop's noise from being stretched into a pattern: in grey levels, as a
+# share of the paper's brightness, and in standard contrasts.
+_BLACK_LEVEL = 6.0
+_CONTRAST_FLOOR = 0.04
+_MAX_CONTRAST = 4.0
+# Skin is darker than this share of the paper in some colour. It also varies by less than this
+# share across a square of these pixels, as blurred print does not.
+_NOT_PAPER = 0.78
+_FLAT = 0.1
+_BROADER_THAN_INK = np.ones((7, 7), np.uint8)
+
+# In a mirror these look like themselves, near enough. The rest are of the class MIRRORED.
+SYMMETRIC_RANKS = (Rank.ACE, Rank.EIGHT, Rank.QUEEN)
+
+NOT_AN_INDEX = len(DECK)
+MIRRORED = len(DECK) + 1
+READER_CLASSES = (*map(str, DECK), "not-an-index", "mirrored")
+
+
+def cut_index(picture: NDArray[Any], top: NDArray[Any], bottom: NDArray[Any]) -> NDArray[Any]:
+    """The (48, 32, 3) crop of the index that runs from `top` to `bottom`."""
+    width, height = CROP_WH
+    down_x, down_y = (bottom - top) / _INDEX_PX
+    # Sampling a large index sparsely would alias, so it is cut larger and then averaged down.
+    fine = min(4, max(1, round(float(np.hypot(down_x, down_y)) + 0.15)))
+    axes = np.array([(down_y, down_x), (-down_x, down_y)]) / fine
+    origin = (top + bottom) / 2 - 0.5 - axes @ ((np.array(CROP_WH) * fine - 1) / 2)
+    crop = cv2.warpAffine(
+        picture,
+        np.column_stack([axes, origin]),
+        (width * fine, height * fine),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    return crop if fine == 1 else cv2.resize(crop, CROP_WH, interpolation=cv2.INTER_AREA)
+
+
+def hidden_shares(crops: NDArray[Any]) -> NDArray[Any]:
+    """(n,): the share of each crop's rank that lies under something too broad to be ink."""
+    paper = np.quantile(crops[:, 5:43:2, 8:25:2].reshape(len(crops), -1, 3), _PAPER_QUANTILE, 1)
+    tops = np.vstack(list(crops[:, :32] / (paper[:, None, None] + _BLACK_LEVEL).astype(np.float32)))
+    shade = np.minimum(np.minimum(tops[..., 0], tops[..., 1]), tops[..., 2])
+    flat = cv2.morphologyEx(shade, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) < _FLAT
+    middles = cv2.erode((flat & (shade < _NOT_PAPER)).view(np.uint8), _BROADER_THAN_INK)
+    broad = cv2.dilate(middles, _BROADER_THAN_INK, iterations=2)
+    return np.asarray(broad.reshape(len(crops), 32, -1)[:, 8:24, 10:22].mean(axis=(1, 2)))
+
+
+def levelled(crops: NDArray[Any]) -> NDArray[np.float32]:
+    """(n, 48, 32, 3) BGR crops as the reader's (n, 3, 48, 32) RGB input.
+
+    The paper becomes zero, whatever the colour of the lamp, and the ink gets a standard contrast.
+    """
+    planes = np.ascontiguousarray(crops.transpose(0, 3, 1, 2)[:, ::-1]).astype(np.float32)
+    index = np.sort(planes[:, :, 5:43:2, 8:25:2].reshape(len(crops), 3, -1))
+    paper = index[..., round(_PAPER_QUANTILE * index.shape[2]), None] + _BLACK_LEVEL
+    ink = (index + _BLACK_LEVEL) / paper - 1
+    contrast = np.sqrt(np.square(ink).mean(axis=(1, 2), keepdims=True)) + _CONTRAST_FLOOR
+    planes -= (paper - _BLACK_LEVEL)[..., None]
+    planes /= (paper * contrast)[..., None]
+    return planes.clip(-_MAX_CONTRAST, _MAX_CONTRAST, out=planes)

@@ -1,0 +1,180 @@
+"""What the models saw, before any of it is made into cards or piles. All in picture pixels."""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from companion.game.cards import DECK, Card
+
+Picture = NDArray[Any]
+"""(height, width, 3) uint8, BGR."""
+
+Vector = NDArray[Any]
+
+Region = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels."""
+
+# Indices nearer than this, in index heights, are one index. The tightest fans are 0.4 apart.
+SAME_INDEX = 0.28
+# Older looks at an index count for no more than this many, so that a new one still matters.
+_MAX_POOLED_LOOKS = 6
+# A face-down pile's box is about this many card lengths on a side, at an average angle.
+BACK_SIDE = 1.05
+
+
+@dataclass(frozen=True)
+class Zoom:
+    """How much to enlarge a picture for the models. Without `for_cards`, no back is looked for."""
+
+    for_indices: float
+    for_cards: float | None = None
+
+    # The least height at which no index is lost, and the least length at which no back is.
+    WORKING_INDEX_PX: ClassVar = 24.0
+    WORKING_CARD_PX: ClassVar = 64.0
+    # Enlarging further finds nothing that could then be read.
+    MOST: ClassVar = 2.2
+
+    @classmethod
+    def suiting(cls, index_px: float, card_px: float) -> "Zoom":
+        scales = cls.WORKING_INDEX_PX / index_px, cls.WORKING_CARD_PX / card_px
+        return cls(*(min(scale, cls.MOST) for scale in scales))
+
+
+@dataclass(frozen=True, eq=False)
+class Corner:
+    """A corner index. `odds` gives the chance of each card of DECK; the rest is "no card".
+
+    `hidden_share` is the share of its rank that is under a finger, or in very heavy ink.
+    """
+
+    top: Vector
+    bottom: Vector
+    card_centre: Vector
+    score: float
+    odds: Vector
+    hidden_share: float = 0.0
+    looks: int = 1
+
+    @cached_property
+    def middle(self) -> Vector:
+        return np.asarray((self.top + self.bottom) / 2)
+
+    @cached_property
+    def height(self) -> float:
+        return math.dist(self.top, self.bottom)
+
+    @cached_property
+    def down(self) -> Vector:
+        return np.asarray((self.bottom - self.top) / self.height)
+
+    @cached_property
+    def card(self) -> Card:
+        """The likeliest one."""
+        return DECK[int(self.odds.argmax())]
+
+    @cached_property
+    def confidence(self) -> float:
+        return float(self.odds.max())
+
+    @cached_property
+    def card_length(self) -> float:
+        return self.length_from(self.card_centre)
+
+    def length_from(self, centre: Vector) -> float:
+        """The card's length. It holds for standard and jumbo indices: both start at the corner."""
+        return (math.dist(centre, self.middle) + 0.65 * self.height) / 0.6
+
+    def offset_of(self, other: "Corner") -> tuple[float, float]:
+        """How far across and down this card another index lies, in card lengths."""
+        (x, y), (down_x, down_y) = (other.middle - self.middle).tolist(), self.down.tolist()
+        length = (self.card_length + other.card_length) / 2
+        return (x * down_y - y * down_x) / length, (x * down_x + y * down_y) / length
+
+    def centre_gap(self, other: "Corner") -> float:
+        """Between the two cards' centres, in card lengths."""
+        return math.dist(self.card_centre, other.card_centre) / self.card_length
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """A face-down pile or a joker."""
+
+    xyxy: Vector
+    score: float
+
+    @property
+    def centre(self) -> Vector:
+        return np.asarray((self.xyxy[:2] + self.xyxy[2:]) / 2)
+
+    @property
+    def side(self) -> float:
+        return float(np.sqrt(np.prod(self.xyxy[2:] - self.xyxy[:2])))
+
+    @property
+    def corners(self) -> Vector:
+        return np.asarray(self.xyxy[[(0, 1), (2, 1), (2, 3), (0, 3)],])
+
+
+@dataclass(frozen=True)
+class Detections:
+    """`forwards` is how many more indices read forwards than backwards, as in a mirror."""
+
+    corners: list[Corner] = field(default_factory=list)
+    backs: list[Patch] = field(default_factory=list)
+    jokers: list[Patch] = field(default_factory=list)
+    forwards: float = 0.0
+
+    def placed(self, origin: tuple[int, int], *, flipped: bool) -> "Detections":
+        """In the pixels of a picture from which this part was cut, and perhaps then flipped."""
+        sign = np.array((-1 if flipped else 1, 1))
+
+        def corner(c: Corner) -> Corner:
+            top, bottom, centre = np.array([c.top, c.bottom, c.card_centre]) * sign + origin
+            return Corner(top, bottom, centre, c.score, c.odds, c.hidden_share)
+
+        def patch(p: Patch) -> Patch:
+            return Patch(np.sort(p.xyxy.reshape(2, 2) * sign + origin, axis=0).ravel(), p.score)
+
+        backs, jokers = list(map(patch, self.backs)), list(map(patch, self.jokers))
+        return Detections(list(map(corner, self.corners)), backs, jokers, self.forwards)
+
+    def pooled_with(self, earlier: list[Corner]) -> "Detections":
+        """Add earlier looks at cards that have not moved since."""
+        corners = list(self.corners)
+        middles = np.array([corner.middle for corner in corners]).reshape(-1, 2)
+        for old in earlier:
+            distances = np.hypot(*(middles - old.middle).T)
+            if len(distances) and distances.min() < SAME_INDEX * old.height:
+                nearest = int(distances.argmin())
+                corners[nearest] = _pooled(old, corners[nearest])
+            else:
+                corners.append(old)
+        return replace(self, corners=corners)
+
+
+def _pooled(old: Corner, new: Corner) -> Corner:
+    if old.down @ new.down < 0:
+        return max(old, new, key=lambda corner: corner.confidence)
+    # A sure look that contradicts the old ones leaves the card in doubt until the next.
+    contradicts = new.confidence > 0.9 and new.odds.argmax() != old.odds.argmax()
+    looks = 1 if contradicts else min(old.looks, _MAX_POOLED_LOOKS)
+    # A look that fits the index badly says little about which card it is.
+    weight = looks * (old.odds.sum() / new.odds.sum()) ** 2
+
+    def mean(was: Vector, now: Vector) -> Vector:
+        return np.asarray((was * weight + now) / (weight + 1))
+
+    return Corner(
+        mean(old.top, new.top),
+        mean(old.bottom, new.bottom),
+        mean(old.card_centre, new.card_centre),
+        max(old.score, new.score),
+        mean(old.odds, new.odds),
+        (old.hidden_share * looks + new.hidden_share) / (looks + 1),
+        looks + 1,
+    )

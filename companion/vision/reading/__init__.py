@@ -1,0 +1,1 @@
+"""One picture to piles: the table's plane, settling, grouping and advice."""

@@ -1,0 +1,106 @@
+"""What to do about the camera and the light, from what can be measured in a frame."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from companion.game.piles import Pile, Point
+from companion.game.table import TableView
+from companion.vision.models.detections import Picture
+from companion.vision.models.grid_network import scaled
+
+# Below this, whole claims start to be misread: a standard card about 100 px long.
+_MIN_INDEX_PX = 20
+_INDEX_PER_BACK_SIDE = 0.19
+# The grey level of the brightest things, which are the cards. Below it, noise drowns the indices.
+_MIN_WHITE = 70
+# How far the sharpest edges are spread, as a share of an index's height.
+_MAX_BLUR = 0.13
+# With no card to measure by, indices are taken to be this share of the picture's longer side.
+_USUAL_INDEX = 0.018
+# Glare is a patch burnt out to this level, this many of the small copy's pixels across.
+_BURNT_OUT = 250
+_GLARE_PX = 9
+# Or a pile whose darkest ink is washed out to this share of its paper's brightness.
+_WASHED_OUT = 0.72
+_SMALL_SIDE_PX = 240
+
+
+@dataclass(frozen=True)
+class Advice:
+    """`at` is where in the picture the trouble is, if it is anywhere in particular."""
+
+    kind: str
+    text: str
+    at: Point | None = None
+
+
+def camera_advice(frame: Picture, view: TableView) -> list[Advice]:
+    """The most pressing first. An empty list means that all is well."""
+    grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
+    shrink = _SMALL_SIDE_PX / max(grey.shape)
+    small = scaled(
+        grey, (max(1, round(grey.shape[1] * shrink)), max(1, round(grey.shape[0] * shrink)))
+    )
+    if np.percentile(small, 99.7) < _MIN_WHITE:
+        return [Advice("dark", "It is too dark. Turn on a lamp, or bring one closer.")]
+    piles = [tracked.pile for tracked in view.piles if tracked.seen]
+    index_px = _index_px(piles)
+    advice = []
+    if index_px is not None and index_px < _MIN_INDEX_PX:
+        advice.append(Advice("far", "The cards look too small. Move the camera closer."))
+    elif _blur_px(grey) > _MAX_BLUR * (index_px or _USUAL_INDEX * max(grey.shape)):
+        advice.append(
+            Advice("focus", "The picture is blurred. Focus the camera, or wipe its lens.")
+        )
+    if glare_at := next(_glare(grey, small, [pile for pile in piles if pile.cards]), None):
+        advice.append(Advice("glare", "There is glare here. Move the lamp to one side.", glare_at))
+    if cut_off := next((pile for pile in piles if _off_the_edge(pile, view.size_wh)), None):
+        text = "This pile is off the edge. Move it in, or move the camera back."
+        advice.append(Advice("edge", text, cut_off.centre))
+    if not piles:
+        advice.append(Advice("no-cards", "No cards in sight. Lay a few face up under the camera."))
+    return advice
+
+
+def _index_px(piles: list[Pile]) -> float | None:
+    heights = [seen.index_height_px for pile in piles for seen in pile.cards] or [
+        float(np.sqrt(np.ptp(pile.outline, axis=0).prod())) * _INDEX_PER_BACK_SIDE for pile in piles
+    ]
+    return float(np.percentile(heights, 25)) if heights else None
+
+
+def _blur_px(grey: Picture) -> float:
+    """The width of the sharpest strong edges: the step that they climb, over their slope."""
+    smooth = cv2.blur(grey, (2, 2))
+    slope, step = (
+        cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8))[::3, ::3]
+        for side in (3, 17)
+    )
+    strong = step > max(30, 0.6 * float(np.percentile(step, 99.8)))
+    if not strong.any():
+        return 0.0
+    return 2 / max(0.05, float(np.percentile(slope[strong] / step[strong], 97)))
+
+
+def _glare(grey: Picture, small: Picture, face_up: list[Pile]) -> Iterator[Point]:
+    enlarge = grey.shape[1] / small.shape[1]
+    burnt = (small >= _BURNT_OUT).astype(np.uint8)
+    for pile in face_up:
+        cv2.fillConvexPoly(burnt, np.rint(np.divide(pile.outline, enlarge)).astype(np.int32), (0,))
+        x, y, width, height = cv2.boundingRect(np.clip(pile.outline, 0, None).astype(np.int32))
+        patch = grey[y + height // 5 : y + height * 4 // 5, x + width // 5 : x + width * 4 // 5]
+        if patch.size and patch.min() > _WASHED_OUT * patch.max():
+            yield pile.centre
+    patches = cv2.erode(burnt, np.ones((_GLARE_PX, _GLARE_PX), np.uint8))
+    # A white table may be burnt out all over and do no harm.
+    if patches.any() and burnt.mean() < 0.3:
+        *_, (x, y) = cv2.minMaxLoc(cv2.distanceTransform(patches, cv2.DIST_L2, 3))
+        yield x * enlarge, y * enlarge
+
+
+def _off_the_edge(pile: Pile, size_wh: tuple[int, int]) -> bool:
+    outline = np.array(pile.outline)
+    return bool(outline.min() < 2 or (outline.max(axis=0) > np.subtract(size_wh, 2)).any())

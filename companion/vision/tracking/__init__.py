@@ -1,0 +1,1 @@
+"""Frames to detections over time: what moved, what hides the table, and drift."""

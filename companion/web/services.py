@@ -1,0 +1,39 @@
+"""What the views work with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import cast
+
+from flask import current_app
+
+from companion.history import History
+from companion.live.demo import DemoSource
+from companion.live.evening import Evening
+from companion.web.guards import Passes
+
+
+@dataclass(frozen=True)
+class Services:
+    """The URLs are for phones, and None without --lan.
+
+    `demo` is set in the demo itself. `open_demo` starts one beside a real table, and gives its URL.
+    """
+
+    evening: Evening
+    history: History
+    lan_url: str | None = None
+    secure_lan_url: str | None = None
+    demo: DemoSource | None = None
+    open_demo: Callable[[], str] | None = None
+
+
+def services() -> Services:
+    return cast(Services, current_app.extensions["services"])
+
+
+def evening() -> Evening:
+    return services().evening
+
+
+def passes() -> Passes:
+    return cast(Passes, current_app.extensions["passes"])

@@ -1,0 +1,79 @@
+import socket
+import threading
+import time
+from contextlib import closing, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
+
+import pytest
+
+from companion.errors import InputError
+from companion.media.camera import Health, open_source
+from companion.media.pictures import encode_jpeg
+from tests.media.recordings import number_of, numbered, record
+from tests.waiting import eventually
+
+
+class MjpegCamera(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(200)
+        self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+        self.end_headers()
+        with suppress(OSError):
+            for number in count():
+                if self.server.state == "off":
+                    return
+                jpeg = encode_jpeg(numbered(0 if self.server.state == "frozen" else number))
+                head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n"
+                self.wfile.write(head.encode() + jpeg + b"\r\n")
+                time.sleep(0.02)
+
+    def log_message(self, *args):
+        pass
+
+
+@pytest.fixture
+def stream():
+    with ThreadingHTTPServer(("127.0.0.1", 0), MjpegCamera) as server:
+        server.state = "on"
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        yield server
+        server.state = "off"
+        server.shutdown()
+
+
+def test_a_stream_that_freezes_or_drops_says_so_and_comes_back(stream):
+    address = f"127.0.0.1:{stream.server_port}/video"
+    with closing(open_source(f"http://ann:secret@{address}?key=secret")) as source:
+        assert eventually(lambda: source.next_frame(1)).picture.shape == (64, 96, 3)
+        assert source.status().name == f"http://{address}"
+        for state, health in [("frozen", Health.FROZEN), ("off", Health.LOST), ("on", Health.LIVE)]:
+            stream.state = state
+            eventually(lambda health=health: source.status().health is health)
+
+
+def test_a_stream_that_is_not_there_is_refused_without_its_password():
+    with socket.socket() as unlistening:
+        unlistening.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match="cannot open") as refusal:
+            open_source(f"http://ann:secret@127.0.0.1:{unlistening.getsockname()[1]}/")
+    assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("source", ["file:///a.mp4", "http://[", "missing.mp4", "x" * 5000])
+def test_a_source_that_makes_no_sense_is_refused(source):
+    with pytest.raises(InputError):
+        open_source(source)
+
+
+def test_a_video_file_plays_no_faster_than_it_was_shot_then_holds_its_last_picture(tmp_path):
+    path = record(tmp_path / "game.mp4", [0, 100, 600])
+    opened_at = time.monotonic()
+    with closing(open_source(str(path))) as source:
+        last = eventually(
+            lambda: (frame := source.next_frame(1)) and number_of(frame.picture) == 2 and frame
+        )
+        assert last.at >= opened_at + 0.59
+        held = eventually(lambda: source.next_frame(1))
+        assert held.at > last.at
+        assert number_of(held.picture) == 2

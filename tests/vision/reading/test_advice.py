@@ -1,0 +1,40 @@
+import cv2
+import pytest
+
+from companion.vision.reading.advice import camera_advice
+from companion.vision.tracking.tracker import Tracker
+from tests.scenes import Scene, shipped_reader
+
+
+def advice_on(frame):
+    return camera_advice(frame, Tracker(shipped_reader()).observe(frame, 0))
+
+
+@pytest.fixture(scope="module")
+def frame():
+    scene = Scene()
+    return scene.photo(scene.up("7C 7D 7H 7S", -3), scene.up("KC 2D 9H AS", 0), scene.down(3, 0))
+
+
+def test_a_good_picture_needs_no_advice(frame):
+    assert advice_on(frame) == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "spoil"),
+    [
+        ("dark", lambda frame: frame // 6),
+        ("far", lambda frame: cv2.resize(frame, (900, 506), interpolation=cv2.INTER_AREA)),
+        ("focus", lambda frame: cv2.GaussianBlur(frame, (0, 0), 3)),
+        ("edge", lambda frame: frame[:, 400:]),
+        ("no-cards", lambda frame: cv2.add(frame[:300], (60, 60, 60))),
+    ],
+)
+def test_each_fault_is_named(frame, kind, spoil):
+    assert advice_on(spoil(frame))[0].kind == kind
+
+
+def test_glare_is_pointed_at(frame):
+    [advice] = advice_on(cv2.circle(frame.copy(), (1400, 220), 110, (255, 255, 255), -1))
+    assert advice.kind == "glare"
+    assert advice.at == pytest.approx((1400, 220), abs=30)
