@@ -61,6 +61,7 @@ class Role(Enum):
     HOST = "host"
     SEAT = "seat"
     CAMERA = "camera"
+    WATCH = "watch"
 
 
 @dataclass(frozen=True)

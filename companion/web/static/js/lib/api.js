@@ -3,6 +3,13 @@
 const TIMEOUT_MS = 8000;
 const code = new URLSearchParams(location.search).get("code");
 
+/** Whether this is the dashboard on a TV or tablet, which may look and change nothing. */
+export const watching = location.pathname === "/watch";
+
+/** An address for an element's `src`, which can send no header. */
+export const withCode = (path) =>
+  code ? `${path}${path.includes("?") ? "&" : "?"}${new URLSearchParams({ code })}` : path;
+
 /** The server's own refusal, as opposed to no answer at all. */
 export class Refusal extends Error {
   constructor(message, status) {
