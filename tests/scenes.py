@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from companion.game.cards import Card
+from companion.simulation.scenes.cameras import Viewpoint
 from companion.simulation.scenes.layouts import Pose, Shape
 from companion.simulation.scenes.tables import Setting
 from companion.vision.reading.recogniser import Recogniser
@@ -24,9 +25,9 @@ def cards(text):
 class Scene:
     """The project's own deck on felt. Places are in card lengths from the picture's centre."""
 
-    def __init__(self, seed=0, size_wh=(1920, 1080)):
+    def __init__(self, seed=0, size_wh=(1920, 1080), viewpoint=Viewpoint.ABOVE):
         self.rng = np.random.default_rng(seed)
-        self.setting = Setting.house(self.rng, size_wh)
+        self.setting = Setting.house(self.rng, size_wh, viewpoint)
 
     def up(self, text, x=0.0, y=0.0, shape=Shape.FAN, angle=0.0):
         return self.setting.face_up(cards(text), shape, Pose(x, y, angle), self.rng)

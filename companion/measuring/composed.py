@@ -13,6 +13,7 @@ from companion.game.piles import Pile, Verdict
 from companion.simulation.art.decks import Face
 from companion.simulation.art.library import Art
 from companion.simulation.art.paint import Pixels, Rng, ellipse_points, pick, polygon, project
+from companion.simulation.scenes.cameras import Viewpoint
 from companion.simulation.scenes.canvas import Canvas
 from companion.simulation.scenes.layouts import Pose, Shape
 from companion.simulation.scenes.tables import (
@@ -40,7 +41,7 @@ class Conditions:
     name: str
     size_wh: tuple[int, int] = FULL_HD
     shapes: tuple[Shape, ...] = TIDY_SHAPES
-    tilt_deg: float | None = None
+    viewpoint: Viewpoint = Viewpoint.ABOVE
     mirrored: bool = False
     touching: bool = False
     pooled: bool = False
@@ -50,7 +51,7 @@ CONDITIONS = (
     Conditions("1080p"),
     Conditions("720p", (1280, 720)),
     Conditions("720p, a second pooled", (1280, 720), pooled=True),
-    Conditions("1080p, 45 degrees", tilt_deg=45),
+    Conditions("1080p, 45 degrees", viewpoint=Viewpoint.AT_45),
     Conditions("1080p, loose heaps", shapes=(Shape.HEAP,)),
     Conditions(
         "1080p, edge to edge where it fits",
@@ -83,7 +84,7 @@ class ClaimTable:
 
 
 def claim_table(art: Art, conditions: Conditions, rng: Rng) -> ClaimTable:
-    setting = Setting.any(art, rng, conditions.size_wh, conditions.tilt_deg)
+    setting = Setting.any(art, rng, conditions.size_wh, conditions.viewpoint)
     if conditions.mirrored:
         flip = np.array([(-1, 0, conditions.size_wh[0]), (0, 1, 0), (0, 0, 1)])
         setting = replace(setting, view=flip @ setting.view)
@@ -92,7 +93,7 @@ def claim_table(art: Art, conditions: Conditions, rng: Rng) -> ClaimTable:
     n = int(rng.integers(4))
     cheat[n], middle[n] = middle[n], cheat[n]
     sets = [four_of(rank, rng) for rank in _shuffled([r for r in Rank if r not in pair], rng)]
-    bottom, top = pile_places(2)
+    bottom, top = setting.places(2)
     top = [top[n] for n in rng.permutation(6)]
     face_down = [setting.face_down(place, rng) for place in top[3:]]
     # A long pile can leave the next one no room, and then the table is laid afresh.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from math import cos, pi, radians, sin
+from math import pi
 
 import cv2
 import numpy as np
@@ -12,7 +12,14 @@ from companion.simulation.art.decks import Deck, Face, house_deck
 from companion.simulation.art.library import Art
 from companion.simulation.art.paint import Pixels, Points, Rng, pick, project
 from companion.simulation.art.patterns import draw_back, draw_surface
-from companion.simulation.scenes.canvas import Canvas, Finish, overhead_view
+from companion.simulation.scenes.cameras import (
+    LENSES_DEG,
+    MOST_TILT_FROM_ABOVE_DEG,
+    Viewpoint,
+    table_in_a_room,
+    view_from,
+)
+from companion.simulation.scenes.canvas import Canvas, Finish
 from companion.simulation.scenes.layouts import CARD_WIDTH, Pose, Shape, arrange, footprint
 from companion.simulation.scenes.optics import Lens, Light
 
@@ -29,10 +36,8 @@ LOOK_ALIKES = (
 )
 TIDY_SHAPES = (Shape.FAN, Shape.FAN, Shape.FAN, Shape.ROW, Shape.COLUMN, Shape.STAIRS)
 
-# A table 1 m wide fills the picture: cards are 170 px long at 1080p, and a fan shows 27 px of each.
-_TABLE_WH = (1920 / 170, 1080 / 170)
+# A fan shows 14 mm of each card.
 _STRIP = 27 / 170
-_CAMERA_DISTANCE = 13.0
 _BOTTOM_SIX = [(x, 2.1, 0.0) for x in (-4.4, -2.64, -0.88, 0.88, 2.64, 4.4)]
 _BOTTOM_THREE = [(x, 2.1, 0.0) for x in (-1.85, 0.0, 1.85)]
 _LEFT_THREE = [(-4.3, y, pi / 2) for y in (-1.85, 0.0, 1.85)]
@@ -47,6 +52,11 @@ _PLACES = {
         [(-x, -y, -turn) for x, y, turn in _LEFT_THREE],
     ),
 }
+# Left of a laptop, from near to far: two rows of three. Those on its right mirror them.
+_LAPTOP_ROWS_X = (-1.25, -2.5)
+_LAPTOP_PLACES_Y = (1.55, 0.0, -1.55)
+# From a pile's place to its corner that is first to leave a laptop's picture.
+_PILE_CORNER = (-0.62, 0.75)
 
 
 def pile_places(sides: int) -> list[list[Pose]]:
@@ -95,24 +105,56 @@ class Setting:
     light: Light
     lens: Lens
     finish: Finish = Finish()  # noqa: RUF009  (it is frozen)
+    viewpoint: Viewpoint = Viewpoint.ABOVE
 
     @classmethod
-    def house(cls, rng: Rng, size_wh: tuple[int, int] = FULL_HD) -> "Setting":
+    def house(
+        cls, rng: Rng, size_wh: tuple[int, int] = FULL_HD, viewpoint: Viewpoint = Viewpoint.ABOVE
+    ) -> "Setting":
         """The project's own deck on green felt, well lit."""
-        table = draw_surface(rng, size_wh, (72, 112, 44))
-        view = _fitted_view(size_wh, radians(6))
-        return cls(house_deck(), draw_back(rng), table, view, Light.any(rng, 0.25), Lens())
+        felt, view = draw_surface(rng, size_wh, (72, 112, 44)), view_from(viewpoint, size_wh)
+        back, light = draw_back(rng), Light.any(rng, 0.25)
+        table = table_in_a_room(felt, view, viewpoint, rng)
+        return cls(house_deck(), back, table, view, light, Lens(), viewpoint=viewpoint)
 
     @classmethod
     def any(
-        cls, art: Art, rng: Rng, size_wh: tuple[int, int] = FULL_HD, tilt_deg: float | None = None
+        cls,
+        art: Art,
+        rng: Rng,
+        size_wh: tuple[int, int] = FULL_HD,
+        viewpoint: Viewpoint = Viewpoint.ABOVE,
     ) -> "Setting":
-        """One of the art's printed decks as it is, with some tilt, uneven light and noise."""
+        """One of the art's printed decks as it is, through any lens, in uneven light and noise."""
         deck = pick(rng, art.decks) if art.decks else house_deck(int(rng.integers(1, 2**31)))
-        view = _fitted_view(size_wh, radians(rng.uniform(0, 15) if tilt_deg is None else tilt_deg))
+        if viewpoint is Viewpoint.ABOVE:
+            tilt_deg = rng.uniform(0, MOST_TILT_FROM_ABOVE_DEG)
+            view = view_from(viewpoint, size_wh, tilt_from_above_deg=tilt_deg)
+        else:
+            view = view_from(viewpoint, size_wh, rng.uniform(*LENSES_DEG))
         lens = Lens(rng.uniform(0.45, 0.9), noise=rng.uniform(1.5, 5), jpeg_quality=75)
-        table = art.any_surface(rng, size_wh)
-        return cls(deck, art.any_back(rng), table, view, Light.any(rng, 0.7), lens)
+        table = table_in_a_room(art.any_surface(rng, size_wh), view, viewpoint, rng)
+        back, light = art.any_back(rng), Light.any(rng, 0.7)
+        return cls(deck, back, table, view, light, lens, viewpoint=viewpoint)
+
+    def places(self, sides: int) -> list[list[Pose]]:
+        """For each side, where its piles lie. By a laptop, sides run clockwise from its left."""
+        if self.viewpoint is not Viewpoint.LAPTOP:
+            return pile_places(sides)
+        left = []
+        for y in _LAPTOP_PLACES_Y:
+            left += [Pose(x, y - self._set_back(x), pi / 2) for x in _LAPTOP_ROWS_X]
+        around = left + [Pose(-place.x, place.y, -place.angle) for place in reversed(left)]
+        each = len(around) // sides
+        return [around[first : first + each] for first in range(0, len(around), each)]
+
+    def _set_back(self, x: float) -> float:
+        """How much further from a laptop a row must lie for a narrow lens to see all of it."""
+        corner = np.add((x, _LAPTOP_PLACES_Y[0]), _PILE_CORNER)
+        steps = np.arange(0, 3, 0.05)
+        return float(
+            steps[np.argmax(project(self.view, corner - np.outer(steps, (0, 1)))[:, 0] > 0)]
+        )
 
     def face_down(self, place: Pose, rng: Rng) -> LaidPile:
         poses = arrange(Shape.SQUARED, 4, self.deck.index_box, rng, rng.uniform(1, 3))
@@ -130,9 +172,11 @@ class Setting:
                 return LaidPile(tuple(pose.then(turned) for pose in poses), tuple(cards))
 
     def middle(self, cards: Sequence[Card], rng: Rng) -> list[LaidPile]:
+        """In a row between the sides, which by a laptop runs away from it."""
         step = CARD_WIDTH + rng.uniform(0.08, 0.2)
+        row = Pose(angle=pi / 2 if self.viewpoint is Viewpoint.LAPTOP else 0)
         return [
-            LaidPile((Pose((n - 1.5) * step, *rng.normal(0, 0.025, 2)),), (card,))
+            LaidPile((Pose((n - 1.5) * step, *rng.normal(0, 0.025, 2)).then(row),), (card,))
             for n, card in enumerate(cards)
         ]
 
@@ -171,13 +215,6 @@ class Setting:
             any(clear(pose.place(box * end), poses[n + 1 :]) for end in (1, -1))
             for n, pose in enumerate(poses)
         )
-
-
-def _fitted_view(size_wh: tuple[int, int], tilt: float) -> Points:
-    """Keeps the nearest row of piles inside the picture."""
-    nearness = 1 / (1 - sin(tilt) * 2.9 / _CAMERA_DISTANCE)
-    zoom = min(1.0, 1.05 / nearness, 1.06 / (nearness * cos(tilt)))
-    return overhead_view(size_wh, size_wh[0] / _TABLE_WH[0] * zoom, tilt, _CAMERA_DISTANCE)
 
 
 def lay_apart(
