@@ -1,16 +1,12 @@
 import pytest
 
-from companion.errors import InputError
-from companion.hearing import load_model
 from companion.training.hearing.rooms import Room
+from tests.live.shouts import speech_model
 
 
 @pytest.fixture(scope="session")
 def model():
-    try:
-        return load_model()
-    except InputError as error:
-        pytest.skip(str(error))
+    return speech_model()
 
 
 @pytest.fixture(scope="session")

@@ -10,17 +10,18 @@ import pytest
 import soundfile
 import soxr
 
-from companion.errors import InputError
 from companion.hearing import load_model
+from companion.hearing.phrase.download import NotDownloadedError
 
 RATE = 48_000
 
 
 @cache
 def speech_model():
+    """Skips the test only if the model cannot be downloaded. A loader that is broken fails it."""
     try:
         return load_model(None, None)
-    except InputError as error:
+    except NotDownloadedError as error:
         pytest.skip(str(error))
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from companion.errors import InputError
 
 REPOSITORY = "Xenova/whisper-tiny.en"
+REVISION = "79fb389fc764e7c395bd330e9531d9d32ada7049"  # Every weight and threshold is fitted to it.
 FOLDER_VARIABLE = "COMPANION_SPEECH_MODEL"
 TOKENIZER = "tokenizer.json"
 ENCODER = "onnx/encoder_model_quantized.onnx"
@@ -17,6 +18,10 @@ DECODER = "onnx/decoder_model_merged_quantized.onnx"
 _SHARES = {TOKENIZER: 0.05, ENCODER: 0.24, DECODER: 0.71}
 
 Progress = Callable[[float], None]
+
+
+class NotDownloadedError(InputError):
+    """The model is not on this machine, and its hub cannot be reached."""
 
 
 def model_files(folder: Path | None, progress: Progress | None) -> dict[str, Path]:
@@ -36,25 +41,39 @@ def _in_folder(folder: Path, name: str) -> Path:
 
 
 def _from_hub(progress: Progress) -> dict[str, Path]:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import try_to_load_from_cache
+
+    for revision in (REVISION, "main"):  # Version 0.1.0 fetched the latter, which still serves.
+        cached = {
+            name: Path(path)
+            for name in _SHARES
+            if isinstance(path := try_to_load_from_cache(REPOSITORY, name, revision=revision), str)
+        }
+        if len(cached) == len(_SHARES):
+            return cached
+    return _download(progress)
+
+
+def _download(progress: Progress) -> dict[str, Path]:
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import LocalEntryNotFoundError
 
     # The client warns of each retry, and the one line below says all that a player needs.
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     paths, done = {}, 0.0
     for name, share in _SHARES.items():
-        path = try_to_load_from_cache(REPOSITORY, name)
-        if not isinstance(path, str):
-            progress(done)
-            try:
-                path = hf_hub_download(REPOSITORY, name, tqdm_class=_bar(progress, done, share))
-            except Exception as error:  # The client's transports share no base class.
-                raise InputError(
-                    f"Could not download the speech model {REPOSITORY} ({type(error).__name__}). "
-                    f"Go online once, or name its folder with --speech-model or {FOLDER_VARIABLE}."
-                ) from error
-            progress(done + share)
-        paths[name] = Path(path)
+        progress(done)
+        bar = _bar(progress, done, share)
+        try:
+            paths[name] = Path(hf_hub_download(REPOSITORY, name, revision=REVISION, tqdm_class=bar))
+        except Exception as error:  # The client's transports share no base class.
+            offline = isinstance(error, LocalEntryNotFoundError)
+            raise (NotDownloadedError if offline else InputError)(
+                f"Could not download the speech model {REPOSITORY} ({type(error).__name__}). "
+                f"Go online once, or name its folder with --speech-model or {FOLDER_VARIABLE}."
+            ) from error
         done += share
+    progress(1.0)
     return paths
 
 

@@ -68,6 +68,7 @@ class Phrase:
         self._cases = [self._in_any_case(token) for token in self._tokens]
         self._pauses = [model.tokens(pause)[0] for pause in _PAUSES]
         self._initial = np.array([index == 0 for word in spelt for index in range(len(word))])
+        self._in_pieces = np.array([len(word) > 1 for word in spelt for _ in word])
         # A slow shout takes about this long; the first look is never shorter than 1.3 s.
         self.length_s = float(np.clip(0.09 * len(" ".join(words)), 1.3, 2.8))
 
@@ -88,7 +89,8 @@ class Phrase:
             self._slack[-1] = _BOND_SLACK_NATS
             self._least_rival[-1] = _BOND_RIVAL_NATS
         share = _FIRST_WORD_SLACK if len(words) > 1 else _ONLY_WORD_SLACK
-        self._slack[0] = max(share * self._surprise[0], _SPELLING_SLACK_NATS)
+        if not self._in_pieces[0]:
+            self._slack[0] = max(share * self._surprise[0], _SPELLING_SLACK_NATS)
 
     def fit(self, samples: Floats) -> Fit:
         """How well the sound's first words fit the phrase."""
@@ -97,10 +99,11 @@ class Phrase:
         by_word = 0.46 * plain + 0.69 * self._surprise + 0.76 * rival
         evidence = 0.8 * plain[0] + 0.21 * hinted.sum() + by_word[self._initial].sum()
         evidence += self._head_start
-        # Only with the hint does the model know how the rest of a rare word is spelt.
-        leads = np.where(self._initial, plain - rival, hinted - hinted_rival)
-        clearance = np.minimum(leads, plain - self._least_rival) + self._slack
-        return Fit(float(evidence), float(clearance.min()), float(leads.min()), voices)
+        # Only with the hint does the model know how a rare word is spelt.
+        lead = np.where(self._initial, plain - rival, hinted - hinted_rival).min()
+        spelt = np.where(self._in_pieces, hinted - hinted_rival, plain - rival)
+        clearance = np.minimum(spelt, plain - self._least_rival) + self._slack
+        return Fit(float(evidence), float(clearance.min()), float(lead), voices)
 
     def opening(self, samples: Floats) -> float:
         """Nats by which a syllable is more like the phrase's first than noise is, in both ways."""

@@ -35,9 +35,9 @@ class SpeechModel:
         from companion.hearing.phrase import graphs
 
         self._tokenizer = Tokenizer.from_file(files[download.TOKENIZER]).compile()
-        self._encoder = _session(graphs.short_encoder(files[download.ENCODER]))
+        self._encoder = open_session(graphs.short_encoder(files[download.ENCODER]))
         self._decoder, self._vocabulary = map(
-            _session, graphs.one_pass_decoder(files[download.DECODER])
+            open_session, graphs.one_pass_decoder(files[download.DECODER])
         )
         self._start = self.tokens("<|startoftranscript|><|notimestamps|>")
         self._before = self.tokens("<|startofprev|>")
@@ -89,8 +89,10 @@ def load_model(
         ) from error
 
 
-def _session(model: bytes) -> Any:
+def open_session(model: bytes) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # The other cores are the camera's.
     options.log_severity_level = 3
+    # The decoder's weights are signed bytes, whose products overflow on x86 without VNNI.
+    options.add_session_config_entry("session.x64quantprecision", "1")
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

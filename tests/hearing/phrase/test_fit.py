@@ -24,6 +24,11 @@ def test_a_table_may_call_any_phrase_and_then_james_bond_is_no_call(model, room,
     assert call.at == pytest.approx(3.0, abs=0.15)
 
 
+@pytest.mark.parametrize("player", ["Ann", "Cy", "Di"])
+def test_a_word_that_the_model_would_spell_otherwise_is_heard(model, room, player):
+    assert hear(model, record(room, shout(player, 0.5, "Chanhassen!")), phrase="Chanhassen")
+
+
 def test_how_the_phrase_is_typed_makes_no_difference(model, room):
     samples = record(room, shout("Ann", 0.5))
     assert hear(model, samples, phrase=" JAMES  bond!!") == hear(model, samples) != []
