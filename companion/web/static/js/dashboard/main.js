@@ -5,20 +5,20 @@ import { keepInStep } from "../lib/clock.js";
 import { byId } from "../lib/dom.js";
 import { onState, poll } from "./store.js";
 
-import "./bar.js";
-import "./camera.js";
-import "./deal.js";
-import "./deck.js";
-import "./help.js";
-import "./keys.js";
-import "./notices.js";
+import "./frame/bar.js";
+import "./set-up/camera.js";
+import "./game/deal.js";
+import "./set-up/deck.js";
+import "./frame/help.js";
+import "./frame/keys.js";
+import "./frame/notices.js";
 import "./phones.js";
-import "./play.js";
-import "./review.js";
-import "./set-up.js";
-import "./sound-check.js";
-import "./sounds.js";
-import "./stage.js";
+import "./game/play.js";
+import "./calls/review.js";
+import "./set-up/players.js";
+import "./set-up/sound-check.js";
+import "./sound/tones.js";
+import "./calls/stage.js";
 
 onState(({ phase }) => {
   const shown = byId(phase === "over" ? "play" : phase);

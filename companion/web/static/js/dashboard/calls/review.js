@@ -1,9 +1,9 @@
 // Every call of this game: step through its seconds, look at each pile, and correct anything.
 
-import { button, byId, html, redraw, setText } from "../lib/dom.js";
-import { MARKS, minutes, VERDICTS } from "./pieces.js";
+import { button, byId, html, redraw, setText } from "../../lib/dom.js";
+import { MARKS, minutes, VERDICTS } from "../pieces.js";
 import { editPile } from "./pile-editor.js";
-import { act, correct, onState, state } from "./store.js";
+import { act, correct, onState, state } from "../store.js";
 
 const [dialog, slider, film] = ["review", "review-step", "review-picture"].map(byId);
 let chosen = null;

@@ -1,8 +1,8 @@
 // The bar at the top, and stopping a game part-way.
 
-import { button, byId, redraw, setText } from "../lib/dom.js";
-import { sideOf } from "./pieces.js";
-import { act, correct, goTo, onState, state } from "./store.js";
+import { button, byId, redraw, setText } from "../../lib/dom.js";
+import { sideOf } from "../pieces.js";
+import { act, correct, goTo, onState, state } from "../store.js";
 
 export const togglePause = () =>
   state.demo

@@ -1,8 +1,8 @@
 // The camera's picture, with seats that can be dragged or moved with the arrow keys.
 
-import { picture } from "../lib/api.js";
-import { html, redraw, sleep } from "../lib/dom.js";
-import { act, onState } from "./store.js";
+import { picture } from "../../lib/api.js";
+import { html, redraw, sleep } from "../../lib/dom.js";
+import { act, onState } from "../store.js";
 
 const FRAME_MS = 130;
 const NUDGE = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

@@ -1,8 +1,8 @@
 // How to play, in four pictures.
 
-import { byId, html } from "../lib/dom.js";
-import { card, pile } from "./pieces.js";
-import { state } from "./store.js";
+import { byId, html } from "../../lib/dom.js";
+import { card, pile } from "../pieces.js";
+import { state } from "../store.js";
 
 const tile = (art, title, text) =>
   html(

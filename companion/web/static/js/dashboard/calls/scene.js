@@ -1,8 +1,8 @@
 // The camera's picture of a claim, zoomed to its piles, with a mark on each and the wrong card ringed.
 
-import { picture } from "../lib/api.js";
-import { byId, redraw, svg } from "../lib/dom.js";
-import { MARKS } from "./pieces.js";
+import { picture } from "../../lib/api.js";
+import { byId, redraw, svg } from "../../lib/dom.js";
+import { MARKS } from "../pieces.js";
 
 const [scene, image, marks] = ["scene", "scene-picture", "scene-marks"].map(byId);
 let shown = null;

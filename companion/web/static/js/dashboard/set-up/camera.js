@@ -1,10 +1,10 @@
 // Choosing a camera, and its advice. In mid-game the same panel opens in a dialog.
 
-import { get, post } from "../lib/api.js";
-import { byId, html, redraw, setText } from "../lib/dom.js";
-import { openPhones } from "./phones.js";
+import { get, post } from "../../lib/api.js";
+import { byId, html, redraw, setText } from "../../lib/dom.js";
+import { openPhones } from "../phones.js";
 import { mountPreview } from "./preview.js";
-import { act, onState, state, toast } from "./store.js";
+import { act, onState, state, toast } from "../store.js";
 
 const LOOK_FOR_CAMERAS_MS = 3000;
 

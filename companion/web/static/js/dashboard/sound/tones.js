@@ -1,7 +1,7 @@
 // Chimes, and the winner's name. In play the dashboard never speaks, so it cannot make a call.
 
-import { byId, setText } from "../lib/dom.js";
-import { onState } from "./store.js";
+import { byId, setText } from "../../lib/dom.js";
+import { onState } from "../store.js";
 
 // Semitones from the A above middle C.
 const TUNES = {

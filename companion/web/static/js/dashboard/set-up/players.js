@@ -1,8 +1,8 @@
 // Names, teams and house rules. Each change is sent as it is made, so that seats get their names.
 
-import { byId, html } from "../lib/dom.js";
-import { insistOnMicrophone, wantMicrophone } from "./hearing.js";
-import { act, goTo, inWords, onState } from "./store.js";
+import { byId, html } from "../../lib/dom.js";
+import { insistOnMicrophone, wantMicrophone } from "../sound/hearing.js";
+import { act, goTo, inWords, onState } from "../store.js";
 
 const TYPING_MS = 400;
 

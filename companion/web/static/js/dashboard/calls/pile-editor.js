@@ -1,8 +1,8 @@
 // The players' word on one pile: its verdict, or each of its cards.
 
-import { button, byId } from "../lib/dom.js";
-import { cardText, isRed, RANKS, SUITS } from "./pieces.js";
-import { correct, onState, state } from "./store.js";
+import { button, byId } from "../../lib/dom.js";
+import { cardText, isRed, RANKS, SUITS } from "../pieces.js";
+import { correct, onState, state } from "../store.js";
 
 const dialog = byId("pile");
 

@@ -1,10 +1,10 @@
 // The deck check: jokers, missing cards and doubles.
 
-import { post } from "../lib/api.js";
-import { byId, html } from "../lib/dom.js";
-import { card } from "./pieces.js";
+import { post } from "../../lib/api.js";
+import { byId, html } from "../../lib/dom.js";
+import { card } from "../pieces.js";
 import { mountPreview } from "./preview.js";
-import { inWords } from "./store.js";
+import { inWords } from "../store.js";
 
 // More missing than this means a deck that is not spread out, not a short one.
 const MOST_WORTH_LISTING = 16;

@@ -1,12 +1,12 @@
 // A call on the stage: who and when, each pile checked, and the players' last word. Then the winner.
 
-import { button, byId, html, redraw } from "../lib/dom.js";
-import { drawFinish } from "./finish.js";
-import { badge, card, minutes, named, sideOf, SUITS, VERDICTS } from "./pieces.js";
+import { button, byId, html, redraw } from "../../lib/dom.js";
+import { drawFinish } from "../result/finish.js";
+import { badge, card, minutes, named, sideOf, SUITS, VERDICTS } from "../pieces.js";
 import { editPile } from "./pile-editor.js";
 import { openReview } from "./review.js";
 import { drawScene } from "./scene.js";
-import { act, correct, goTo, onState } from "./store.js";
+import { act, correct, goTo, onState } from "../store.js";
 
 const CONFETTI = 60;
 // A rival's finger may still be on its way to where their call button was.

@@ -1,8 +1,8 @@
 // The table's microphone: turning it on, and saying when the game is on keys alone.
 
-import { byId, setText } from "../lib/dom.js";
-import { Microphone } from "../lib/microphone.js";
-import { onState, state } from "./store.js";
+import { byId, setText } from "../../lib/dom.js";
+import { Microphone } from "../../lib/microphone.js";
+import { onState, state } from "../store.js";
 
 export const microphone = new Microphone(2);
 const lamp = byId("microphone-lamp");

@@ -1,9 +1,9 @@
 // The race: the clock, each side's piles, and the big buttons.
 
-import { byId, html, redraw, setText } from "../lib/dom.js";
-import { call, CALL_KEYS } from "./keys.js";
-import { minutes, pile } from "./pieces.js";
-import { onState } from "./store.js";
+import { byId, html, redraw, setText } from "../../lib/dom.js";
+import { call, CALL_KEYS } from "../frame/keys.js";
+import { minutes, pile } from "../pieces.js";
+import { onState } from "../store.js";
 
 const URGENT_S = 10;
 const ORDER = ["four-of-a-kind", "mismatch", "unclear", "face-down"];

@@ -1,9 +1,9 @@
 // What the table needs to be told, above whichever screen is showing.
 
-import { button, byId, html, redraw } from "../lib/dom.js";
-import { hearingNotice } from "./hearing.js";
-import { minutes } from "./pieces.js";
-import { act, connected, onState } from "./store.js";
+import { button, byId, html, redraw } from "../../lib/dom.js";
+import { hearingNotice } from "../sound/hearing.js";
+import { minutes } from "../pieces.js";
+import { act, connected, onState } from "../store.js";
 
 const notice = (text, ...buttons) =>
   html("div", { class: "notice" }, html("span", {}, text), buttons);

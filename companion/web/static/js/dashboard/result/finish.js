@@ -1,8 +1,8 @@
 // The photo finish: each call's start on the sound wave, each side's last pile, and the margin.
 
-import { get, post } from "../lib/api.js";
-import { button, byId, html, redraw, svg } from "../lib/dom.js";
-import { toast } from "./store.js";
+import { get, post } from "../../lib/api.js";
+import { button, byId, html, redraw, svg } from "../../lib/dom.js";
+import { toast } from "../store.js";
 
 const [WIDTH, LANES, WAVE, AXIS] = [440, 140, 56, 22];
 const LEAD_S = 1;

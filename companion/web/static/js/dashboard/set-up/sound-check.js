@@ -1,9 +1,9 @@
 // The sound check, and the practice race after it.
 
-import { button, byId, html, redraw, setText } from "../lib/dom.js";
-import { whyDeaf } from "./hearing.js";
-import { named, sideOf } from "./pieces.js";
-import { act, goTo, onState } from "./store.js";
+import { button, byId, html, redraw, setText } from "../../lib/dom.js";
+import { whyDeaf } from "../sound/hearing.js";
+import { named, sideOf } from "../pieces.js";
+import { act, goTo, onState } from "../store.js";
 
 let isBeginning = false;
 

@@ -1,8 +1,8 @@
 // The keyboard. Call keys lie far apart, so that hands do not collide.
 
-import { device, timeOf } from "../lib/clock.js";
+import { device, timeOf } from "../../lib/clock.js";
 import { togglePause } from "./bar.js";
-import { act, state } from "./store.js";
+import { act, state } from "../store.js";
 
 export const CALL_KEYS = ["A", "L", "Z", "M"];
 

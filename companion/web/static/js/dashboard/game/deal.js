@@ -1,9 +1,9 @@
 // The deal, step by step and in a diagram, and then the countdown.
 
-import { byId, html, redraw, setText } from "../lib/dom.js";
-import { card, named, numberWord, pile } from "./pieces.js";
-import { mountPreview } from "./preview.js";
-import { act, goTo, onState } from "./store.js";
+import { byId, html, redraw, setText } from "../../lib/dom.js";
+import { card, named, numberWord, pile } from "../pieces.js";
+import { mountPreview } from "../set-up/preview.js";
+import { act, goTo, onState } from "../store.js";
 
 // Percent of the diagram, clockwise from the bottom like the default seats.
 const PLACES = {
