@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Protocol
 
+from companion.clock import now
 from companion.game.calls import Call
 from companion.game.house import HouseRules
 from companion.game.lineup import LineUp
@@ -56,7 +57,7 @@ class DemoSource:
         self._evening: Evening | None = None
         self._calls: deque[Call] = deque()
         self._now = self._zero = self._deals_at = 0.0
-        self._stepped_at = time.monotonic()
+        self._stepped_at = now()
         self._watched_at = -math.inf
         self._has_started = False
         self._shown: tuple[float, Picture] | None = None
@@ -69,7 +70,7 @@ class DemoSource:
         evening.camera_loop.use(self)
 
     def watched(self) -> None:
-        self._watched_at = time.monotonic()
+        self._watched_at = now()
 
     def status(self) -> SourceStatus:
         if self._shown is None:
@@ -81,15 +82,15 @@ class DemoSource:
         self._evening = None
 
     def next_frame(self, timeout_s: float) -> Frame | None:
-        time.sleep(min(max(0.0, self._stepped_at + FRAME_S - time.monotonic()), timeout_s))
-        real_s = time.monotonic() - self._stepped_at
+        time.sleep(min(max(0.0, self._stepped_at + FRAME_S - now()), timeout_s))
+        real_s = now() - self._stepped_at
         self._stepped_at += real_s
         evening = self._evening
         if evening is None or self.held or (evening.session.play and evening.session.play.paused):
             return None
         script = self._script
         if script is None or self._is_done(script, evening):
-            if time.monotonic() - self._watched_at > UNWATCHED_S:
+            if now() - self._watched_at > UNWATCHED_S:
                 return None
             script = self._next_game(evening)
         self._now += min(real_s, MAX_STEP_S)

@@ -1,12 +1,12 @@
 """A whole evening at one table: the session, with its eyes, its ears and its players' devices."""
 
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+from companion.clock import now
 from companion.errors import InputError
 from companion.game.calls import Call, Via
 from companion.game.house import HouseRules
@@ -35,7 +35,7 @@ class Evening:
         *,
         load_speech_model: ModelLoader | None = None,
         data_dir: Path | None = None,
-        clock: Callable[[], float] = time.monotonic,
+        clock: Callable[[], float] = now,
         opener: Callable[[str], FrameSource] = open_source,
     ) -> None:
         self.devices = Devices(clock)

@@ -20,7 +20,6 @@ load only this server's own files, and no inline script.
 import json
 import secrets
 import threading
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
@@ -30,6 +29,7 @@ from typing import Any, TypeVar, cast
 from flask import Flask, Response, abort, current_app, g, jsonify, request
 from werkzeug.exceptions import HTTPException
 
+from companion.clock import now
 from companion.errors import InputError
 from companion.web.network import lan_addresses
 
@@ -125,7 +125,7 @@ def visitor() -> Visitor:
     return cast(Visitor, g.visitor)
 
 
-def install_guards(app: Flask, clock: Callable[[], float] = time.monotonic) -> Passes:
+def install_guards(app: Flask, clock: Callable[[], float] = now) -> Passes:
     """Guard every route of `app`, and return the codes that it honours."""
     passes, floodgate = Passes(), _Floodgate(clock)
     app.config["MAX_CONTENT_LENGTH"] = MAX_UPLOAD_BYTES

@@ -13,7 +13,6 @@ import logging
 import socket
 import ssl
 import threading
-import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -24,6 +23,7 @@ from cheroot import wsgi
 from cheroot.server import HTTPConnection
 from cheroot.ssl.builtin import BuiltinSSLAdapter
 
+from companion.clock import now
 from companion.errors import InputError
 from companion.web.certificate import ensure_certificate
 from companion.web.guards import MAX_UPLOAD_BYTES
@@ -119,11 +119,11 @@ class _Connection(HTTPConnection):
 
     def _discard_the_rest(self) -> None:
         """Closing on an unread upload resets the connection, and its sender never learns why."""
-        deadline = time.monotonic() + DISCARD_S
+        deadline = now() + DISCARD_S
         with suppress(OSError):
             self.socket.shutdown(socket.SHUT_WR)
             self.socket.settimeout(DISCARD_S)
-            while self.socket.recv(1 << 20) and time.monotonic() < deadline:
+            while self.socket.recv(1 << 20) and now() < deadline:
                 pass
 
 

@@ -5,7 +5,7 @@
     source.status().message                        # "" while all is well
     source.close()
 
-Frames are timed on `time.monotonic`. Black, repeated and stale frames are never handed out.
+Frames are timed on `companion.clock`. Black, repeated and stale frames are never handed out.
 """
 
 from companion.media.camera.devices import Camera, list_cameras

@@ -1,10 +1,10 @@
 """The thread that reads a source as fast as it delivers, and reconnects when it fails."""
 
 import threading
-import time
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
 
+from companion.clock import now
 from companion.errors import InputError
 from companion.media.camera.feed import Feed
 from companion.media.pictures import Picture
@@ -52,10 +52,10 @@ class Capture(Feed):
                 self._read(self._reconnect())
 
     def _read(self, pictures: Pictures) -> None:
-        usable_at = time.monotonic()
+        usable_at = now()
         with closing(pictures):
             for picture in pictures:
                 if self.offer(picture):
-                    usable_at = time.monotonic()
-                if self._closed.is_set() or time.monotonic() - usable_at > self._reopen_after_s:
+                    usable_at = now()
+                if self._closed.is_set() or now() - usable_at > self._reopen_after_s:
                     return

@@ -1,7 +1,6 @@
 """What every source shares: a slot that holds only the newest frame, and a watch on its health."""
 
 import threading
-import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
+from companion.clock import now
 from companion.media.pictures import Picture
 
 # Trouble must be on screen within 2 s, and the screen polls.
@@ -85,7 +85,7 @@ class Feed:
     """
 
     def __init__(
-        self, name: str, *, may_repeat: bool = False, clock: Callable[[], float] = time.monotonic
+        self, name: str, *, may_repeat: bool = False, clock: Callable[[], float] = now
     ) -> None:
         self._name = name
         self._may_repeat = may_repeat
@@ -102,15 +102,15 @@ class Feed:
     def offer(self, picture: Picture, at: float | None = None) -> bool:
         """Make a picture taken `at` the newest frame. False if it is black, a repeat or late."""
         with self._changed:
-            self._offered_at = now = self._clock()
-            frame = Frame(now if at is None else min(at, now), picture)
-            fault = self._fault_in(frame, now)
+            self._offered_at = present = self._clock()
+            frame = Frame(present if at is None else min(at, present), picture)
+            fault = self._fault_in(frame, present)
             self._fault = fault or Health.LOST
             if fault:
                 return False
             self._dropped += self._untaken
             self._newest, self._untaken = frame, True
-            self._arrivals.append(now)
+            self._arrivals.append(present)
             self._changed.notify_all()
             return True
 
@@ -141,16 +141,16 @@ class Feed:
     def _health(self) -> Health:
         if self._is_live():
             return Health.LIVE
-        now = self._clock()
-        if self._newest is None and now - self._opened_at < WARM_UP_S:
+        present = self._clock()
+        if self._newest is None and present - self._opened_at < WARM_UP_S:
             return Health.STARTING
-        return self._fault if now - self._offered_at <= STALE_AFTER_S else Health.LOST
+        return self._fault if present - self._offered_at <= STALE_AFTER_S else Health.LOST
 
-    def _fault_in(self, frame: Frame, now: float) -> Health | None:
+    def _fault_in(self, frame: Frame, present: float) -> Health | None:
         # All but a few pixels, since a sensor has hot ones.
         if np.mean(frame.picture[::16, ::16] > BLACK_LEVEL) < 0.002:
             return Health.BLACK
-        if now - frame.at > STALE_AFTER_S or (self._newest and frame.at < self._newest.at):
+        if present - frame.at > STALE_AFTER_S or (self._newest and frame.at < self._newest.at):
             return Health.LOST
         if self._may_repeat or self._newest is None:
             return None

@@ -1,8 +1,8 @@
 """A phone as the camera: its browser posts JPEG frames."""
 
 import threading
-import time
 
+from companion.clock import now
 from companion.errors import InputError
 from companion.media.camera.feed import Feed
 from companion.media.pictures import decode_picture
@@ -21,10 +21,10 @@ class PhoneCamera(Feed):
     def push(self, jpeg: bytes, at: float | None = None) -> bool:
         """Take a frame, and say whether it was used. Raises InputError for anything but a JPEG.
 
-        `at` is when it was taken, on `time.monotonic`, if the phone's clock is known; else it
+        `at` is when it was taken, on `companion.clock`, if the phone's clock is known; else it
         is dated on arrival. One that comes while another is being decoded is dropped, not queued.
         """
-        taken_at = time.monotonic() if at is None else at
+        taken_at = now() if at is None else at
         if not jpeg.startswith(b"\xff\xd8"):
             raise InputError("the frame is not a JPEG")
         if not self._decoding.acquire(blocking=False):

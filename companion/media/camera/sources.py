@@ -11,6 +11,7 @@ import av
 import cv2
 from av.container import InputContainer
 
+from companion.clock import now
 from companion.errors import InputError
 from companion.media.camera.capture import Capture, Pictures
 from companion.media.camera.devices import connect_camera, find_camera
@@ -89,11 +90,11 @@ def _as_they_come(frames: TimedPictures) -> Pictures:
 
 
 def _at_their_own_speed(shown: Picture, later: TimedPictures) -> Pictures:
-    start = time.monotonic()
+    start = now()
     with closing(later):
         yield shown
         for at, picture in later:
-            while (wait_s := start + at - time.monotonic()) > 2 * HOLD_S:
+            while (wait_s := start + at - now()) > 2 * HOLD_S:
                 time.sleep(HOLD_S)
                 yield shown
             time.sleep(max(wait_s, 0))

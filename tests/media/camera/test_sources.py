@@ -7,6 +7,7 @@ from itertools import count
 
 import pytest
 
+from companion.clock import now
 from companion.errors import InputError
 from companion.media.camera import Health, open_source
 from companion.media.pictures import encode_jpeg
@@ -68,7 +69,7 @@ def test_a_source_that_makes_no_sense_is_refused(source):
 
 def test_a_video_file_plays_no_faster_than_it_was_shot_then_holds_its_last_picture(tmp_path):
     path = record(tmp_path / "game.mp4", [0, 100, 600])
-    opened_at = time.monotonic()
+    opened_at = now()
     with closing(open_source(str(path))) as source:
         last = eventually(
             lambda: (frame := source.next_frame(1)) and number_of(frame.picture) == 2 and frame
