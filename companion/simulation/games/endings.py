@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import Enum
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from companion.game.calls import Call
 from companion.game.cards import Card, Rank
 from companion.game.lineup import LineUp
 from companion.simulation.art.paint import Rng, pick
-from companion.simulation.games.script import REACH_S, Lying, Reach, ScriptedGame
+from companion.simulation.games.conditions import CALM, Conditions
+from companion.simulation.games.motion import REACH_S, Lying, Reach
+from companion.simulation.games.script import ScriptedGame
 from companion.simulation.scenes.hands import Hand
 from companion.simulation.scenes.layouts import Pose, Shape
 from companion.simulation.scenes.tables import (
@@ -21,7 +24,6 @@ from companion.simulation.scenes.tables import (
     Setting,
     four_of,
     lay_apart,
-    pile_places,
 )
 
 DEMO_PLAYERS = ("Fox", "Owl", "Otter", "Hare")
@@ -45,15 +47,26 @@ class Ending(Enum):
 class _Director:
     """Writes a script, move by move. A pile is named by its side and its number there."""
 
-    def __init__(self, setting: Setting, players: Sequence[str], teams: bool, rng: Rng) -> None:
-        self.game = ScriptedGame(setting, tuple(players), teams)
+    def __init__(
+        self,
+        setting: Setting,
+        players: Sequence[str],
+        teams: bool,
+        rng: Rng,
+        conditions: Conditions = CALM,
+        hands: Sequence[Path] = (),
+    ) -> None:
+        self.game = ScriptedGame(setting, tuple(players), teams, conditions)
         self.sides = LineUp(tuple(players), teams).sides
         self.last = self.sides[0].piles_needed - 1
         self._rng = rng
         self._places = [
-            [seat[n] for n in rng.permutation(len(seat))] for seat in pile_places(len(self.sides))
+            [seat[n] for n in rng.permutation(len(seat))]
+            for seat in setting.places(len(self.sides))
         ]
-        self._hands = [replace(Hand.any(rng), size=_HAND_SIZE, splay=0.02) for _ in self.sides]
+        self._hands = [
+            replace(Hand.any(rng, hands), size=_HAND_SIZE, splay=0.02) for _ in self.sides
+        ]
         self._now: dict[tuple[int, int], Lying] = {}
         self._middle: list[Lying] = []
         # The first side's last pile is of a rank whose look-alike nobody collects.
@@ -142,10 +155,12 @@ def endgame(
     teams: bool = False,
     seed: int = 0,
     setting: Setting | None = None,
+    conditions: Conditions = CALM,
+    hands: Sequence[Path] = (),
 ) -> ScriptedGame:
     """The last few seconds of a game, in which the first two sides each have one pile to go."""
     rng = np.random.default_rng(seed)
-    play = _Director(setting or Setting.house(rng), players, teams, rng)
+    play = _Director(setting or Setting.house(rng), players, teams, rng, conditions, hands)
     last = play.last
     false_pile, false_middle = play.false_set()
     play.deal(_START)
@@ -184,10 +199,16 @@ def endgame(
     return play.game
 
 
-def busy_game(duration_s: float, seed: int = 0, setting: Setting | None = None) -> ScriptedGame:
+def busy_game(
+    duration_s: float,
+    seed: int = 0,
+    setting: Setting | None = None,
+    conditions: Conditions = CALM,
+    hands: Sequence[Path] = (),
+) -> ScriptedGame:
     """Two arms that never rest, among piles of which half are finished. Nobody calls."""
     rng = np.random.default_rng(seed)
-    play = _Director(setting or Setting.house(rng), DEMO_PLAYERS[:2], False, rng)
+    play = _Director(setting or Setting.house(rng), DEMO_PLAYERS[:2], False, rng, conditions, hands)
     play.deal(_START)
     play.set_middle(play.spare, _START)
     move_s = 2 * (REACH_S + _TOUCH_S)

@@ -1,83 +1,56 @@
 """A game written out in advance, which can show any moment of itself as a camera frame."""
 
-from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
-
-import cv2
-import numpy as np
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from companion.game.calls import Call
 from companion.simulation.art.paint import Pixels
-from companion.simulation.scenes.canvas import Canvas
-from companion.simulation.scenes.hands import Hand
-from companion.simulation.scenes.layouts import Pose
-from companion.simulation.scenes.tables import LaidPile, Setting
-
-REACH_S = 0.35
-_REACH_LENGTHS = 4.5
-_GRAINS = 5
-
-
-@dataclass(frozen=True)
-class Lying:
-    """A pile that is on the table from one time until another."""
-
-    pile: LaidPile
-    start_s: float
-    end_s: float = float("inf")
-
-
-@dataclass(frozen=True)
-class Reach:
-    """A hand that comes from its seat, lies on a place from one time until another, and goes."""
-
-    hand: Hand
-    place: Pose
-    start_s: float
-    end_s: float
-
-    def palm(self, t: float) -> Pose | None:
-        away = max(self.start_s - t, t - self.end_s, 0) / REACH_S
-        if away >= 1:
-            return None
-        return Pose(0, 0.2 + _REACH_LENGTHS * away**2).then(self.place)
+from companion.simulation.games.conditions import CALM, Conditions, Webcam
+from companion.simulation.games.motion import Arm, Carried, Lying, Reach, Shade
+from companion.simulation.games.painting import Painter
+from companion.simulation.scenes.tables import Setting
 
 
 @dataclass(eq=False)
 class ScriptedGame:
-    """`rulings` and `winner` are what a referee should say. No part of the product is told them."""
+    """`rulings` and `winner` are what a referee should say. No part of the product is told them.
+
+    Of piles that overlap, the later in `lying` is on top. The camera is black in `blackouts`.
+    """
 
     setting: Setting
     players: tuple[str, ...]
     teams: bool
+    conditions: Conditions = CALM
     duration_s: float = 0.0
     play_starts_s: float = 0.0
     lying: list[Lying] = field(default_factory=list)
+    carried: list[Carried] = field(default_factory=list)
+    arms: list[Arm] = field(default_factory=list)
     reaches: list[Reach] = field(default_factory=list)
+    shades: list[Shade] = field(default_factory=list)
+    blackouts: list[tuple[float, float]] = field(default_factory=list)
     calls: tuple[Call, ...] = ()
     rulings: tuple[str, ...] = ()
     winner: str | None = None
 
-    def __post_init__(self) -> None:
-        self._table = lru_cache(maxsize=1)(self._draw_table)
-
     def frame(self, t: float) -> Pixels:
-        piles = tuple(each.pile for each in self.lying if each.start_s <= t < each.end_s)
-        canvas = Canvas(self._table(piles), self.setting.view)
-        for reach in self.reaches:
-            if palm := reach.palm(t):
-                reach.hand.draw(canvas, palm)
-        grain = self._grains[round(t * 30) % _GRAINS]
-        return cv2.addWeighted(canvas.picture, 1, grain, 1, -128)
-
-    def _draw_table(self, piles: tuple[LaidPile, ...]) -> Pixels:
-        setting = replace(self.setting, lens=replace(self.setting.lens, noise=0, jpeg_quality=None))
-        return setting.photograph(setting.set_out(piles), np.random.default_rng(0))
+        picture = self._painter.paint(
+            t,
+            [each.pile for each in self.lying if each.start_s <= t < each.end_s],
+            [each for each in self.carried if each.start_s <= t < each.end_s],
+            [*self.arms, *self.reaches],
+            self.shades,
+        )
+        if any(start_s <= t < end_s for start_s, end_s in self.blackouts):
+            picture[:] = 0
+        return self._webcam.shoot(picture, t)
 
     @cached_property
-    def _grains(self) -> list[Pixels]:
-        """Sensor noise, as overlapping slices of one tall sheet."""
-        height, width, _ = self.setting.table.shape
-        sheet = np.random.default_rng(0).standard_normal((height + _GRAINS, width, 3), np.float32)
-        sheet = (sheet * self.setting.lens.noise + 128.5).astype(np.uint8)
-        return [sheet[n : n + height] for n in range(_GRAINS)]
+    def _painter(self) -> Painter:
+        return Painter(self.setting, self.conditions)
+
+    @cached_property
+    def _webcam(self) -> Webcam:
+        setting = self.setting
+        return Webcam(setting.table.shape[1::-1], setting.light, setting.lens, self.conditions)

@@ -1,0 +1,164 @@
+"""What is on and over the table at each moment. Lengths are card lengths, and angles radians."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import cos, inf, pi, sin, tau
+from typing import NamedTuple
+
+import numpy as np
+
+from companion.game.cards import Card
+from companion.simulation.art.paint import Points
+from companion.simulation.scenes.hands import Hand
+from companion.simulation.scenes.layouts import Pose
+from companion.simulation.scenes.tables import LaidPile
+
+REACH_S = 0.35
+_REACH_LENGTHS = 4.5
+
+PALM_HEIGHT = 0.2
+"""Of the back of a hand that rests on the table."""
+
+# Nobody holds cards still: they sway by this share of their height above the table.
+_SWAY = 0.025
+
+
+class Spot(NamedTuple):
+    """Where something flat is, on the table or above it.
+
+    `pitch` tips its face towards whoever it is upright for. A `roll` of pi turns it face down.
+    """
+
+    x: float
+    y: float
+    angle: float = 0.0
+    height: float = 0.0
+    pitch: float = 0.0
+    roll: float = 0.0
+
+    @classmethod
+    def of(cls, pose: Pose, height: float = 0.0, pitch: float = 0.0, roll: float = 0.0) -> "Spot":
+        return cls(pose.x, pose.y, pose.angle, height, pitch, roll)
+
+    @property
+    def pose(self) -> Pose:
+        return Pose(self.x, self.y, self.angle)
+
+    @property
+    def axes(self) -> Points:
+        """(2, 3): its own right and down, as x, y and height."""
+        right = np.array([cos(self.angle), sin(self.angle), 0])
+        back, up = np.array([-sin(self.angle), cos(self.angle), 0]), np.array([0, 0, 1])
+        down, normal = (
+            back * cos(self.pitch) - up * sin(self.pitch),
+            back * sin(self.pitch) + up * cos(self.pitch),
+        )
+        return np.array([right * cos(self.roll) + normal * sin(self.roll), down])
+
+    def place(self, points: Points) -> Points:
+        """(n, 2) points of its own plane, as (n, 3) x, y and height."""
+        return np.asarray(points @ self.axes + (self.x, self.y, self.height))
+
+    def towards(self, other: "Spot", share: float) -> "Spot":
+        other = other._replace(angle=self.angle + _turn(self.angle, other.angle))
+        return Spot(*(a + (b - a) * share for a, b in zip(self, other, strict=True)))
+
+    def swaying(self, t: float) -> "Spot":
+        sway = _SWAY * min(max(self.height - PALM_HEIGHT, 0), 1.5)
+        return self._replace(
+            x=self.x + sway * sin(2.9 * t + self.y / 2), y=self.y + sway * sin(4.3 * t + self.x / 2)
+        )
+
+
+@dataclass(frozen=True)
+class Lying:
+    """A pile that lies still on the table from one time until another."""
+
+    pile: LaidPile
+    start_s: float
+    end_s: float = inf
+
+
+@dataclass(frozen=True)
+class Carried:
+    """Cards that are held, slid or thrown from spot to spot, and fanned or squared on the way.
+
+    The poses are those of the cards within the packet, from the one furthest behind the faces.
+    """
+
+    cards: tuple[Card, ...]
+    poses: tuple[tuple[Pose, ...], tuple[Pose, ...]]
+    spots: tuple[Spot, Spot]
+    start_s: float
+    end_s: float
+
+    def at(self, t: float) -> tuple[Spot, list[Pose]]:
+        share = _eased(t, self.start_s, self.end_s)
+        poses = [
+            Spot.of(a).towards(Spot.of(b), share).pose for a, b in zip(*self.poses, strict=True)
+        ]
+        return self.spots[0].towards(self.spots[1], share).swaying(t), poses
+
+
+@dataclass(frozen=True)
+class Reach:
+    """A hand that comes from its seat, lies on a place from one time until another, and goes."""
+
+    hand: Hand
+    place: Pose
+    start_s: float
+    end_s: float
+
+    def palm(self, t: float) -> Spot | None:
+        away = max(self.start_s - t, t - self.end_s, 0) / REACH_S
+        if away >= 1:
+            return None
+        pose = Pose(0, 0.2 + _REACH_LENGTHS * away**2).then(self.place)
+        return Spot.of(pose, PALM_HEIGHT + 0.5 * away)
+
+
+@dataclass(frozen=True)
+class Arm:
+    """A hand that goes from stop to stop. Each is a time and a spot, in order of time."""
+
+    hand: Hand
+    stops: Sequence[tuple[float, Spot]]
+
+    def palm(self, t: float) -> Spot | None:
+        n = bisect_right(self.stops, t, key=lambda stop: stop[0])
+        (start_s, start), (end_s, end) = (
+            self.stops[max(n - 1, 0)],
+            self.stops[min(n, len(self.stops) - 1)],
+        )
+        return start.towards(end, _eased(t, start_s, end_s)).swaying(t)
+
+
+@dataclass(frozen=True)
+class Shade:
+    """The soft shadow of a player's head and shoulders, which comes and goes in half a second."""
+
+    place: Pose
+    start_s: float
+    end_s: float
+    depth: float
+
+    def at(self, t: float) -> "Shade":
+        share = _eased(t, self.start_s - 0.5, self.start_s) - _eased(
+            t, self.end_s, self.end_s + 0.5
+        )
+        return replace(
+            self, place=Pose(0, 2 - 2 * share).then(self.place), depth=self.depth * share
+        )
+
+
+def _eased(t: float, start_s: float, end_s: float) -> float:
+    if t <= start_s or t >= end_s:
+        return float(t > start_s)
+    share = (t - start_s) / (end_s - start_s)
+    return share * share * (3 - 2 * share)
+
+
+def _turn(start: float, end: float) -> float:
+    """The shorter way round."""
+    return (end - start + pi) % tau - pi
