@@ -1,0 +1,75 @@
+"""Single frames to H.264 packets and back, with no container and no delay."""
+
+from fractions import Fraction
+from typing import cast
+
+import av
+import cv2
+import numpy as np
+from av.video.codeccontext import VideoCodecContext
+
+from companion.media.pictures import Picture
+
+# H.264's quantiser, where lower is finer. Small corner indices are still read at this.
+QUANTISER = 27
+# Decoding can begin this often, in frames. A key frame costs as much as many others.
+KEY_FRAME_EVERY = 100
+# 8K video, as for a video file.
+MAX_SIDE_PX = 8192
+
+
+class FrameEncoder:
+    """Starts afresh with a key frame whenever the size changes."""
+
+    def __init__(self) -> None:
+        self._context: VideoCodecContext | None = None
+
+    def encode(self, picture: Picture) -> tuple[bytes, bool]:
+        """The packet, and whether decoding can begin with it."""
+        frame = yuv_frame(picture)
+        context = self._context
+        if context is None or (context.width, context.height) != (frame.width, frame.height):
+            context = self._context = _encoder(frame.width, frame.height)
+        [packet] = context.encode(frame)
+        return bytes(packet), packet.is_keyframe
+
+
+class FrameDecoder:
+    def __init__(self) -> None:
+        self._context = av.CodecContext.create("h264", "r")
+        self._context.thread_count = 1
+        self._context.options = {"max_pixels": str(MAX_SIDE_PX**2 * 9 // 16)}
+        self._frame: av.VideoFrame | None = None
+
+    def feed(self, packet: bytes) -> None:
+        """Raises ValueError unless the packet is one frame."""
+        try:
+            [self._frame] = self._context.decode(av.Packet(packet))
+        except av.FFmpegError as error:
+            raise ValueError(error) from None
+
+    def picture(self, size_wh: tuple[int, int]) -> Picture:
+        """The frame last fed. Raises ValueError unless it was encoded from one of this size."""
+        frame, (width, height) = self._frame, size_wh
+        if frame is None or (frame.width, frame.height) != (width + width % 2, height + height % 2):
+            raise ValueError("not a frame of that size")
+        picture = cv2.cvtColor(frame.to_ndarray(format="yuv420p"), cv2.COLOR_YUV2BGR_I420)
+        return cast(Picture, np.ascontiguousarray(picture[:height, :width]))
+
+
+def yuv_frame(picture: Picture) -> av.VideoFrame:
+    """In BT.601, padded to the even size that it needs. OpenCV converts faster than FFmpeg."""
+    height, width = picture.shape[:2]
+    if height % 2 or width % 2:
+        picture = np.pad(picture, ((0, height % 2), (0, width % 2), (0, 0)), mode="edge")
+    planes = cast(Picture, cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420))
+    return av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
+
+
+def _encoder(width: int, height: int) -> VideoCodecContext:
+    context = av.CodecContext.create("libx264", "w")
+    context.width, context.height, context.pix_fmt = width, height, "yuv420p"
+    context.time_base = Fraction(1, 15)  # Required, but a fixed quantiser makes no use of it.
+    context.gop_size, context.thread_count = KEY_FRAME_EVERY, 1
+    context.options = {"preset": "ultrafast", "tune": "zerolatency", "qp": str(QUANTISER)}
+    return context

@@ -1,0 +1,26 @@
+import numpy as np
+
+HEADER = {"players": ["Ann", "Zoë"]}
+START = 5000.0
+
+
+def grey(level, size_wh=(64, 48)):
+    return np.full((size_wh[1], size_wh[0], 3), level, np.uint8)
+
+
+def greys(recording, start_s=0.0):
+    return [(at, round(picture.mean(), -1)) for at, picture in recording.frames(start_s)]
+
+
+def film(recorder, at, picture):
+    """Waits for the recorder, so that no frame is dropped however busy the machine is."""
+    recorder.frame(at, picture)
+    recorder.wait()
+
+
+def play(recorder):
+    recorder.begin(HEADER)
+    recorder.sound(START + 0.5, np.linspace(-1, 1, 800), 16_000, "Ann")
+    recorder.note(START + 1.5, {"call": "Zoë"})
+    for number in range(8):
+        film(recorder, START + number / 4, grey(20 * number))
