@@ -2,7 +2,7 @@
 
     history = History.open(data_folder(args.data_dir))     # or History.in_memory() for the demo
     history.remember("names", ["Ann", "Bob"])              # any JSON; `recall` reads it back
-    history.save_open_game(game_id, state)                 # `open_game` offers it after a crash
+    history.save_open_game(game_id, state, log)            # `open_game` offers it after a crash
     history.save_evidence(game_id, 0, {"frame.jpg": jpeg})
     history.save_game(GameRecord(game_id, ...))            # again after any correction
     history.problem                                        # for the screen; None while all is well
@@ -13,6 +13,7 @@ Saving never raises, since play must go on. Every method may be called from any 
 from companion.history.records import (
     CorrectionRecord,
     GameRecord,
+    How,
     RaceStep,
     RulingRecord,
     new_game_id,
@@ -23,6 +24,7 @@ __all__ = [
     "CorrectionRecord",
     "GameRecord",
     "History",
+    "How",
     "RaceStep",
     "RulingRecord",
     "data_folder",

@@ -1,14 +1,19 @@
-"""Opening the SQLite file, and refusing one that this version must not write to."""
+"""Opening the SQLite file, bringing it up to date, and refusing one that must not be written to."""
 
 import sqlite3
 from importlib.resources import files
 from pathlib import Path
 
-# To change the schema: raise this, upgrade older files in `_prepare`, and store a database of the
-# new version in tests/history/databases/.
-SCHEMA_VERSION = 1
+from companion.history.records import player_key
+
+# formats/N.sql turns format N - 1 into format N. A new file goes through them all.
+FORMAT = 2
 # Another copy of the program holds the file for milliseconds at a time.
 BUSY_WAIT_S = 1.0
+
+
+class CannotUpgrade(sqlite3.OperationalError):
+    """The file is sound but of an older format, and could not be written to."""
 
 
 def connect(path: Path | None) -> sqlite3.Connection:
@@ -22,17 +27,53 @@ def connect(path: Path | None) -> sqlite3.Connection:
     return db
 
 
+def read_only_copy(path: Path) -> sqlite3.Connection:
+    """An up-to-date copy in memory, of a file that cannot be upgraded where it lies."""
+    copy, original = connect(None), sqlite3.connect(path, timeout=BUSY_WAIT_S)
+    try:
+        _format(original)  # Fails if the file is locked, where a backup would wait for ever.
+        original.backup(copy)
+    finally:
+        original.close()
+    _prepare(copy)
+    copy.execute("PRAGMA query_only = ON")
+    return copy
+
+
 def _prepare(db: sqlite3.Connection) -> None:
     if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
         raise sqlite3.DatabaseError("it is damaged")
     db.execute("PRAGMA foreign_keys = ON")
     db.execute("PRAGMA secure_delete = ON")
+    found = _format(db)
+    try:
+        if found < FORMAT:
+            _upgrade(db)
+    except sqlite3.OperationalError as error:
+        raise (CannotUpgrade(error) if found else error) from None
+
+
+def _format(db: sqlite3.Connection) -> int:
+    """0 for a database with nothing in it."""
     [version] = db.execute("PRAGMA user_version").fetchone()
     tables = {name for [name] in db.execute("SELECT name FROM sqlite_master")}
     if not tables:
-        schema = files(__package__).joinpath("schema.sql").read_text(encoding="utf-8")
-        db.executescript(f"BEGIN; {schema} PRAGMA user_version = {SCHEMA_VERSION}; COMMIT;")
-    elif version > SCHEMA_VERSION:
+        return 0
+    if version > FORMAT:
         raise sqlite3.DatabaseError("a newer version of this program wrote it")
-    elif version != SCHEMA_VERSION or "games" not in tables:
+    if version < 1 or "games" not in tables:
         raise sqlite3.DatabaseError("another program wrote it")
+    return int(version)
+
+
+def _upgrade(db: sqlite3.Connection) -> None:
+    """In one transaction, so the file is upgraded whole or not at all."""
+    db.create_function("player_key", 1, player_key)
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        # Asked again, since another copy of the program may have got there first.
+        for number in range(_format(db) + 1, FORMAT + 1):
+            script = (files(__package__) / "formats" / f"{number}.sql").read_text(encoding="utf-8")
+            for statement in script.split(";\n"):
+                db.execute(statement)
+        db.execute(f"PRAGMA user_version = {FORMAT}")

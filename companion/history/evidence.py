@@ -39,6 +39,10 @@ class Evidence:
         paths = sorted(self._folder.glob(f"{game_id}/{ruling}/*"))
         return {path.name: path for path in paths if path.name != _UNFINISHED}
 
+    def games(self) -> set[str]:
+        """The ids of the games that have any."""
+        return {game.name for game in self._games()}
+
     def size_bytes(self) -> int:
         return _size_bytes(self._folder)
 

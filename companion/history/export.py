@@ -4,8 +4,9 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from datetime import UTC, datetime
+
+import msgspec
 
 from companion.history.records import GameRecord, side_name
 
@@ -20,6 +21,10 @@ _COLUMNS = (
     "reason",
     "rulings",
     "corrections",
+    "how",
+    "needed",
+    "head_starts_s",
+    "margin_s",
 )
 # Excel takes a CSV file for UTF-8 only when it starts with this.
 _BYTE_ORDER_MARK = "\ufeff"
@@ -37,10 +42,14 @@ def as_csv(games: Iterable[GameRecord]) -> Iterator[str]:
                 game.line_up,
                 " v ".join(map(side_name, game.sides)),
                 side_name(game.winners),
-                game.winner or "",
+                game.caller or "",
                 game.reason,
                 "; ".join(f"{r.player or '?'} at {r.at:.2f} s: {r.ruling}" for r in game.rulings),
                 "; ".join(fix.text for fix in game.corrections if not fix.undone),
+                game.how,
+                " v ".join(map(str, game.needed)),
+                " v ".join(f"{seconds:g}" for seconds in game.head_starts_s),
+                "" if game.margin_s is None else f"{game.margin_s:.3f}",
             )
         )
 
@@ -49,7 +58,8 @@ def as_json(games: Iterable[GameRecord]) -> Iterator[str]:
     """One array, with everything stored about each game."""
     yield "["
     for number, game in enumerate(games):
-        yield ("," if number else "") + "\n" + json.dumps(asdict(game))
+        fields = msgspec.to_builtins(game) | {"caller": game.caller, "line_up": game.line_up}
+        yield ("," if number else "") + "\n" + json.dumps(fields)
     yield "\n]\n"
 
 

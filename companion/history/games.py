@@ -1,68 +1,92 @@
-"""Games to rows and back, and the queries behind the history page."""
+"""Games to rows and back, and the queries that choose them."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import astuple
 from itertools import groupby
 from sqlite3 import Connection
 from typing import Any
 
-from companion.history.records import (
-    CorrectionRecord,
-    GameRecord,
-    LeaderboardRow,
-    RaceStep,
-    RulingRecord,
-)
+import msgspec
+
+from companion.history.records import GameRecord, player_key
+
+_PARTS = ("rulings", "corrections", "race")
+_JSON_COLUMNS = ("needed", "head_starts_s")
 
 
 def write(db: Connection, game: GameRecord) -> None:
-    """Store a game in place of any with its id."""
+    """Store a game in place of any with its id, unless that was deleted."""
+    if is_deleted(db, game.id):
+        return
     db.execute("DELETE FROM games WHERE id = ?", [game.id])
     db.execute(
         "INSERT INTO games VALUES (:id, :started_at, :duration_s, :line_up, :winning_side,"
-        " :winner, :reason)",
-        {**vars(game), "line_up": game.line_up},
+        " :winner, :reason, :needed, :head_starts_s, :how, :margin_s, :contest)",
+        vars(game)
+        | {"line_up": game.line_up, "contest": game.contest}
+        | {column: json.dumps(getattr(game, column)) for column in _JSON_COLUMNS},
     )
     players = [
-        (side, name, side == game.winning_side)
+        (side, name, side == game.winning_side, player_key(name), game.solo, game.started_at)
         for side, names in enumerate(game.sides)
         for name in names
     ]
     _write_parts(db, "players", game.id, players)
-    _write_parts(db, "rulings", game.id, map(astuple, game.rulings))
-    _write_parts(db, "corrections", game.id, map(astuple, game.corrections))
-    _write_parts(db, "race", game.id, map(astuple, game.race))
+    for part in _PARTS:
+        _write_parts(db, part, game.id, map(astuple, getattr(game, part)))
 
 
-def by_id(db: Connection, game_id: str) -> GameRecord | None:
-    return next(iter(_select(db, "WHERE id = ?", game_id)), None)
+def read(db: Connection, game_id: str) -> GameRecord | None:
+    """Raises msgspec.DecodeError if the rows do not make a game."""
+    for game in _rows(db, "SELECT * FROM games WHERE id = ?", game_id):
+        parts = {
+            part: _rows(db, f"SELECT * FROM {part} WHERE game = ? ORDER BY number", game_id)
+            for part in ("players", *_PARTS)
+        }
+        sides = groupby(parts["players"], lambda player: player["side"])
+        game["sides"] = [[player["name"] for player in side] for _, side in sides]
+        game |= {column: msgspec.json.decode(game[column]) for column in _JSON_COLUMNS}
+        # Not strict, since SQLite keeps a boolean as a number.
+        return msgspec.convert(game | parts, GameRecord, strict=False)
+    return None
 
 
-def newest(db: Connection, limit: int, offset: int) -> list[GameRecord]:
-    return _select(db, "ORDER BY started_at DESC, id DESC LIMIT ? OFFSET ?", limit, offset)
+def delete(db: Connection, game_ids: Iterable[str]) -> None:
+    """For good, with whatever else is kept of them."""
+    db.executemany("INSERT OR IGNORE INTO deleted VALUES (?)", ([each] for each in game_ids))
+    for table, column in (("games", "id"), ("open_game", "id"), ("log", "game")):
+        db.execute(f"DELETE FROM {table} WHERE {column} IN deleted")
 
 
-def following(db: Connection, game: GameRecord | None, limit: int) -> list[GameRecord]:
-    """The oldest games that started after this one, or the oldest of all."""
-    position = (game.started_at, game.id) if game else (float("-inf"), "")
-    return _select(
-        db, "WHERE (started_at, id) > (?, ?) ORDER BY started_at, id LIMIT ?", *position, limit
-    )
+def is_deleted(db: Connection, game_id: str) -> bool:
+    return bool(ids(db, "SELECT game FROM deleted WHERE game = ?", game_id))
 
 
-def fastest(db: Connection, limit: int) -> dict[str, list[GameRecord]]:
-    line_ups = db.execute("SELECT DISTINCT line_up FROM games WHERE winner IS NOT NULL ORDER BY 1")
-    clause = "WHERE winner IS NOT NULL AND line_up = ? ORDER BY duration_s LIMIT ?"
-    return {line_up: _select(db, clause, line_up, limit) for [line_up] in line_ups.fetchall()}
+def known(db: Connection) -> set[str]:
+    """Finished or open."""
+    return set(ids(db, "SELECT id FROM games UNION ALL SELECT id FROM open_game"))
 
 
-def standings(db: Connection, limit: int) -> list[LeaderboardRow]:
-    rows = db.execute(
-        "SELECT name, count(*) AS played, sum(won) AS wins FROM players GROUP BY name"
-        " ORDER BY wins DESC, played, name LIMIT ?",
-        [limit],
-    )
-    return [LeaderboardRow(*row) for row in rows]
+def oldest_first(db: Connection) -> list[str]:
+    return ids(db, "SELECT id FROM games ORDER BY started_at, id")
+
+
+def newest(db: Connection, limit: int, offset: int) -> list[str]:
+    query = "SELECT id FROM games ORDER BY started_at DESC, id DESC LIMIT ? OFFSET ?"
+    return ids(db, query, limit, offset)
+
+
+def fastest(db: Connection, limit: int) -> dict[str, list[str]]:
+    """By contest, the even games first."""
+    contests = ids(db, "SELECT DISTINCT contest FROM games WHERE contest IS NOT NULL")
+    query = "SELECT id FROM games WHERE contest = ? ORDER BY duration_s LIMIT ?"
+    ordered = sorted(contests, key=lambda contest: ("," in contest, contest))
+    return {contest: ids(db, query, contest, limit) for contest in ordered}
+
+
+def ids(db: Connection, query: str, *values: object) -> list[str]:
+    return [row[0] for row in db.execute(query, values)]
 
 
 def _write_parts(db: Connection, table: str, game_id: str, rows: Iterable[tuple[Any, ...]]) -> None:
@@ -70,34 +94,7 @@ def _write_parts(db: Connection, table: str, game_id: str, rows: Iterable[tuple[
         db.execute(f"INSERT INTO {table} VALUES (?, ?{', ?' * len(row)})", (game_id, number, *row))
 
 
-def _read_parts(db: Connection, table: str, game_id: str) -> list[tuple[Any, ...]]:
-    rows = db.execute(f"SELECT * FROM {table} WHERE game = ? ORDER BY number", [game_id])
-    return [row[2:] for row in rows]
-
-
-def _select(db: Connection, clause: str, *values: object) -> list[GameRecord]:
-    rows = db.execute(
-        f"SELECT id, started_at, duration_s, winning_side, winner, reason FROM games {clause}",
-        values,
-    )
-    return [
-        GameRecord(
-            game_id,
-            started_at,
-            duration_s,
-            sides=tuple(
-                tuple(name for _, name, _ in team)
-                for _, team in groupby(_read_parts(db, "players", game_id), lambda row: row[0])
-            ),
-            winning_side=winning_side,
-            winner=winner,
-            reason=reason,
-            rulings=tuple(RulingRecord(*row) for row in _read_parts(db, "rulings", game_id)),
-            corrections=tuple(
-                CorrectionRecord(at, text, bool(undone))
-                for at, text, undone in _read_parts(db, "corrections", game_id)
-            ),
-            race=tuple(RaceStep(*row) for row in _read_parts(db, "race", game_id)),
-        )
-        for game_id, started_at, duration_s, winning_side, winner, reason in rows.fetchall()
-    ]
+def _rows(db: Connection, query: str, game_id: str) -> list[dict[str, Any]]:
+    cursor = db.execute(query, [game_id])
+    columns = [column[0] for column in cursor.description]
+    return [dict(zip(columns, row, strict=True)) for row in cursor]

@@ -1,10 +1,28 @@
 """What is stored about a game. Every `at` is in seconds from the start of play."""
 
+import math
+import unicodedata
 import uuid
 from dataclasses import dataclass
+from typing import Annotated, Literal
 
-Side = tuple[str, ...]
+from msgspec import Meta
+
+from companion.game.lineup import PILES_DEALT
+from companion.game.words import listed
+
+Side = Annotated[tuple[str, ...], Meta(min_length=1)]
 """One player's name, or a team's two."""
+
+How = Literal["call", "time", "piles", "award", "false-call"]
+"""What ended a game."""
+
+# The bounds keep out what no clock gives, and what a date or a chart cannot show.
+Seconds = Annotated[float, Meta(ge=-1e9, le=1e9)]
+UnixTime = Annotated[float, Meta(ge=0, le=3e10)]
+Piles = Annotated[int, Meta(ge=0, le=52)]
+
+SOLO = "Solo"
 
 
 def new_game_id() -> str:
@@ -15,11 +33,22 @@ def side_name(side: Side) -> str:
     return " & ".join(side)
 
 
+def player_key(name: str) -> str:
+    """The same for every way of typing one name. It is stored: a change needs a new format."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def clock(seconds: float) -> str:
+    """As in 1:34.5. Halves go up, as they do in the browser, so that every screen agrees."""
+    minutes, tenths = divmod(math.floor(max(seconds, 0) * 10 + 0.5), 600)
+    return f"{minutes}:{tenths / 10:04.1f}"
+
+
 @dataclass(frozen=True)
 class RulingRecord:
     """A call, and the last word on it. `ruling` and `via` are as the JSON spells them."""
 
-    at: float
+    at: Seconds
     player: str | None
     ruling: str
     reason: str
@@ -30,7 +59,7 @@ class RulingRecord:
 class CorrectionRecord:
     """Something that the players overruled, in words."""
 
-    at: float
+    at: Seconds
     text: str
     undone: bool = False
 
@@ -39,44 +68,88 @@ class CorrectionRecord:
 class RaceStep:
     """From this moment on, the side with this index had this many finished piles."""
 
-    at: float
+    at: Seconds
     side: int
-    piles: int
+    piles: Piles
 
 
 @dataclass(frozen=True)
 class GameRecord:
-    """A finished game.
+    """A finished game. A solo game has one side of one player.
 
-    `started_at` is Unix time. `winning_side` indexes `sides`, and is None for a draw. `winner` is
-    the player whose call won: None if the game ended another way, which sets no best time.
+    `winning_side` indexes `sides`, and is None if nobody won. `winner` is the player who called
+    or was given the game, or else the side's name. `needed` is each side's piles, and
+    `head_starts_s` how long each played before the last side began. `margin_s` is how far behind
+    the runner-up called, in a close finish. `winner`, `needed` and `head_starts_s` are filled in
+    if left out.
     """
 
     id: str
-    started_at: float
-    duration_s: float
-    sides: tuple[Side, ...]
+    started_at: UnixTime
+    duration_s: Seconds
+    sides: Annotated[tuple[Side, ...], Meta(min_length=1)]
     winning_side: int | None
     winner: str | None
     reason: str = ""
     rulings: tuple[RulingRecord, ...] = ()
     corrections: tuple[CorrectionRecord, ...] = ()
     race: tuple[RaceStep, ...] = ()
+    needed: tuple[Piles, ...] = ()
+    head_starts_s: tuple[Seconds, ...] = ()
+    how: How = "call"
+    margin_s: Seconds | None = None
+
+    def __post_init__(self) -> None:
+        count = len(self.sides)
+        if self.winning_side not in (None, *range(count)):
+            raise ValueError("the winner is not one of the sides")
+        if {len(self.needed), len(self.head_starts_s)} - {0, count}:
+            raise ValueError("a handicap needs one number for each side")
+        if self.winner is None and self.winners:
+            object.__setattr__(self, "winner", side_name(self.winners))
+        object.__setattr__(self, "needed", tuple(self.needed) or (PILES_DEALT // count,) * count)
+        object.__setattr__(self, "head_starts_s", tuple(self.head_starts_s) or (0.0,) * count)
+
+    @property
+    def solo(self) -> bool:
+        return len(self.sides) == 1
 
     @property
     def line_up(self) -> str:
-        """Games are comparable only within a line-up, which sets how many piles a side needs."""
+        if self.solo:
+            return SOLO
         return "Teams" if len(self.sides[0]) > 1 else f"{len(self.sides)} players"
 
     @property
     def winners(self) -> Side:
         return () if self.winning_side is None else self.sides[self.winning_side]
 
+    @property
+    def caller(self) -> str | None:
+        """The player whose call won."""
+        return self.winner if self.how == "call" and self.winner in self.winners else None
 
-@dataclass(frozen=True)
-class LeaderboardRow:
-    """One row of the leaderboard."""
+    def starts_at(self, side: int) -> float:
+        """When this side was let begin."""
+        return max(self.head_starts_s) - self.head_starts_s[side]
 
-    player: str
-    games: int
-    wins: int
+    def terms(self, side: int) -> list[str]:
+        """What was unusual in this side's task. Nothing in an even game."""
+        own, rivals = self.needed[side], [*self.needed[:side], *self.needed[side + 1 :]]
+        terms = []
+        if self.solo:
+            terms.append(f"{own} piles")
+        elif set(rivals) != {own}:
+            terms.append(f"{own} against {listed([str(n) for n in sorted(rivals)])} piles")
+        if late_s := self.starts_at(side):
+            terms.append(f"starting {late_s:g} s late")
+        elif early_s := max(self.head_starts_s) - min(self.head_starts_s):
+            terms.append(f"{early_s:g} s head start")
+        return terms
+
+    @property
+    def contest(self) -> str | None:
+        """Times compare only where the winners had the same task. None if this sets no time."""
+        if self.how != "call" or self.winning_side is None:
+            return None
+        return ", ".join([self.line_up, *self.terms(self.winning_side)])

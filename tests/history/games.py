@@ -26,4 +26,10 @@ AWKWARD_NAMES = ("<img src=x onerror=alert(1)>", "O'Neil\"; DROP TABLE games;--"
 
 def game(number, **changes):
     started_at = FULL_GAME.started_at + 600 * number
-    return replace(FULL_GAME, **{"id": f"game{number}", "started_at": started_at, **changes})
+    usual = {"id": f"game{number}", "started_at": started_at, "needed": (), "head_starts_s": ()}
+    return replace(FULL_GAME, **usual | changes)
+
+
+def solo(number, name="Ann", piles=6, **changes):
+    alone = {"sides": ((name,),), "needed": (piles,), "winning_side": 0, "winner": name}
+    return game(number, **alone | {"rulings": (), "corrections": (), "race": ()} | changes)

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from companion.errors import InputError
 from companion.history import History, RulingRecord, data_folder
-from companion.history.database import SCHEMA_VERSION
-from companion.history.records import LeaderboardRow
+from companion.history.database import FORMAT
+from companion.history.players import LeaderboardRow
 from companion.history.store import DATABASE_NAME
 from tests.history.games import FULL_GAME, game
 
@@ -28,7 +28,7 @@ def test_a_game_the_open_game_and_settings_outlast_the_program(tmp_path):
         assert (history.recall("camera"), history.recall("names", [])) == ("C920", [])
 
 
-@pytest.mark.parametrize("version", range(1, SCHEMA_VERSION + 1))
+@pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_a_stored_database_of_each_version_opens(tmp_path, version):
     stored = Path(__file__).parent / "databases" / f"version-{version}.sqlite3"
     shutil.copyfile(stored, tmp_path / DATABASE_NAME)
@@ -86,7 +86,7 @@ def test_both_partners_win_and_nobody_wins_a_draw(history):
 
 def test_best_times_are_won_by_a_call_and_kept_by_line_up(history):
     slow, quick = game(1, duration_s=90), game(2, duration_s=60)
-    in_teams, timed_out = game(3, sides=TEAMS), game(4, duration_s=5, winner=None)
+    in_teams, timed_out = game(3, sides=TEAMS), game(4, duration_s=5, how="time")
     for played in (slow, quick, in_teams, timed_out):
         history.save_game(played)
     assert history.best_times() == {"2 players": [quick, slow], "Teams": [in_teams]}
@@ -115,10 +115,10 @@ def test_a_data_folder_that_is_a_file_is_refused(tmp_path):
 def test_with_10000_games_a_page_reads_only_its_own_and_an_export_reads_all():
     def steps_for_a_page():
         steps = []
-        history._db.set_progress_handler(lambda: steps.append(1), 10)
+        history._db._db.set_progress_handler(lambda: steps.append(1), 10)
         assert len(history.recent_games(20)) == 20
         assert history.game("game7")
-        history._db.set_progress_handler(None, 0)
+        history._db._db.set_progress_handler(None, 0)
         return len(steps)
 
     with History.in_memory() as history:

@@ -1,0 +1,120 @@
+"""The story of a finished game, in a few lines. It names no rank."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from companion.game.words import counted, listed, number
+from companion.history.records import GameRecord, clock, side_name
+
+# One pile behind is just the other side's turn to finish one.
+COMEBACK_PILES = 2
+STREAK_WINS = 2
+# Times are shown in tenths, so a smaller gain would read as none.
+BETTER_BY_S = 0.1
+
+
+@dataclass(frozen=True)
+class Form:
+    """A winner's record when the game began: their best in its contest, and wins in a row."""
+
+    best_s: float | None
+    streak: int
+
+
+def tell(game: GameRecord, forms: Mapping[str, Form]) -> list[str]:
+    """The best news first."""
+    finished = [_finished_at(game, side) for side in range(len(game.sides))]
+    return [
+        *_bests(game, forms),
+        *_streaks(game, forms),
+        *_margin(game, finished),
+        *_lead(game, finished),
+        *_paces(game, finished),
+    ]
+
+
+def _finished_at(game: GameRecord, side: int) -> list[float]:
+    """When each of the piles that the side ended with was first finished.
+
+    A count that dips and comes back was a pile lifted or lost from view, not a new one.
+    """
+    steps = sorted((step for step in game.race if step.side == side), key=lambda step: step.at)
+    count = min(steps[-1].piles, game.needed[side]) if steps else 0
+    return [next(step.at for step in steps if step.piles > had) for had in range(count)]
+
+
+def _bests(game: GameRecord, forms: Mapping[str, Form]) -> Iterator[str]:
+    for name, form in forms.items():
+        if form.best_s is None:
+            if game.solo and game.contest:
+                yield f"That is {name}'s time to beat with {counted(game.needed[0], 'pile')}."
+        elif (gain_s := form.best_s - game.duration_s) >= BETTER_BY_S:
+            yield f"A personal best for {name}: it was {clock(form.best_s)}."
+        elif game.solo and gain_s < 0:
+            yield f"{name}'s best is still {clock(form.best_s)}."
+
+
+def _streaks(game: GameRecord, forms: Mapping[str, Form]) -> Iterator[str]:
+    for wins, run in groupby(forms, lambda name: forms[name].streak + 1):
+        if wins >= STREAK_WINS and not game.solo:
+            yield f"That is {number(wins)} wins in a row for {listed(list(run))}."
+
+
+def _margin(game: GameRecord, finished: list[list[float]]) -> Iterator[str]:
+    if game.contest is None or game.solo:
+        return
+    if game.margin_s is not None:
+        yield f"{side_name(game.winners)} won by {game.margin_s:.2f} s."
+        return
+    rivals = [side for side in range(len(game.sides)) if side != game.winning_side]
+    left, side = min((game.needed[side] - len(finished[side]), side) for side in rivals)
+    if any(finished):
+        short_of = f"{counted(left, 'pile')} to go" if left else "every pile finished too"
+        yield f"{side_name(game.sides[side])} had {short_of}."
+
+
+def _lead(game: GameRecord, finished: list[list[float]]) -> Iterator[str]:
+    """The leader is the side with the fewest piles to go, which is fair in a handicap too."""
+    moments = sorted({at for times in finished for at in times if at <= game.duration_s})
+    if game.solo or not moments:
+        return
+    leaders: list[tuple[int, float]] = []
+    behind = 0
+    for moment in moments:
+        left = [
+            needed - sum(at <= moment for at in times)
+            for needed, times in zip(game.needed, finished, strict=True)
+        ]
+        leader = left.index(min(left))
+        if left.count(min(left)) == 1 and (not leaders or leaders[-1][0] != leader):
+            leaders.append((leader, moment))
+        if game.winning_side is not None:
+            behind = max(behind, left[game.winning_side] - min(left))
+    if not leaders:
+        return
+    (last, took_at), changes = leaders[-1], len(leaders) - 1
+    name = side_name(game.sides[last])
+    if changes:
+        times = {1: "once", 2: "twice"}.get(changes, counted(changes, "time"))
+        yield f"The lead changed {times}, going to {name} at {clock(took_at)}."
+    elif last == game.winning_side:
+        yield f"{name} never fell behind."
+    if behind >= COMEBACK_PILES and game.how != "false-call":
+        yield f"{side_name(game.winners)} came from {counted(behind, 'pile')} behind."
+
+
+def _paces(game: GameRecord, finished: list[list[float]]) -> Iterator[str]:
+    for side, times in enumerate(finished):
+        # Piles that were first seen together cannot be timed apart.
+        took_s = [
+            end - start
+            for start, end in pairwise([game.starts_at(side), *times])
+            if times.count(end) == 1 and end > start
+        ]
+        name = side_name(game.sides[side])
+        if len(took_s) > 1:
+            yield (
+                f"{name}'s quickest pile took {min(took_s):.1f} s,"
+                f" and the slowest {max(took_s):.1f} s."
+            )
