@@ -1,8 +1,10 @@
 """Remembers piles from frame to frame, so that a passing hand changes nothing."""
 
 import math
+import time
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import cv2
@@ -31,6 +33,8 @@ _FORGET_S = 2.0
 # Something with arm along this share of its edge may be part of the arm.
 _ARM_AROUND = 0.06
 _MAX_GAPS = 24
+# Counted on from the clock's milliseconds, so that no restart reuses an id.
+_IDS = count(time.time_ns() // 1_000_000)
 
 
 @dataclass(eq=False)
@@ -46,6 +50,8 @@ class PileTrack:
     seen: bool = True
     not_up_at: float | None = None
     lost_at: float | None = None
+    votes: Counter[Card] = field(default_factory=Counter)
+    agreeing: int = 1
 
     @property
     def pile(self) -> Pile:
@@ -56,7 +62,6 @@ class Memory:
     def __init__(self, grid: Grid) -> None:
         self.tracks: list[PileTrack] = []
         self._grid = grid
-        self._ids = count(1)
         self._gaps: list[tuple[Gap, Cells]] = []
         self._not_up_at = np.full(grid.shape, -np.inf)
 
@@ -83,18 +88,23 @@ class Memory:
         old = max(here, key=lambda track: int((track.cells & cells).sum()), default=None)
         if old and _shows_less(found.pile, old.pile) and (grown(old.around, 1) & arms).any():
             return
-        if old and old.seen and _only_doubts(found.pile, old.pile):
+        if old and old.seen and _shows_less(found.pile, old.pile):
+            old.votes.update(_cards(found.pile))
             old.read_at, old.looks = at, old.looks + 1
             return
         # A patterned sleeve can pass for a card's back, but it does not lie on the table alone.
         new_back = found.pile.face_down and not (old and old.pile.face_down)
         if new_back and _arm_around(cells, around, arms):
             return
-        track = PileTrack(next(self._ids), found, cells, around, Snapshot(thumbnail, cells), at, at)
+        track = PileTrack(next(_IDS), found, cells, around, Snapshot(thumbnail, cells), at, at)
         if not found.pile.face_down:
             # Nearly all of its place must have been clear, for the pile cannot have been there.
             cleared_at = float(np.quantile(self._not_up_at[cells], 1 - _BARE, method="lower"))
             track.not_up_at = cleared_at if math.isfinite(cleared_at) else None
+        track.votes.update(_cards(found.pile))
+        if old and old.seen:
+            track.votes.update(old.votes)
+            track.agreeing += old.agreeing * (old.pile.verdict is found.pile.verdict)
         if old:
             track.id, track.looks = old.id, old.looks + 1 if old.seen else 1
             if (old.pile.verdict, _cards(old.pile)) == (found.pile.verdict, _cards(found.pile)):
@@ -156,10 +166,17 @@ class Memory:
 
     def piles(self) -> tuple[TrackedPile, ...]:
         ordered = sorted(self.tracks, key=lambda track: track.id)
-        return tuple(TrackedPile(t.id, t.pile, t.seen, t.since, t.not_up_at) for t in ordered)
+        return tuple(
+            TrackedPile(t.id, t.pile, t.seen, t.since, t.not_up_at, _confirmed(t), t.agreeing)
+            for t in ordered
+        )
 
     def gaps(self, ground: Ground) -> tuple[Gap, ...]:
         return tuple(gap for gap, cells in self._gaps if ground.bare[cells].mean() >= _BARE)
+
+
+def _confirmed(track: PileTrack) -> frozenset[Card]:
+    return frozenset(card for card in _cards(track.pile) if track.votes[card] > 1)
 
 
 def _overlap(one: Cells, other: Cells) -> float:

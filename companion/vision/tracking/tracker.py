@@ -1,6 +1,7 @@
 """Follows a table through a stream of frames, reading only what has changed and come to rest."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -35,8 +36,6 @@ _QUICK_LOOKS = {Verdict.UNCLEAR: 8, Verdict.MISMATCH: 3}
 _ROUND_EVERY_S = 0.3
 _UNEXPLAINED_EVERY_S = 1.5
 _EMPTY_TABLE_EVERY_S = 0.4
-# An earlier look less sure than this is more likely a scrap of court art than an index.
-_WORTH_POOLING = 0.5
 # Successive looks use slightly different scales, so that they do not all make the same mistake.
 _LOOK_SCALES = (1.0, 1.25, 1.1, 1.45)
 # What is read around a change, so that the whole pile is in view, and around a pile that has not
@@ -100,7 +99,7 @@ class _Watch:
             self._calm, self._calm_at, self._restarted = thumbnail, at, False
         elif not self._recover(frame, plain, at):
             self._memory.recognise(None)
-            return self._view(Ground(self._nowhere, self._nowhere), at)
+            return replace(self._view(Ground(self._nowhere, self._nowhere), at), blind=True)
 
         ground = self._survey(at)
         if at - self._read_at >= _READ_EVERY_S and (wanted := self._wanted(ground, at)).any():
@@ -176,8 +175,8 @@ class _Watch:
 
     def _needs_a_look(self, track: PileTrack, at: float) -> bool:
         if track.seen:
-            looks = _QUICK_LOOKS.get(track.pile.verdict, 1)
-            return track.looks < looks and len(track.pile.cards) > 1
+            looks = _QUICK_LOOKS.get(track.pile.verdict, 3) if len(track.pile.cards) > 1 else 2
+            return track.looks < looks
         stirred = self._moved_at[track.cells].max() + _AT_REST_S >= track.read_at
         return bool(stirred) or at - track.read_at >= _ROUND_EVERY_S
 
@@ -200,10 +199,8 @@ class _Watch:
             inside = [track for track in touched if (track.cells & area).any()]
             looks = max((track.looks for track in inside), default=0)
             zoom = Zoom.suiting(index_px / _LOOK_SCALES[looks % len(_LOOK_SCALES)], small_card_px)
-            looked_at = (c for track in memory.tracks if track.seen for c in track.found.corners)
-            earlier = [corner for corner in looked_at if corner.confidence > _WORTH_POOLING]
             reading = self._recogniser.read_region(
-                frame, self.grid.region(area), zoom, self._mirrored, earlier
+                frame, self.grid.region(area), zoom, self._mirrored, []
             )
             self._mirrored = reading.mirrored
             self._take(reading, (wanted | memory.cells_of(inside)) & area, ground, at)

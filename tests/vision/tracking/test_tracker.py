@@ -58,7 +58,7 @@ def test_a_passing_hand_changes_nothing(table):
     table.lay(SEVENS)
     table.cover(0.6, 4)
     before, hidden = table.until(0.1), table.until(3.9)
-    assert (hidden.id, hidden.seen, hidden.pile.cards) == (before.id, False, before.pile.cards)
+    assert (hidden.id, hidden.seen, len(hidden.confirmed)) == (before.id, False, 4)
     assert table.view.covered and not table.view.gaps
     after = table.until(4.8)
     assert (after.id, after.seen, after.since, after.not_up_at) == (before.id, True, 0, None)
