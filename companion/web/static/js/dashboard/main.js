@@ -1,5 +1,6 @@
 // The dashboard. Each module below draws its own part whenever the state changes.
 
+import { watching } from "../lib/api.js";
 import { keepAwake } from "../lib/awake.js";
 import { keepInStep } from "../lib/clock.js";
 import { byId } from "../lib/dom.js";
@@ -9,6 +10,7 @@ import "./frame/bar.js";
 import "./set-up/camera.js";
 import "./game/deal.js";
 import "./set-up/deck.js";
+import "./frame/fitting.js";
 import "./frame/help.js";
 import "./frame/keys.js";
 import "./frame/notices.js";
@@ -27,5 +29,5 @@ onState(({ phase }) => {
 });
 
 keepAwake();
-keepInStep({ everyMs: 1000, burst: 6 });
+if (!watching) keepInStep({ everyMs: 1000, burst: 6 });
 poll();

@@ -1,6 +1,6 @@
 // The server's state: polled, and refreshed by the answer to each action.
 
-import { get, post, Refusal } from "../lib/api.js";
+import { get, post, Refusal, watching } from "../lib/api.js";
 import { byId, sleep } from "../lib/dom.js";
 
 const POLL_MS = 120;
@@ -8,6 +8,7 @@ const HIDDEN_POLL_MS = 1000;
 const TOAST_MS = 5000;
 
 const listeners = [];
+const unanswered = new Set();
 let actions = 0;
 let toastTimer;
 
@@ -34,14 +35,22 @@ export async function poll() {
   }
 }
 
-/** Post an action whose answer is the new state. Resolves to whether it was accepted. */
+/**
+ * Post an action whose answer is the new state. Resolves to whether it was accepted.
+ * Asking again before the answer is impatience, and is not a second action.
+ */
 export async function act(path, fields = {}, onError = toast) {
+  const action = JSON.stringify([path, fields]);
+  if (watching || unanswered.has(action)) return false;
+  unanswered.add(action);
   let next;
   try {
     next = await post(path, fields, 30_000);
   } catch (error) {
     onError(error);
     return false;
+  } finally {
+    unanswered.delete(action);
   }
   actions++;
   show(next);
@@ -54,10 +63,14 @@ export const correct = (fields) => act("/api/correct", fields);
 export const inWords = (error) =>
   error instanceof Refusal ? error.message : "The referee is not answering.";
 
+export const frontDialog = () => [...document.querySelectorAll("dialog[open]")].pop();
+
+const toastElement = byId("toast");
+
 export function toast(error) {
-  const element = byId("toast");
-  element.textContent = inWords(error);
-  element.togglePopover(true);
+  (frontDialog() ?? document.body).append(toastElement);
+  toastElement.textContent = inWords(error);
+  toastElement.hidden = false;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => element.togglePopover(false), TOAST_MS);
+  toastTimer = setTimeout(() => (toastElement.hidden = true), TOAST_MS);
 }

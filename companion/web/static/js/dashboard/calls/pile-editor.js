@@ -17,7 +17,7 @@ export function editPile(number, id) {
       cardText(code),
       ({ currentTarget }) => {
         if (!cards.delete(code)) cards.add(code);
-        currentTarget.ariaPressed = cards.has(code);
+        currentTarget.setAttribute("aria-pressed", cards.has(code));
       },
       { value: code, class: isRed(code) ? "red" : "", "aria-pressed": cards.has(code) },
     );

@@ -9,15 +9,16 @@ import { drawScene } from "./scene.js";
 import { act, correct, goTo, onState } from "../store.js";
 
 const CONFETTI = 60;
-// A rival's finger may still be on its way to where their call button was.
+// A finger may still be on its way to the button that was here a moment ago.
 const STRAY_TAP_MS = 1000;
 
 let strayTapTimer;
+let asked;
 
 function ignoreStrayTaps() {
-  byId("actions").inert = true;
+  byId("actions").disabled = true;
   clearTimeout(strayTapTimer);
-  strayTapTimer = setTimeout(() => (byId("actions").inert = false), STRAY_TAP_MS);
+  strayTapTimer = setTimeout(() => (byId("actions").disabled = false), STRAY_TAP_MS);
 }
 
 function callHeadline(state, call) {
@@ -157,7 +158,9 @@ onState((state, before) => {
   const call = state.calls.find(({ number }) => number === state.focus);
   const isOver = state.phase === "over";
   const isStaged = isOver || (Boolean(call) && !state.paused);
-  if (isStaged && (byId("stage").hidden || before.phase !== state.phase)) ignoreStrayTaps();
+  const question = isStaged && JSON.stringify([state.phase, call?.number, call?.player, call?.ruling]);
+  if (question && question !== asked) ignoreStrayTaps();
+  asked = question;
   byId("stage").hidden = !isStaged;
   byId("play").classList.toggle("judging", isStaged);
   byId("play").classList.toggle("over", isOver);

@@ -17,6 +17,7 @@ const closing = (action) => () => {
   action();
 };
 byId("open-restart").onclick = () => restart.showModal();
+byId("restart-never").onclick = () => restart.close();
 byId("restart-deal").onclick = closing(() => goTo("deal"));
 byId("restart-set-up").onclick = closing(() => goTo("set-up"));
 

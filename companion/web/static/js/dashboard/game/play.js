@@ -1,6 +1,7 @@
 // The race: the clock, each side's piles, and the big buttons.
 
 import { byId, html, redraw, setText } from "../../lib/dom.js";
+import { fit } from "../frame/fitting.js";
 import { call, CALL_KEYS } from "../frame/keys.js";
 import { minutes, pile } from "../pieces.js";
 import { onState } from "../store.js";
@@ -35,16 +36,16 @@ const sidePanel = (state, side, index) =>
       html("span", { class: "wins" }),
       html("span", { class: "score" }),
     ),
-    html("div", { class: "tray" }, html("div", { class: "piles" })),
+    fit(html("div", { class: "tray fitted" }, html("div", { class: "piles" }))),
     html(
       "div",
-      { class: "callers" },
+      { class: "callers control" },
       side.players.map((player) => callButton(state, player, side)),
     ),
   );
 
 function slots({ piles, needed }, isBlind) {
-  const sorted = piles.toSorted((a, b) => ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict));
+  const sorted = [...piles].sort((a, b) => ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict));
   return Array.from(
     { length: needed },
     (_, i) => sorted[i] ?? { verdict: isBlind ? "face-down" : "empty" },

@@ -1,6 +1,6 @@
 // Choosing a camera, and its advice. In mid-game the same panel opens in a dialog.
 
-import { get, post } from "../../lib/api.js";
+import { get, post, watching } from "../../lib/api.js";
 import { byId, html, redraw, setText } from "../../lib/dom.js";
 import { openPhones } from "../phones.js";
 import { mountPreview } from "./preview.js";
@@ -14,7 +14,7 @@ const [panel, dialog, choice, lamp] = ["camera-panel", "table", "camera-choice",
 let cameras = [];
 
 async function lookForCameras() {
-  if (state && !panel.offsetParent) return;
+  if (watching || (state && !panel.offsetParent)) return;
   cameras = (await get("/api/cameras").catch(() => ({ cameras }))).cameras;
 }
 

@@ -37,13 +37,16 @@ function findings({ complete, missing, doubles, jokers }) {
   ].filter(Boolean);
 }
 
+let isCounting = false;
+
 check.onclick = async () => {
-  check.disabled = true;
+  if (isCounting) return;
+  isCounting = true;
+  result.replaceChildren("Counting…");
   result.replaceChildren(
     ...(await post("/api/deck-check").then(findings, (error) => [inWords(error)])),
   );
-  check.disabled = false;
-  result.scrollIntoView({ block: "nearest" });
+  isCounting = false;
 };
 
 byId("open-deck").onclick = () => {

@@ -18,6 +18,7 @@ const playerCount = () => Number(fields.shape.value) || 4;
 const numberOrNull = (select) => (select.value ? Number(select.value) : null);
 
 function layOut() {
+  for (const team of form.querySelectorAll("#names h3")) team.hidden = fields.shape.value !== "teams";
   names.forEach((input, index) => {
     input.parentElement.hidden = index >= playerCount();
     input.parentElement.dataset.side = fields.shape.value === "teams" ? index >> 1 : index;

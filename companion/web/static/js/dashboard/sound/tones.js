@@ -71,7 +71,7 @@ function tuneFor(state, before) {
 }
 
 function showToggle() {
-  toggle.ariaPressed = isOn();
+  toggle.setAttribute("aria-pressed", isOn());
   setText(toggle, isOn() ? "Sound on" : "Sound off");
 }
 
