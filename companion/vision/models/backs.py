@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from companion.vision.models.detections import BACK_SIDE, Corner, Patch, Picture, Vector, Zoom
-from companion.vision.models.grid_network import CellNetwork, scaled, turned_patch
+from companion.vision.models.detections import BACK_SIDE, Corner, Patch, Vector, Zoom
+from companion.vision.models.grid_network import CellNetwork
+from companion.vision.models.windows import Window
 
 _OUTPUT_ROWS = 4 + 2
 # With no face-up card to measure by, the picture is searched with its longer side at these lengths.
@@ -32,66 +33,63 @@ class BackFinder:
         self._network = CellNetwork(file, _OUTPUT_ROWS)
 
     def find(
-        self, picture: Picture, zoom: Zoom | None, corners: list[Corner]
+        self, window: Window, zoom: Zoom | None, corners: list[Corner]
     ) -> tuple[list[Patch], list[Patch]]:
         """Backs and jokers. Without a zoom, their size comes from the cards that were read."""
         if zoom and not zoom.for_cards:
             return [], []
-        scale = zoom.for_cards if zoom else _scale(picture, corners)
+        scale = zoom.for_cards if zoom else _scale(window, corners)
         if scale:
-            finds = self._checked(picture, _one_each(self._pass(picture, scale)), _SETTLED_SCORE)
+            finds = self._checked(window, _one_each(self._pass(window, scale)), _SETTLED_SCORE)
         else:
-            finds = self._search(picture)
+            finds = self._search(window)
         found: tuple[list[Patch], list[Patch]] = [], []
         for find in finds:
             found[int(find[4:].argmax())].append(Patch(find[:4], float(find[4:].max())))
         return found
 
-    def _search(self, picture: Picture) -> Vector:
+    def _search(self, window: Window) -> Vector:
         """A label or a book looks like a back at some scale, so one sure find must set the size."""
-        passes = [self._pass(picture, px / max(picture.shape[:2])) for px in _SEARCH_SIDES_PX]
-        finds = self._checked(picture, _one_each(np.vstack(passes)), settled_score=1.0)
+        passes = [self._pass(window, px / max(window.size_wh)) for px in _SEARCH_SIDES_PX]
+        finds = self._checked(window, _one_each(np.vstack(passes)), settled_score=1.0)
         sides, sure = _sides(finds), finds[:, 4:].max(axis=1) >= _SETTLED_SCORE
         alike = np.abs(np.log(sides[:, None] / sides[sure])) < np.log(_SIZE_FACTOR)
         return np.asarray(finds[alike.any(axis=1)])
 
-    def _checked(self, picture: Picture, finds: Vector, settled_score: float) -> Vector:
+    def _checked(self, window: Window, finds: Vector, settled_score: float) -> Vector:
         """The finds, with each doubtful one's scores averaged over more looks."""
         doubtful = np.flatnonzero(finds[:, 4:].max(axis=1) < settled_score)[:_MAX_DOUBTFUL]
         if len(doubtful):
-            again = self._look_again(picture, finds[doubtful, :4])
+            again = self._look_again(window, finds[doubtful, :4])
             finds[doubtful, 4:] = (finds[doubtful, 4:] + again.sum(axis=1)) / (1 + len(_LOOKS))
         return finds
 
-    def _pass(self, picture: Picture, scale: float) -> Vector:
+    def _pass(self, window: Window, scale: float) -> Vector:
         """(n, 6): left, top, right, bottom, then the scores as a back and as a joker."""
-        cells, to_picture = self._network.on_picture(picture, scale)
+        cells, to_picture = self._network.on_window(window, scale)
         things = cells[:, cells[4:].max(axis=0) > _MIN_SCORE].T
         centres, halves = things[:, :2] * to_picture, things[:, 2:4] * to_picture / 2
         return np.hstack([centres - halves, centres + halves, things[:, 4:]])
 
-    def _look_again(self, picture: Picture, boxes: Vector) -> Vector:
+    def _look_again(self, window: Window, boxes: Vector) -> Vector:
         """(n, looks, 2): the two scores of what is in each box, turned and brought to size."""
         lengths = _sides(boxes) / BACK_SIDE
-        shrink = min(1.0, max(_LOOKS)[0] / float(lengths.min()))
-        height, width = (max(1, round(side * shrink)) for side in picture.shape[:2])
-        picture, lengths = scaled(picture, (width, height)), lengths * shrink
-        middles = (boxes[:, :2] + boxes[:, 2:]) / 2 * shrink @ (1, 1j)
+        middles = (boxes[:, :2] + boxes[:, 2:]) / 2 @ (1, 1j)
         steps = lengths[:, None] / [length * np.exp(1j * turn) for length, turn in _LOOKS]
         origins = middles[:, None] - steps * (1 + 1j) * _PATCH_PX / 2
         places = zip(origins.flat, steps.flat, strict=True)
-        cells = self._network.on_batch([turned_patch(picture, *p, _PATCH_PX) for p in places])
+        cells = self._network.on_batch([window.patch(*p, _PATCH_PX) for p in places])
         central = np.hypot(*(cells[:, :2] - _PATCH_PX / 2).transpose(1, 0, 2)) < _NEAR_PX
         return np.asarray((cells[:, 4:] * central[:, None]).max(axis=2).reshape(*steps.shape, 2))
 
 
-def _scale(picture: Picture, corners: list[Corner]) -> float | None:
+def _scale(window: Window, corners: list[Corner]) -> float | None:
     """The one that suits the smaller cards, which are the far ones."""
     lengths = [corner.card_length for corner in corners if corner.confidence > _SIZING_CHANCE]
     if not lengths:
         return None
     wanted = Zoom.WORKING_CARD_PX / float(np.percentile(lengths, 15))
-    return min(wanted, _MAX_SIDE_PX / max(picture.shape[:2]))
+    return min(wanted, _MAX_SIDE_PX / max(window.size_wh))
 
 
 def _sides(boxes: Vector) -> Vector:

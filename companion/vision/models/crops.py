@@ -32,13 +32,22 @@ MIRRORED = len(DECK) + 1
 READER_CLASSES = (*map(str, DECK), "not-an-index", "mirrored")
 
 
-def cut_index(picture: NDArray[Any], top: NDArray[Any], bottom: NDArray[Any]) -> NDArray[Any]:
-    """The (48, 32, 3) crop of the index that runs from `top` to `bottom`."""
+def cut_index(
+    picture: NDArray[Any],
+    top: NDArray[Any],
+    bottom: NDArray[Any],
+    across: NDArray[Any] | None = None,
+) -> NDArray[Any]:
+    """The (48, 32, 3) crop of the index that runs from `top` to `bottom`.
+
+    In a slanting view, `across` is how the picture shows that length turned square on the table.
+    """
     width, height = CROP_WH
     down_x, down_y = (bottom - top) / _INDEX_PX
+    right_x, right_y = (down_y, -down_x) if across is None else across / _INDEX_PX
     # Sampling a large index sparsely would alias, so it is cut larger and then averaged down.
-    fine = min(4, max(1, round(float(np.hypot(down_x, down_y)) + 0.15)))
-    axes = np.array([(down_y, down_x), (-down_x, down_y)]) / fine
+    fine = min(4, max(1, round(abs(right_x * down_y - right_y * down_x) ** 0.5 + 0.15)))
+    axes = np.array([(right_x, down_x), (right_y, down_y)]) / fine
     origin = (top + bottom) / 2 - 0.5 - axes @ ((np.array(CROP_WH) * fine - 1) / 2)
     crop = cv2.warpAffine(
         picture,

@@ -129,20 +129,6 @@ class Detections:
     jokers: list[Patch] = field(default_factory=list)
     forwards: float = 0.0
 
-    def placed(self, origin: tuple[int, int], *, flipped: bool) -> "Detections":
-        """In the pixels of a picture from which this part was cut, and perhaps then flipped."""
-        sign = np.array((-1 if flipped else 1, 1))
-
-        def corner(c: Corner) -> Corner:
-            top, bottom, centre = np.array([c.top, c.bottom, c.card_centre]) * sign + origin
-            return Corner(top, bottom, centre, c.score, c.odds, c.hidden_share)
-
-        def patch(p: Patch) -> Patch:
-            return Patch(np.sort(p.xyxy.reshape(2, 2) * sign + origin, axis=0).ravel(), p.score)
-
-        backs, jokers = list(map(patch, self.backs)), list(map(patch, self.jokers))
-        return Detections(list(map(corner, self.corners)), backs, jokers, self.forwards)
-
     def pooled_with(self, earlier: list[Corner]) -> "Detections":
         """Add earlier looks at cards that have not moved since."""
         corners = list(self.corners)

@@ -8,6 +8,7 @@ import numpy as np
 
 from companion.vision.models.detections import SAME_INDEX, Picture, Vector, Zoom
 from companion.vision.models.grid_network import CellNetwork
+from companion.vision.models.windows import Window
 
 _OUTPUT_ROWS = 4 + 3 + 3 * 3
 # Low, because the reader has the last word on an index.
@@ -52,22 +53,22 @@ class Finder:
     def __init__(self, file: Path) -> None:
         self._network = CellNetwork(file, _OUTPUT_ROWS)
 
-    def find(self, picture: Picture, zoom: Zoom | None) -> Finds:
+    def find(self, window: Window, zoom: Zoom | None) -> Finds:
         """Search at the scale that suits the cards or, if that is not known, at several."""
-        return _one_each(self._pass(picture, zoom.for_indices)) if zoom else self._search(picture)
+        return _one_each(self._pass(window, zoom.for_indices)) if zoom else self._search(window)
 
     def every_cell(self, patches: list[Picture]) -> tuple[Vector, Vector]:
         """For n small pictures of one size: keypoints (n, cells, 3, 2) and scores (n, cells)."""
         cells = self._network.on_batch(patches).transpose(0, 2, 1)
         return cells[..., 7:].reshape(len(patches), -1, 3, 3)[..., :2], cells[..., 4]
 
-    def _search(self, picture: Picture) -> Finds:
-        side = max(picture.shape[:2])
+    def _search(self, window: Window) -> Finds:
+        side = max(window.size_wh)
         scale, most = _GLANCE_SIDE_PX / side, min(Zoom.MOST, _MAX_SIDE_PX / side)
-        passes = [glance := self._pass(picture, scale)]
+        passes = [glance := self._pass(window, scale)]
         sure = glance.heights[glance.scores > _SIZING_SCORE]
         if not len(sure) or sure.max() * scale > _HANDED_OVER_PX:
-            passes.append(self._pass(picture, _CLOSE_UP_SIDE_PX / side))
+            passes.append(self._pass(window, _CLOSE_UP_SIDE_PX / side))
         while True:
             finds = _one_each(reduce(Finds.__add__, passes))
             heights = finds.heights[finds.scores > _SIZING_SCORE]
@@ -80,10 +81,10 @@ class Finder:
             scale = min(wanted, most)
             # A finer pass fits better whatever is not too large for it.
             passes = [each.taller_than(_HANDED_OVER_PX / scale) for each in passes]
-            passes.append(self._pass(picture, scale))
+            passes.append(self._pass(window, scale))
 
-    def _pass(self, picture: Picture, scale: float) -> Finds:
-        cells, to_picture = self._network.on_picture(picture, scale)
+    def _pass(self, window: Window, scale: float) -> Finds:
+        cells, to_picture = self._network.on_window(window, scale)
         indices = cells[:, cells[4] > _MIN_INDEX_SCORE].T
         keypoints = indices[:, 7:].reshape(-1, 3, 3)[..., :2]
         heights = np.hypot(*(keypoints[:, 1] - keypoints[:, 0]).T).clip(1e-3)

@@ -8,6 +8,7 @@ import numpy as np
 from companion.errors import InputError
 from companion.vision.models.detections import Picture, Vector
 from companion.vision.models.runtime import Network
+from companion.vision.models.windows import Window
 
 _STRIDE_PX = 32
 
@@ -24,34 +25,9 @@ class CellNetwork:
         """(n, rows, cells), for pictures of one size that is a multiple of the stride."""
         return self._network(cv2.dnn.blobFromImages(pictures, 1 / 255, swapRB=True))
 
-    def on_picture(self, picture: Picture, scale: float) -> tuple[Vector, Vector]:
-        """(rows, cells), and the factors that take its x and y to the picture's."""
-        height, width = (max(1, round(side * scale)) for side in picture.shape[:2])
+    def on_window(self, window: Window, scale: float) -> tuple[Vector, Vector]:
+        """(rows, cells), and the factors that take its x and y to the window's."""
+        width, height = (max(1, round(side * scale)) for side in window.size_wh)
         padding = 0, -height % _STRIDE_PX, 0, -width % _STRIDE_PX
-        padded = cv2.copyMakeBorder(
-            scaled(picture, (width, height)), *padding, cv2.BORDER_REPLICATE
-        )
-        return self.on_batch([padded])[0], np.array(picture.shape[1::-1]) / (width, height)
-
-
-def scaled(picture: Picture, size: tuple[int, int]) -> Picture:
-    """Halving first keeps fine print from aliasing, at a tenth of the cost of an area filter."""
-    while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
-        picture = cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2))
-    return cv2.resize(picture, size)
-
-
-def turned_patch(picture: Picture, origin: complex, step: complex, side_px: int) -> Picture:
-    """As complex numbers, the patch's pixel p shows the picture's origin + step * p."""
-    # Sampling a large thing sparsely would alias, so it is cut larger and then averaged down.
-    fine = min(4, max(1, round(abs(step))))
-    step /= fine
-    origin += (step - 1) * (1 + 1j) / 2
-    patch = cv2.warpAffine(
-        picture,
-        np.array([(step.real, -step.imag, origin.real), (step.imag, step.real, origin.imag)]),
-        (side_px * fine, side_px * fine),
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        borderMode=cv2.BORDER_REPLICATE,
-    )
-    return cv2.resize(patch, (side_px, side_px), interpolation=cv2.INTER_AREA)
+        padded = cv2.copyMakeBorder(window.scaled((width, height)), *padding, cv2.BORDER_REPLICATE)
+        return self.on_batch([padded])[0], np.divide(window.size_wh, (width, height))

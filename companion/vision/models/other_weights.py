@@ -10,10 +10,10 @@ import numpy as np
 from companion.errors import InputError
 from companion.game.cards import DECK, Card, Rank, Suit
 from companion.vision.models.backs import BackFinder
-from companion.vision.models.detections import Corner, Detections, Picture, Vector, Zoom
+from companion.vision.models.detections import Corner, Detections, Vector, Zoom
 from companion.vision.models.finder import Finder, Finds
-from companion.vision.models.grid_network import scaled
 from companion.vision.models.runtime import Network
+from companion.vision.models.windows import Window
 
 _RANK_WORDS = {
     **{rank.value.lower(): rank for rank in Rank},
@@ -66,28 +66,28 @@ class OtherSpotter:
             )
         self._input_hw = trained_hw or (_USUAL_INPUT_PX, _USUAL_INPUT_PX)
         try:
-            self._detect(np.zeros((32, 32, 3), np.uint8))
+            self._detect(Window.on(np.zeros((32, 32, 3), np.uint8)))
         except Exception as error:  # The runtime's errors share no narrower base.
             raise InputError(f"{file} does not run: export it as float, with batch=1") from error
 
-    def spot(self, picture: Picture, zoom: Zoom | None) -> Detections:
-        finds = self._finder.find(picture, zoom)
+    def spot(self, window: Window, zoom: Zoom | None) -> Detections:
+        finds = self._finder.find(window, zoom)
         corners = []
-        for *xyxy, score, number in self._detect(picture):
+        for *xyxy, score, number in self._detect(window):
             if card := self._cards[int(number)]:
                 odds = np.zeros(len(DECK))
                 odds[DECK.index(card)] = np.interp(score, (0, _TRUSTED_SCORE, 1), (0.4, 0.7, 1))
                 top, bottom, centre = _keypoints(np.reshape(xyxy, (2, 2)), finds)
                 corners.append(Corner(top, bottom, centre, float(score), odds))
-        return Detections(corners, *self._backs.find(picture, zoom, corners))
+        return Detections(corners, *self._backs.find(window, zoom, corners))
 
-    def _detect(self, picture: Picture) -> Vector:
+    def _detect(self, window: Window) -> Vector:
         """(n, 6): left, top, right, bottom, score and class."""
         height, width = self._input_hw
-        scale = min(height / picture.shape[0], width / picture.shape[1])
-        size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
+        scale = min(height / window.size_wh[1], width / window.size_wh[0])
+        size = max(1, round(window.size_wh[0] * scale)), max(1, round(window.size_wh[1] * scale))
         padded = cv2.copyMakeBorder(
-            scaled(picture, size), 0, height - size[1], 0, width - size[0], 0, value=_PADDING
+            window.scaled(size), 0, height - size[1], 0, width - size[0], 0, value=_PADDING
         )
         output = self._network(cv2.dnn.blobFromImage(padded, 1 / 255, swapRB=True))[0]
         if output.shape[1] != 6:

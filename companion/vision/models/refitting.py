@@ -6,9 +6,9 @@ index again, turned and enlarged, and the fits that the reader makes most sense 
 
 import numpy as np
 
-from companion.vision.models.detections import Picture, Vector
+from companion.vision.models.detections import Vector
 from companion.vision.models.finder import Finder
-from companion.vision.models.grid_network import turned_patch
+from companion.vision.models.windows import Window
 
 _PATCH_PX = 96
 # The index's height in each look's patch, and how far it is turned there, in radians.
@@ -17,7 +17,7 @@ _LOOKS = ((30.0, 0.0), (38.0, 2.3))
 _NEAR = 0.33
 
 
-def refit(finder: Finder, picture: Picture, keypoints: Vector) -> tuple[Vector, Vector]:
+def refit(finder: Finder, window: Window, keypoints: Vector) -> tuple[Vector, Vector]:
     """For (n, 3, 2) keypoints, new ones (n, looks, 3, 2) and their scores (n, looks).
 
     A look that finds nothing keeps the old keypoints, and scores zero.
@@ -27,7 +27,7 @@ def refit(finder: Finder, picture: Picture, keypoints: Vector) -> tuple[Vector, 
     steps = downs[:, None] / [1j * height * np.exp(1j * turn) for height, turn in _LOOKS]
     origins = middles[:, None] - steps * (1 + 1j) * _PATCH_PX / 2
     places = zip(origins.flat, steps.flat, strict=True)
-    patches = [turned_patch(picture, origin, step, _PATCH_PX) for origin, step in places]
+    patches = [window.patch(origin, step, _PATCH_PX) for origin, step in places]
     found, scores = finder.every_cell(patches)
     found = (found[..., 0] + 1j * found[..., 1]).reshape(*steps.shape, -1, 3)
     found = origins[..., None, None] + steps[..., None, None] * found

@@ -17,10 +17,11 @@ from companion.vision.models.crops import (
     hidden_shares,
     levelled,
 )
-from companion.vision.models.detections import Corner, Detections, Picture, Vector, Zoom
+from companion.vision.models.detections import Corner, Detections, Vector, Zoom
 from companion.vision.models.finder import Finder, Finds
 from companion.vision.models.refitting import refit
 from companion.vision.models.runtime import Network
+from companion.vision.models.windows import Window
 
 # A first look this sure is not improved by more.
 _SETTLED = 0.985
@@ -37,7 +38,7 @@ _BATCH = 128
 
 
 class Spotter(Protocol):
-    def spot(self, picture: Picture, zoom: Zoom | None) -> Detections:
+    def spot(self, window: Window, zoom: Zoom | None) -> Detections:
         """Everything in a picture. Without a zoom that suits them, its cards may be any size."""
 
 
@@ -50,10 +51,10 @@ class ShippedSpotter:
         if self._reader(blank).shape != (1, len(READER_CLASSES)):
             raise InputError(f"{folder} has the wrong reader.onnx: rebuild with `companion train`")
 
-    def spot(self, picture: Picture, zoom: Zoom | None) -> Detections:
-        finds = self._finder.find(picture, zoom)
-        odds, hidden_share = self._read(picture, finds.keypoints[:, :2])
-        self._look_again(picture, finds, odds)
+    def spot(self, window: Window, zoom: Zoom | None) -> Detections:
+        finds = self._finder.find(window, zoom)
+        odds, hidden_share = self._read(window, finds.keypoints[:, :2])
+        self._look_again(window, finds, odds)
         corners = [
             Corner(
                 top, bottom, centre, float(finds.scores[n]), odds[n, : len(DECK)], hidden_share[n]
@@ -62,9 +63,9 @@ class ShippedSpotter:
             for top, bottom, centre in [finds.keypoints[n]]
         ]
         forwards = float(odds[:, _ONE_WAY_CARDS].sum() - odds[:, MIRRORED].sum())
-        return Detections(corners, *self._backs.find(picture, zoom, corners), forwards)
+        return Detections(corners, *self._backs.find(window, zoom, corners), forwards)
 
-    def _look_again(self, picture: Picture, finds: Finds, odds: Vector) -> None:
+    def _look_again(self, window: Window, finds: Finds, odds: Vector) -> None:
         """Improve the doubtful finds and their odds, in place."""
         cards = odds[:, : len(DECK)]
         settled = (cards.max(axis=1) >= _SETTLED) & (finds.scores > _WORTH_SCORE)
@@ -72,8 +73,8 @@ class ShippedSpotter:
         doubtful = np.flatnonzero(worth & ~settled & (odds[:, MIRRORED] < _SETTLED))[:_MAX_DOUBTFUL]
         if not len(doubtful):
             return
-        keypoints, scores = refit(self._finder, picture, finds.keypoints[doubtful])
-        again, _ = self._read(picture, keypoints[:, :, :2].reshape(-1, 2, 2))
+        keypoints, scores = refit(self._finder, window, finds.keypoints[doubtful])
+        again, _ = self._read(window, keypoints[:, :, :2].reshape(-1, 2, 2))
         again = again.reshape(*scores.shape, -1)
         keypoints, scores, again = (
             np.concatenate([first[doubtful, None], later], axis=1)
@@ -91,13 +92,14 @@ class ShippedSpotter:
         weights[:, 0] *= 2
         finds.keypoints[doubtful] = keypoints[np.arange(len(doubtful)), weights.argmax(axis=1)]
 
-    def _read(self, picture: Picture, ends: Vector) -> tuple[Vector, Vector]:
+    def _read(self, window: Window, ends: Vector) -> tuple[Vector, Vector]:
         """Odds (n, classes) and hidden_shares (n,), for n indices' (top, bottom)."""
         hidden_share = np.empty(len(ends))
         odds = np.empty((len(ends), len(READER_CLASSES)), np.float32)
         for first in range(0, len(ends), _BATCH):
             batch = slice(first, first + _BATCH)
-            crops = np.array([cut_index(picture, top, bottom) for top, bottom in ends[batch]])
+            frames = window.index_frames(ends[batch])
+            crops = np.array([cut_index(window.picture, *frame) for frame in frames])
             odds[batch], hidden_share[batch] = self._reader(levelled(crops)), hidden_shares(crops)
         return odds, hidden_share
 

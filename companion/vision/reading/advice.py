@@ -9,7 +9,7 @@ import numpy as np
 from companion.game.piles import Pile, Point
 from companion.game.table import TableView
 from companion.vision.models.detections import Picture
-from companion.vision.models.grid_network import scaled
+from companion.vision.models.windows import scaled
 
 # Below this, whole claims start to be misread: a standard card about 100 px long.
 _MIN_INDEX_PX = 20

@@ -11,7 +11,9 @@ from companion.game.cards import DECK, Card
 from companion.game.piles import PILE_SIZE, Doubt, Pile, Point, SeenCard
 from companion.vision.models.detections import BACK_SIDE, Corner, Detections, Patch, Vector
 from companion.vision.reading.grouping import Group, group
+from companion.vision.reading.plane import Plane
 from companion.vision.reading.settling import LocatedCard, settle
+from companion.vision.reading.sight import Sight, carried_corners
 
 # Chosen on composed tables, where clutter scores lower. A picture card can look like a joker.
 _BACK_SCORE = 0.4
@@ -38,18 +40,22 @@ _Thing = TypeVar("_Thing", Patch, LocatedCard)
 
 @dataclass(frozen=True, eq=False)
 class FoundPile:
-    """A pile, with the indices that it was read from and the size of its cards."""
+    """A pile, with the indices that it was read from, all in the picture's pixels.
+
+    `size` is its cards' length on the plane, which is 1 unless they are held above the table.
+    """
 
     pile: Pile
     corners: list[Corner]
     card_length_px: float
+    size: float = 1.0
 
 
 @dataclass(frozen=True)
 class Reading:
     found: list[FoundPile]
     doubles: tuple[Card, ...]
-    mirrored: bool
+    sight: Sight
 
     @property
     def piles(self) -> list[Pile]:
@@ -70,7 +76,9 @@ class Reading:
         return sum(pile.jokers for pile in self.piles)
 
 
-def interpret(detections: Detections, size_wh: tuple[int, int], mirrored: bool = False) -> Reading:
+def interpret(detections: Detections, sight: Sight) -> Reading:
+    """The detections are on the sight's plane, and the reading is in the picture's pixels."""
+    plane = sight.plane
     settled = settle(detections.corners)
     read = [lying for lying in settled if lying.card]
     unread = [lying for lying in settled if not lying.card]
@@ -85,17 +93,18 @@ def interpret(detections: Detections, size_wh: tuple[int, int], mirrored: bool =
         own_jokers, jokers = _split(jokers, hull, _IN_THE_PILE * length)
         nearby = _split(unread, hull, _IN_THE_PILE * length)[0]
         cards += [other for other in nearby if _is_another_card(other, cards)]
-        doubt = _doubt(cards, grouped, hull[:, 0], size_wh, has_back=bool(own_backs))
-        centre = np.mean([card.centre for card in cards], axis=0)
+        outline = plane.to_picture(hull[:, 0])
+        doubt = _doubt(cards, grouped, outline, plane.size_wh, has_back=bool(own_backs))
+        centre = _point(plane.to_picture(np.mean([card.centre for card in cards], axis=0)))
         sure = sum(joker.score >= _ACCUSING_SCORE for joker in own_jokers)
         doubt = doubt or (Doubt.UNREAD if sure < len(own_jokers) else None)
-        pile = Pile(_point(centre), _points(hull[:, 0]), _seen(cards), jokers=sure, doubt=doubt)
-        found.append(FoundPile(pile, [c for card in cards for c in card.corners], length))
-    found += [_alone(patch, face_down=True) for patch in backs]
-    found += [_alone(patch, face_down=False) for patch in jokers]
+        pile = Pile(centre, _points(outline), _seen(cards, plane), jokers=sure, doubt=doubt)
+        found.append(_in_pixels(pile, [c for card in cards for c in card.corners], length, plane))
+    found += [_alone(patch, plane, face_down=True) for patch in backs]
+    found += [_alone(patch, plane, face_down=False) for patch in jokers]
     found.sort(key=lambda each: each.pile.centre)
     copies = Counter(lying.card for lying in read)
-    return Reading(found, tuple(card for card in DECK if copies[card] > 1), mirrored)
+    return Reading(found, tuple(card for card in DECK if copies[card] > 1), sight)
 
 
 def _is_another_card(unread: LocatedCard, cards: list[LocatedCard]) -> bool:
@@ -124,13 +133,14 @@ def _one_is_half_hidden(cards: list[LocatedCard]) -> bool:
     return len(cards) == PILE_SIZE and most > others[-1] + _ODDLY_HIDDEN
 
 
-def _seen(cards: list[LocatedCard]) -> tuple[SeenCard, ...]:
+def _seen(cards: list[LocatedCard], plane: Plane) -> tuple[SeenCard, ...]:
     seen = {}
     for lying in sorted(cards, key=lambda lying: lying.confidence):
         if lying.card:
             index = lying.corners[0]
-            at = _point(index.middle)
-            seen[lying.card] = SeenCard(lying.card, at, index.height, lying.confidence)
+            at = plane.to_picture(index.middle)
+            height_px = index.height * _card_px(plane, at)
+            seen[lying.card] = SeenCard(lying.card, _point(at), height_px, lying.confidence)
     return tuple(sorted(seen.values(), key=lambda each: DECK.index(each.card)))
 
 
@@ -159,10 +169,20 @@ def _split(things: list[_Thing], hull: Vector, margin: float) -> tuple[list[_Thi
     return inside, [thing for thing in things if thing not in inside]
 
 
-def _alone(patch: Patch, *, face_down: bool) -> FoundPile:
-    outline = _points(patch.corners)
-    pile = Pile(_point(patch.centre), outline, face_down=face_down, jokers=int(not face_down))
-    return FoundPile(pile, [], patch.side / BACK_SIDE)
+def _alone(patch: Patch, plane: Plane, *, face_down: bool) -> FoundPile:
+    centre, outline = plane.to_picture(patch.centre), plane.to_picture(patch.corners)
+    pile = Pile(_point(centre), _points(outline), face_down=face_down, jokers=int(not face_down))
+    return _in_pixels(pile, [], patch.side / BACK_SIDE, plane)
+
+
+def _in_pixels(pile: Pile, corners: list[Corner], size: float, plane: Plane) -> FoundPile:
+    length_px = size * _card_px(plane, np.array(pile.centre))
+    return FoundPile(pile, carried_corners(corners, plane.inverse), length_px, size)
+
+
+def _card_px(plane: Plane, at: Vector) -> float:
+    """Midway between the coarsest way and the finest."""
+    return float(np.sqrt(plane.card_px(at).prod()))
 
 
 def _point(vector: Vector) -> Point:

@@ -1,23 +1,26 @@
 """Reads the cards and piles in a picture."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from companion.game.piles import PILE_SIZE, Doubt, Pile
 from companion.resources import MODELS
-from companion.vision.models.detections import Corner, Detections, Picture, Region, Zoom
+from companion.vision.models.detections import Corner, Detections, Picture, Zoom
 from companion.vision.models.other_weights import OtherSpotter
 from companion.vision.models.spotter import ShippedSpotter, Spotter
 from companion.vision.reading.piles import FoundPile, Reading, interpret
+from companion.vision.reading.plane_fitting import low_guesses
+from companion.vision.reading.plane_search import Spotted, search_plane
+from companion.vision.reading.sight import Look, Sight, carried_corners
 
 # Half an index more backwards than forwards is reason to try the picture flipped.
 _BACKWARDS = -0.5
-# A pile that is short of a card is searched again, with its indices this tall, and this many card
+# A pile that is short of a card is searched again, this many times closer, and this many card
 # lengths around it. The finder misses different indices at different scales.
-_CLOSER_INDEX_PX = 37.0
+_CLOSER = 1.55
 _AROUND_A_PILE = 0.3
 _MAX_CLOSER_LOOKS = 8
 
@@ -35,61 +38,54 @@ class Recogniser:
             return cls(ShippedSpotter(model or MODELS))
         return cls(OtherSpotter(model, MODELS))
 
-    def read(self, picture: Picture) -> Reading:
-        """Read a whole picture, knowing nothing about it."""
-        height, width = picture.shape[:2]
-        detections, mirrored = self._either_way(picture, (0, 0, width, height), None, False)
-        reading = interpret(detections, (width, height), mirrored)
+    def read(self, picture: Picture, guesses: Iterable[Sight] | None = None) -> Reading:
+        """Read a whole picture. Where it shows little as it is, `guesses` are tried in turn."""
+        if guesses is None:
+            guesses = low_guesses((picture.shape[1], picture.shape[0]))
+        spotted, sight = search_plane(self._either_way, picture, guesses)
+        detections = spotted.on(sight.plane)
+        reading = interpret(detections, sight)
         short = [found for found in reading.found if _may_lack_a_card(found.pile)]
         corners = detections.corners
         for found in short[:_MAX_CLOSER_LOOKS]:
-            corners = self._look_closer(picture, found, mirrored).pooled_with(corners).corners
-        if not short:
-            return reading
-        return interpret(replace(detections, corners=corners), (width, height), mirrored)
+            corners = self._look_closer(picture, found, sight).pooled_with(corners).corners
+        return interpret(replace(detections, corners=corners), sight) if short else reading
 
-    def read_region(
-        self,
-        picture: Picture,
-        region: Region,
-        zoom: Zoom,
-        mirrored: bool,
-        earlier: list[Corner],
-    ) -> Reading:
-        """Read part of a frame, pooled with earlier looks at what has not moved there.
+    def read_through(self, look: Look, sight: Sight, earlier: Sequence[Corner] = ()) -> Reading:
+        """Read one look, pooled with earlier indices, in pixels, of what has not moved there.
 
-        `mirrored` is only a first guess: the reading says which way round the picture is.
+        Whether the sight is mirrored is only a first guess: the reading's own sight says.
         """
-        detections, mirrored = self._either_way(picture, region, zoom, mirrored)
-        size_wh = picture.shape[1], picture.shape[0]
-        return interpret(detections.pooled_with(earlier), size_wh, mirrored)
+        spotted = self._either_way(look, sight.mirrored)
+        earlier = carried_corners(list(earlier), sight.plane.matrix)
+        detections = spotted.on(sight.plane).pooled_with(earlier)
+        return interpret(detections, replace(sight, mirrored=spotted.mirrored))
 
-    def _either_way(
-        self, picture: Picture, region: Region, zoom: Zoom | None, mirrored: bool
-    ) -> tuple[Detections, bool]:
-        detections = self._spot(picture, region, zoom, mirrored)
-        if detections.forwards < _BACKWARDS:
-            other_way = self._spot(picture, region, zoom, not mirrored)
-            if other_way.forwards > 0:
-                return other_way, not mirrored
-        return detections, mirrored
+    def _either_way(self, look: Look, mirrored: bool) -> Spotted:
+        spotted = self._spot(look, mirrored)
+        if spotted.detections.forwards < _BACKWARDS:
+            other_way = self._spot(look, not mirrored)
+            if other_way.detections.forwards > 0:
+                return other_way
+        return spotted
 
-    def _look_closer(self, picture: Picture, found: FoundPile, mirrored: bool) -> Detections:
+    def _look_closer(self, picture: Picture, found: FoundPile, sight: Sight) -> Detections:
         """The indices around a pile, but for those that the edge of the look may have cut."""
-        index_px = float(np.median([corner.height for corner in found.corners]))
-        outline, margin = np.array(found.pile.outline), _AROUND_A_PILE * found.card_length_px
-        low, high = outline.min(axis=0) - margin, outline.max(axis=0) + margin
-        box = np.clip([low - index_px, high + index_px], 0, picture.shape[1::-1])
-        left, top, right, bottom = box.astype(int).ravel().tolist()
-        zoom = Zoom(min(Zoom.MOST, _CLOSER_INDEX_PX / index_px))
-        corners = self._spot(picture, (left, top, right, bottom), zoom, mirrored).corners
-        return Detections([c for c in corners if ((low < c.middle) & (c.middle < high)).all()])
+        plane, outline = sight.plane, found.pile.outline
+        margin = _AROUND_A_PILE * found.size
+        own = replace(sight, index_height=sight.index_height * found.size)
+        look = own.look_at(picture, plane.around(outline, margin + own.index_height), _CLOSER)
+        if not look or not look.zoom:
+            return Detections()
+        spotted = self._spot(replace(look, zoom=Zoom(look.zoom.for_indices)), sight.mirrored)
+        on_table = plane.to_table(outline)
+        low, high = on_table.min(axis=0) - margin, on_table.max(axis=0) + margin
+        corners = spotted.on(plane).corners
+        return Detections([c for c in corners if np.all((low < c.middle) & (c.middle < high))])
 
-    def _spot(self, picture: Picture, region: Region, zoom: Zoom | None, flip: bool) -> Detections:
-        left, top, right, bottom = region
-        part = picture[top:bottom, left:right]
-        detections = self._spotter.spot(cv2.flip(part, 1) if flip else part, zoom)
-        return detections.placed((right if flip else left, top), flipped=flip)
+    def _spot(self, look: Look, mirrored: bool) -> Spotted:
+        look = look.mirrored() if mirrored else look
+        return Spotted(look, self._spotter.spot(look.window, look.zoom), mirrored)
 
 
 def _may_lack_a_card(pile: Pile) -> bool:

@@ -53,7 +53,7 @@ def test_a_mirrored_picture_reads_the_same():
     scene = Scene()
     picture = scene.photo(scene.up("2C 2D 2H 2S", -2), scene.up("5C 5D 5H JS", 2))
     reading = read(cv2.flip(picture, 1))
-    assert reading.mirrored
+    assert reading.sight.mirrored
     assert summary(reading.piles) == [
         ("mismatch", "5C 5D 5H JS"),
         ("four-of-a-kind", "2C 2D 2H 2S"),

@@ -1,0 +1,104 @@
+"""Finds the plane in a picture of which nothing is known.
+
+What the models make out in the picture as it is gives a rough plane. Flattened by that, the
+picture shows more cards, which give a better one.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from companion.vision.models.detections import Detections, Picture, Region, Vector
+from companion.vision.models.windows import mapped
+from companion.vision.reading.plane import Plane
+from companion.vision.reading.plane_fitting import SURE_CHANCE, fit_plane, guess_plane
+from companion.vision.reading.sight import FLAT_ENOUGH, Look, Sight, carried, carried_corners
+
+# With so many cards and piles made out, the picture is no use guessing at.
+_PLENTY = 8.0
+# A guess is believed if it shows this many more cards than the picture as it is.
+_CLEARLY_MORE = 0.9
+# How far from the cards found so far the rest may lie, in card lengths: across a table.
+_REACH = 5.5
+# A plane that changes no card's shape or size by more than this factor is the same plane.
+_SAME_PLANE = 1.15
+_MAX_ROUNDS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Spotted:
+    """What one look found, in its window's own points."""
+
+    look: Look
+    detections: Detections
+    mirrored: bool
+
+    def on(self, plane: Plane) -> Detections:
+        return carried(self.detections, plane.matrix @ self.look.to_pixels)
+
+    @cached_property
+    def worth(self) -> float:
+        """About how many different cards and face-down piles it shows."""
+        odds = [corner.odds for corner in self.detections.corners]
+        chances = [*np.max(odds, axis=0), *self._back_scores] if odds else self._back_scores
+        return float(sum(chance for chance in chances if chance > SURE_CHANCE))
+
+    @cached_property
+    def places(self) -> Vector:
+        """(n, 2): the pixels of what is sure."""
+        found = self.detections
+        middles = [corner.middle for corner in found.corners if corner.confidence > SURE_CHANCE]
+        middles += [back.centre for back in found.backs if back.score > SURE_CHANCE]
+        return mapped(self.look.to_pixels, np.reshape(middles, (-1, 2)))
+
+    def fitted(self, size_wh: tuple[int, int]) -> Sight | None:
+        to_pixels, found = self.look.to_pixels, self.detections
+        backs = [mapped(to_pixels, b.corners) for b in found.backs if b.score > SURE_CHANCE]
+        sight = fit_plane(carried_corners(found.corners, to_pixels), backs, size_wh)
+        return sight and replace(sight, mirrored=self.mirrored)
+
+    @property
+    def _back_scores(self) -> list[float]:
+        return [back.score for back in self.detections.backs]
+
+
+def search_plane(
+    spot: Callable[[Look, bool], Spotted], picture: Picture, guesses: Iterable[Sight]
+) -> tuple[Spotted, Sight]:
+    """The best look at the whole picture, and how the camera sees the table."""
+    size_wh = picture.shape[1], picture.shape[0]
+    whole = (0, 0, *size_wh)
+
+    def through(sight: Sight, region: Region) -> Spotted | None:
+        look = sight.look_at(picture, region)
+        return look and spot(look, best.mirrored)
+
+    best, seen_through = spot(Look.straight(picture, whole, None), False), None
+    for guess in guesses:
+        if best.worth >= _PLENTY:
+            break
+        spotted = through(guess, guess.plane.around(guess.plane.to_picture((0, 0)), _REACH * 1.4))
+        if spotted and spotted.worth > best.worth + _CLEARLY_MORE:
+            best = spotted
+    sight = best.fitted(size_wh)
+    for _ in range(_MAX_ROUNDS):
+        if not sight or _suits(seen_through, sight.plane, best):
+            break
+        spotted = through(sight, sight.plane.around(best.places, _REACH))
+        if not spotted or spotted.worth < best.worth - _CLEARLY_MORE / 2:
+            break
+        best, seen_through, sight = spotted, sight.plane, spotted.fitted(size_wh) or sight
+    return best, sight or replace(guess_plane(size_wh), mirrored=best.mirrored)
+
+
+def _suits(seen_through: Plane | None, plane: Plane, spotted: Spotted) -> bool:
+    """Whether the cards were seen nearly as this plane would show them."""
+    if not len(spotted.places):
+        return True
+    if seen_through is None:
+        straight = np.allclose(spotted.look.to_pixels[2], (0, 0, 1))
+        return straight and bool(plane.stretch(spotted.places).max() < FLAT_ENOUGH)
+    ratios = (plane.card_px(spotted.places) + 1) / (seen_through.card_px(spotted.places) + 1)
+    return bool(np.abs(np.log(ratios)).max() < np.log(_SAME_PLANE))
