@@ -73,7 +73,7 @@ def search_plane(
 
     def through(sight: Sight, region: Region) -> Spotted | None:
         look = sight.look_at(picture, region)
-        return look and spot(look, best.mirrored)
+        return spot(look, best.mirrored) if look else None
 
     best, seen_through = spot(Look.straight(picture, whole, None), False), None
     for guess in guesses:

@@ -34,7 +34,7 @@ class TableReader:
     @property
     def plane(self) -> Plane | None:
         """None until a card has been seen."""
-        return self._sight and self._sight.plane
+        return self._sight.plane if self._sight else None
 
     @property
     def firm(self) -> bool:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from companion.game.piles import Point
 from companion.vision.models.detections import Picture, Region, Vector
-from companion.vision.models.grid_network import scaled
+from companion.vision.models.windows import scaled
 
 Cells = NDArray[np.bool_]
 """(rows, columns): yes or no for each cell."""

@@ -7,9 +7,10 @@ import numpy as np
 
 from companion.game.piles import Verdict
 from companion.game.table import Affine, TableView
-from companion.vision.models.detections import Picture, Zoom
+from companion.vision.models.detections import Picture
 from companion.vision.reading.piles import Reading
 from companion.vision.reading.recogniser import Recogniser
+from companion.vision.reading.table_reader import TableReader
 from companion.vision.tracking.drift import camera_movement
 from companion.vision.tracking.memory import Memory, PileTrack
 from companion.vision.tracking.tabletop import Ground, Tabletop
@@ -36,8 +37,6 @@ _QUICK_LOOKS = {Verdict.UNCLEAR: 8, Verdict.MISMATCH: 3}
 _ROUND_EVERY_S = 0.3
 _UNEXPLAINED_EVERY_S = 1.5
 _EMPTY_TABLE_EVERY_S = 0.4
-# Successive looks use slightly different scales, so that they do not all make the same mistake.
-_LOOK_SCALES = (1.0, 1.25, 1.1, 1.45)
 # What is read around a change, so that the whole pile is in view, and around a pile that has not
 # changed. In card lengths.
 _CONTEXTS = (0.8, 0.35)
@@ -45,8 +44,6 @@ _CONTEXTS = (0.8, 0.35)
 _READ_BY_S = 0.3
 # A squared pile with its shadow covers no more than this, in square card lengths.
 _BLANK_AREA = 1.35
-# A standard index is this many card lengths tall.
-_INDEX_HEIGHT = 0.2
 # The camera or the light has changed when this share of the piles, or of the table, has.
 _UPSET_PILES = 0.75
 _UPSET_TABLE = 0.5
@@ -72,7 +69,7 @@ class Tracker:
 class _Watch:
     def __init__(self, recogniser: Recogniser, grid: Grid, frame: Picture, at: float) -> None:
         self.grid = grid
-        self._recogniser = recogniser
+        self._reader = TableReader(recogniser)
         self._memory = Memory(grid)
         self._nowhere = np.zeros(grid.shape, bool)
         self._tabletop: Tabletop | None = None
@@ -81,7 +78,6 @@ class _Watch:
         self._moved_at = np.full(grid.shape, at - 2 * _AT_REST_S)
         self._unread = self._nowhere.copy()
         self._drift = np.eye(3)
-        self._mirrored = False
         self._read_at = self._round_at = self._unexplained_at = self._recovered_at = -math.inf
         self._restarted = False
 
@@ -127,7 +123,7 @@ class _Watch:
             if not self._restarted:
                 return True
         self._restarted = True
-        reading = self._recogniser.read(frame)
+        reading = self._reader.read(frame)
         if not reading.found:
             if at - self._calm_at > _BLIND_FOR_S:
                 self._memory.tracks = []
@@ -140,7 +136,6 @@ class _Watch:
         self._tabletop = Tabletop(plain, self._memory.cells_of(self._memory.tracks))
         self._last = self._calm = plain
         self._calm_at = self._read_at = self._round_at = at
-        self._mirrored = reading.mirrored
         return True
 
     def _survey(self, at: float) -> Ground:
@@ -187,7 +182,6 @@ class _Watch:
     def _read(self, frame: Picture, wanted: Cells, ground: Ground, at: float) -> None:
         memory = self._memory
         self._read_at = at
-        index_px, small_card_px = self._smaller_sizes()
         touched = [track for track in memory.tracks if (track.around & wanted).any()]
         at_rest = at - self._moved_at >= _AT_REST_S
         places = memory.cells_of(touched)
@@ -198,11 +192,7 @@ class _Watch:
         for area in blobs(grown(changed, wide) | grown(known, narrow)):
             inside = [track for track in touched if (track.cells & area).any()]
             looks = max((track.looks for track in inside), default=0)
-            zoom = Zoom.suiting(index_px / _LOOK_SCALES[looks % len(_LOOK_SCALES)], small_card_px)
-            reading = self._recogniser.read_region(
-                frame, self.grid.region(area), zoom, self._mirrored, []
-            )
-            self._mirrored = reading.mirrored
+            reading = self._reader.read_region(frame, self.grid.region(area), look=looks)
             self._take(reading, (wanted | memory.cells_of(inside)) & area, ground, at)
         for track in touched:
             if track.read_at < at:
@@ -243,14 +233,6 @@ class _Watch:
         lengths = [track.found.card_length_px for track in self._memory.tracks]
         return float(np.median(lengths) / self.grid.cell_wh[0])
 
-    def _smaller_sizes(self) -> tuple[float, float]:
-        """An index's height and a card's length, in pixels, where the table is far."""
-        found = [track.found for track in self._memory.tracks]
-        lengths = [each.card_length_px for each in found]
-        heights = [seen.index_height_px for each in found for seen in each.pile.cards]
-        heights += [each.card_length_px * _INDEX_HEIGHT for each in found if not each.pile.cards]
-        return float(np.percentile(heights, 15)), float(np.percentile(lengths, 15))
-
     def _covered(self, ground: Ground) -> Cells:
         seen = self._memory.cells_of(track for track in self._memory.tracks if track.seen)
         return without_specks(~ground.bare & ~seen)
@@ -260,4 +242,5 @@ class _Watch:
         drift: Affine = (a, b, c, d, e, f)
         covered = self.grid.points(self._covered(ground), _COVERED_STEP_CELLS)
         piles, gaps = self._memory.piles(), self._memory.gaps(ground)
-        return TableView(at, self.grid.size_wh, piles, gaps, covered, drift)
+        plane = self._reader.plane.homography if self._reader.plane else None
+        return TableView(at, self.grid.size_wh, piles, gaps, covered, drift, plane)
