@@ -1,12 +1,11 @@
 """A stretch of sound and its place on the clock."""
 
-import io
 from dataclasses import dataclass
 
 import numpy as np
-import soundfile
 
 from companion.hearing.audio.spectra import RATE_HZ, Floats
+from companion.media.sound import wav_bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +32,11 @@ class Sound:
     def mono(self) -> Floats:
         return np.ascontiguousarray(self.samples[:, self.loudest()])
 
+    def levels(self) -> Floats:
+        """The loudest channel's amplitude in each step of 50 ms."""
+        samples, step = self.mono(), RATE_HZ // 20
+        return np.asarray(samples[: len(samples) // step * step].reshape(-1, step).std(axis=1))
+
     def waveform(self, points: int = 400) -> list[float]:
         """The peak in each of `points` equal steps from `start` to `end`, the highest being 1."""
         steps = np.array_split(np.abs(self.mono()), points)
@@ -41,7 +45,6 @@ class Sound:
 
     def wav(self) -> bytes:
         """A WAV file of the loudest channel, brought up to a level fit to play."""
-        samples, file = self.mono(), io.BytesIO()
+        samples = self.mono()
         peak = max(float(np.abs(samples).max(initial=0.0)), 1e-4)
-        soundfile.write(file, samples * (0.9 / peak), RATE_HZ, "PCM_16", format="WAV")
-        return file.getvalue()
+        return wav_bytes(samples * (0.9 / peak), RATE_HZ)

@@ -6,11 +6,10 @@ from enum import Enum
 from pathlib import Path
 
 import numpy as np
-import soundfile
-import soxr
 
 from companion.errors import InputError
 from companion.hearing.audio.spectra import RATE_HZ, Floats
+from companion.media.sound import sound_blocks
 
 
 class Half(Enum):
@@ -39,7 +38,7 @@ def utterances(folder: Path, half: Half | None) -> list[Utterance]:
         tuning = ordered[: len(ordered) // 2] if entries[0].get("speaker") else ordered[::2]
         return [
             Utterance(
-                _read(folder / entry["file"]),
+                read_mono(folder / entry["file"]),
                 speaker,
                 entry.get("phrase", entry["words"]) if "onset" in entry else None,
                 entry.get("onset", 0.0),
@@ -50,10 +49,9 @@ def utterances(folder: Path, half: Half | None) -> list[Utterance]:
             for entry, speaker in zip(entries, speakers, strict=True)
             if half is None or (speaker in tuning) == (half is Half.TUNING)
         ]
-    except (OSError, ValueError, LookupError, TypeError, soundfile.SoundFileError) as error:
+    except (OSError, ValueError, LookupError, TypeError) as error:
         raise InputError(f"{folder} is not a folder of speech with a manifest.json.") from error
 
 
-def _read(path: Path) -> Floats:
-    samples, rate = soundfile.read(path, dtype="float32", always_2d=True)
-    return np.asarray(soxr.resample(samples[:, 0], rate, RATE_HZ), np.float32)
+def read_mono(path: Path) -> Floats:
+    return np.concatenate([samples[:, 0] for _, samples in sound_blocks(path, RATE_HZ)])

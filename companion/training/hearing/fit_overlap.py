@@ -12,13 +12,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import soxr
 from tqdm import trange
 
 from companion.hearing import load_model
 from companion.hearing.audio.spectra import RATE_HZ, Floats
 from companion.hearing.phrase.model import STATE_S
 from companion.hearing.phrase.overlap import WEIGHTS_FILE
+from companion.media.sound import resample
 from companion.training.hearing import synthetic
 from companion.training.hearing.corpus import Half, Utterance, utterances
 from companion.training.hearing.rooms import MONO, SEATS, Room, Shout
@@ -100,7 +100,7 @@ def _examples(
 def _raised(utterance: Utterance, rng: np.random.Generator) -> Utterance:
     """Played faster or slower, for more voices than there are speakers, and higher ones."""
     speed = rng.uniform(0.9, 1.3)
-    samples = soxr.resample(utterance.samples, RATE_HZ * speed, RATE_HZ, "LQ")
+    samples = resample(utterance.samples, RATE_HZ * speed, RATE_HZ)
     return replace(
         utterance, samples=samples, onset=utterance.onset / speed, end=utterance.end / speed
     )
@@ -112,7 +112,7 @@ def _worn(samples: Floats, rng: np.random.Generator) -> Floats:
         limit = np.abs(samples).max() * rng.uniform(0.1, 0.5)
         samples = samples.clip(-limit, limit)
     if rng.random() < 0.12:
-        samples = soxr.resample(soxr.resample(samples, 2, 1), 1, 2)
+        samples = resample(resample(samples, RATE_HZ, 8_000), 8_000, RATE_HZ)
     return samples.astype(np.float32)
 
 

@@ -1,15 +1,14 @@
 """Sounds that no data set holds: espeak-ng's voices, and a pile slapped on the table."""
 
-import io
 import shutil
 import subprocess
+import tempfile
+from pathlib import Path
 
 import numpy as np
-import soundfile
-import soxr
 
 from companion.hearing.audio.spectra import RATE_HZ
-from companion.training.hearing.corpus import Half, Utterance
+from companion.training.hearing.corpus import Half, Utterance, read_mono
 
 VOICES = {
     Half.TUNING: ("en-us", "en-gb+f3", "en-us+m3", "en-us+f2"),
@@ -23,10 +22,11 @@ def can_speak() -> bool:
 
 
 def speak(text: str, voice: str, words_a_minute: int = 160, pitch: int = 55) -> Utterance:
-    command = ["espeak-ng", "-v", voice, "-s", str(words_a_minute), "-p", str(pitch), "--stdout"]
-    wav = subprocess.run([*command, text], capture_output=True, check=True).stdout
-    samples, rate = soundfile.read(io.BytesIO(wav), dtype="float32")
-    samples = np.pad(soxr.resample(samples, rate, RATE_HZ), (RATE_HZ // 10, 0))
+    command = ["espeak-ng", "-v", voice, "-s", str(words_a_minute), "-p", str(pitch)]
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "speech.wav")
+        subprocess.run([*command, "-w", str(file), text], capture_output=True, check=True)
+        samples = np.pad(read_mono(file), (RATE_HZ // 10, 0))
     power = np.convolve(samples**2, np.ones(RATE_HZ // 100), "same")
     audible = np.flatnonzero(power > power.max() * 10 ** (-_AUDIBLE_DB / 10))
     onset, end = audible[[0, -1]] / RATE_HZ
