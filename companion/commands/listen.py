@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("audio", nargs="+", metavar="AUDIO", help="WAV or FLAC, mono or stereo")
+    parser.add_argument(
+        "audio", nargs="+", metavar="AUDIO", help="a sound or video file: WAV, M4A, MP3..."
+    )
     parser.add_argument("--phrase", default="James Bond", metavar="TEXT", help="the table's call")
     parser.add_argument(
         "--voice",

@@ -14,10 +14,12 @@ class Via(Enum):
 class Call:
     """`at` is when the call began, on the frames' clock, give or take `error_s`.
 
-    `player` is None for a shout whose speaker is not known.
+    `player` is None for a shout whose speaker is not known. A `faint` call may have been
+    other words: it can win for a side that has finished, and must never count against anyone.
     """
 
     at: float
     player: str | None
     via: Via = Via.KEY
     error_s: float = 0.0
+    faint: bool = False

@@ -25,13 +25,16 @@ A `Call` has `via=Via.VOICE`, an `error_s`, and `player=None` where the speaker 
 Phones are used while every player's phone is streaming; otherwise the table's microphone is.
 `heard_until` stands still when sound stops arriving: `flush` then, and stop waiting for it.
 
-The sound check. While `enrolling` names a player, each call is learnt as theirs:
+What the camera and the host know:
 
-    listener.enrolling = "Ann"    # None again once voices.count("Ann") reaches TAKES_WANTED
-    voices = listener.voices      # a `Voices`, changed in place; it belongs to one phrase
-    voices.forget("Ann")
-    voices.report(players)        # a `Report`: how well they can be told apart, and advice
-    save_voices(voices, data_dir), load_voices(data_dir, phrase), delete_voices(data_dir)
+    listener.expected = Expect.NEAR         # a lower bar, and `Call.faint` for what needed it
+    listener.host_says("Ann, say it!", at)  # these words are no call, but a shout over them is
+
+The sound check. While there is an enrolment, each call is added to it as a take:
+
+    listener.enrolment = Enrolment("Ann")
+    store.keep(listener.enrolment)    # once it is `complete`; a `VoiceStore` saves `store.voices`
+    store.voices.report(players)      # a `Report`: how well they can be told apart, and advice
 
 Recordings (`listen`, `replay --audio --voice`). Check the input first, then load the model:
 
@@ -44,32 +47,35 @@ Recordings (`listen`, `replay --audio --voice`). Check the input first, then loa
 
 from companion.hearing.audio.sound import Sound
 from companion.hearing.listener import Listener
+from companion.hearing.phrase.bars import Expect
 from companion.hearing.phrase.fit import DEFAULT_PHRASE, check_phrase
 from companion.hearing.phrase.model import SpeechModel, load_model
 from companion.hearing.recordings import (
     calls_in_recording,
     check_recording,
     first_caller,
+    has_sound,
     voices_from_options,
 )
-from companion.hearing.speakers.store import delete_voices, load_voices, save_voices
-from companion.hearing.speakers.voices import TAKES_WANTED, Report, Voices
+from companion.hearing.speakers.store import VoiceStore
+from companion.hearing.speakers.voices import TAKES_WANTED, Enrolment, Report, Voices
 
 __all__ = [
     "DEFAULT_PHRASE",
     "TAKES_WANTED",
+    "Enrolment",
+    "Expect",
     "Listener",
     "Report",
     "Sound",
     "SpeechModel",
+    "VoiceStore",
     "Voices",
     "calls_in_recording",
     "check_phrase",
     "check_recording",
-    "delete_voices",
     "first_caller",
+    "has_sound",
     "load_model",
-    "load_voices",
-    "save_voices",
     "voices_from_options",
 ]

@@ -9,17 +9,20 @@ from numpy.typing import ArrayLike
 
 from companion.errors import InputError
 from companion.game.calls import Call, Via
-from companion.hearing.audio.buffer import KEPT_S, SoundBuffer, as_samples, check_rate
+from companion.hearing.audio.buffer import KEPT_S, SoundBuffer, as_samples
 from companion.hearing.audio.microphones import Microphones, Pickup
+from companion.hearing.audio.phones import all_heard
 from companion.hearing.audio.sound import Sound
 from companion.hearing.audio.takes import take_at
 from companion.hearing.audio.timbre import Timbre
+from companion.hearing.phrase.bars import BARS, Expect
 from companion.hearing.phrase.callers import Heard
 from companion.hearing.phrase.fit import DEFAULT_PHRASE
 from companion.hearing.phrase.model import SpeechModel
 from companion.hearing.phrase.scanner import Scanner
 from companion.hearing.phrase.scoring import Leniency, Scorer
-from companion.hearing.speakers.voices import Voices
+from companion.hearing.speakers.voices import Enrolment, Voices
+from companion.media.sound import check_rate
 
 _PIECE_S = 5.0  # Longer blocks are fed in pieces, so that none is overwritten before it is heard.
 _JUMP_S = 10.0  # After a jump of the clock this long, listening starts afresh.
@@ -39,7 +42,8 @@ class Listener:
     ) -> None:
         self.players = tuple(players)
         self.voices = Voices(phrase) if voices is None else voices
-        self.enrolling: str | None = None
+        self.enrolment: Enrolment | None = None
+        self.expected = Expect.UNKNOWN
         self._scorer = Scorer(model, phrase)
         self._microphones = Microphones()
         self._scanner: Scanner | None = None
@@ -69,13 +73,13 @@ class Listener:
         with self._feeding:
             if self._scanner is None or abs(at - self._microphones.newest) > _JUMP_S:
                 calls += self.flush()
-                self._microphones.tracks = {}
+                self._microphones.buffers = {}
                 self._scanner = Scanner(self._scorer, at) if len(block) else None
             for first in range(0, len(block), piece):
-                track = self._microphones.tracks.get(seat) or SoundBuffer()
-                track.clock_error_s = abs(clock_error_s)
-                track.append(block[first : first + piece], rate, at + first / rate)
-                self._microphones.tracks = {**self._microphones.tracks, seat: track}
+                buffer = self._microphones.buffers.get(seat) or SoundBuffer()
+                buffer.clock_error_s = abs(clock_error_s)
+                buffer.append(block[first : first + piece], rate, at + first / rate)
+                self._microphones.buffers = {**self._microphones.buffers, seat: buffer}
                 calls += self._advance(final=False)
         return calls
 
@@ -88,42 +92,51 @@ class Listener:
         """Nothing in this span is heard. It may lie ahead, or up to a second back."""
         self._microphones.mute(start, end)
 
+    def host_says(self, text: str, at: float) -> None:
+        """The host speaks this from now, until it says something else or nothing."""
+        self._scorer.host.says(text, at)
+
+    def hears_nothing(self, seat: str | None = None) -> bool:
+        buffer = self._microphones.buffers.get(seat)
+        return buffer is not None and buffer.hears_nothing
+
     def level(self, seat: str | None = None) -> float:
         """The last tenth of a second, from 0 (60 dB below full scale) to 1."""
-        track = self._microphones.tracks.get(seat)
-        if track is None:
+        buffer = self._microphones.buffers.get(seat)
+        if buffer is None:
             return 0.0
-        level_db = 20 * math.log10(track.clip(track.end - 0.1, track.end).mono().std() + 1e-9)
+        level_db = 20 * math.log10(buffer.clip(buffer.end - 0.1, buffer.end).mono().std() + 1e-9)
         return float(np.clip(1 + level_db / _METER_RANGE_DB, 0, 1))
 
     def sound(self, start: float, end: float, seat: str | None = None) -> Sound | None:
         """As much of this span as is still kept, from this seat's phone or else any microphone."""
-        tracks = self._microphones.tracks
-        for track in filter(None, [tracks.get(seat), tracks.get(None), *tracks.values()]):
-            first, last = max(start, track.end - KEPT_S), min(end, track.end)
+        buffers = self._microphones.buffers
+        for buffer in filter(None, [buffers.get(seat), buffers.get(None), *buffers.values()]):
+            first, last = max(start, buffer.end - KEPT_S), min(end, buffer.end)
             if last - first > 0.001:
-                return track.clip(first, last)
+                return buffer.clip(first, last)
         return None
 
     def _advance(self, final: bool) -> list[Call]:
-        enrolling = self.enrolling
+        enrolment = self.enrolment
         # A voice is learnt as the table's microphone hears it: phones need no sound check.
-        pickup = self._microphones.pickup(self.players, prefer_table=enrolling is not None)
+        pickup = self._microphones.pickup(self.players, prefer_table=enrolment is not None)
         if pickup is None or self._scanner is None:
             return []
-        self._apply_sound_check(enrolling is not None)
+        self._apply_sound_check(enrolment is not None)
+        self._scorer.bars = BARS[self.expected]
         calls = []
         for heard, sound in self._scanner.advance(pickup, final):
-            if enrolling is None:
-                player = heard.start.seat or self._name(heard, sound, pickup)
+            if enrolment is None:
+                player = self._name(heard, sound, pickup)
             elif heard.joined:
                 continue
             else:
-                player = enrolling
+                player = enrolment.player
                 own = sound.channel(sound.loudest()) if pickup.seats else sound
-                self.voices.learn(player, take_at(own, heard.start.at))
+                enrolment.takes.append(take_at(own, heard.start.at))
             at = max(float(heard.start.at), self._scanner.heard_until)
-            calls.append(Call(at, player, Via.VOICE, heard.start.error_s))
+            calls.append(Call(at, player, Via.VOICE, heard.start.error_s, heard.faint))
         return calls
 
     def _apply_sound_check(self, under_way: bool) -> None:
@@ -133,6 +146,8 @@ class Listener:
         self._scorer.openings.learn([take for takes in players for take in takes if everyone])
 
     def _name(self, heard: Heard, sound: Sound, pickup: Pickup) -> str | None:
+        if pickup.seats:
+            return heard.start.seat if all_heard(sound, heard.start.at) else None
         if not pickup.from_table:
             return None
         timbre = Timbre(sound, heard.start.at) if heard.alone_s else None

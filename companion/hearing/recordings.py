@@ -1,16 +1,14 @@
 """Sound files, through the same listener as a microphone."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 
 import numpy as np
-import soundfile
-import soxr
 
 from companion.errors import InputError
 from companion.game.calls import Call
-from companion.hearing.audio.buffer import as_samples, check_rate
+from companion.hearing.audio.buffer import SILENCE, as_samples
 from companion.hearing.audio.sound import Sound
 from companion.hearing.audio.spectra import RATE_HZ, Floats
 from companion.hearing.audio.takes import take_in
@@ -18,26 +16,43 @@ from companion.hearing.listener import Listener
 from companion.hearing.phrase.fit import DEFAULT_PHRASE
 from companion.hearing.phrase.model import SpeechModel
 from companion.hearing.speakers.voices import Voices
+from companion.media.sound import CutShortError, NoSoundError, sound_blocks
 
 LONGEST_TAKE_S = 30.0  # A file of one call that is longer than this is the wrong file.
-_BLOCK = 32_768  # Frames read at a time, which keeps memory flat however long the file is.
 
 
 def check_recording(path: Path) -> None:
-    """Raises InputError unless this is a sound file with something in it."""
-    with _opened(path):
-        pass
+    """Raises InputError unless this is a file with sound in it."""
+    with closing(sound_blocks(path, RATE_HZ)) as blocks:
+        next(blocks)
+
+
+def has_sound(video: Path) -> bool:
+    """Whether a video has a sound track that is more than silence. Needs no model."""
+    with suppress(NoSoundError, CutShortError), closing(sound_blocks(video, RATE_HZ)) as blocks:
+        return any(np.ptp(samples, axis=0).max() > SILENCE for _, samples in blocks)
+    return False
 
 
 def calls_in_recording(
-    path: Path, model: SpeechModel, phrase: str = DEFAULT_PHRASE, voices: Voices | None = None
+    path: Path,
+    model: SpeechModel,
+    phrase: str = DEFAULT_PHRASE,
+    voices: Voices | None = None,
+    *,
+    whole: bool = True,
 ) -> list[Call]:
-    """Every call, in the order they began, in seconds from the start of the file."""
-    listener, calls, frames = Listener(model, phrase, voices=voices), [], 0
-    with _opened(path) as file:
-        for block in _blocks(file):
-            calls += listener.feed(block, file.samplerate, frames / file.samplerate)
-            frames += len(block)
+    """Every call, in the order they began, in seconds from the start of the file.
+
+    A file that is cut short is refused, unless `whole` is off: then it gives the calls it has.
+    """
+    listener, calls = Listener(model, phrase, voices=voices), []
+    try:
+        for at, samples in sound_blocks(path, RATE_HZ):
+            calls += listener.feed(samples, RATE_HZ, at)
+    except CutShortError:
+        if whole:
+            raise
     return sorted(calls + listener.flush(), key=lambda call: call.at)
 
 
@@ -75,41 +90,12 @@ def _is_file(name: str) -> bool:
 
 
 def _whole(path: Path) -> Sound:
-    with _opened(path) as file:
-        if file.frames > LONGEST_TAKE_S * file.samplerate:
+    blocks: list[Floats] = []
+    for at, samples in sound_blocks(path, RATE_HZ):
+        if at + len(samples) / RATE_HZ > LONGEST_TAKE_S + 0.1:  # An encoder pads a little.
             raise InputError(
                 f"{path}: a voice file holds one call, in {LONGEST_TAKE_S:g} s or less."
             )
-        samples = np.concatenate([np.zeros((0, min(file.channels, 2)), np.float32), *_blocks(file)])
-        if file.samplerate != RATE_HZ:
-            samples = soxr.resample(samples, file.samplerate, RATE_HZ)
-    return Sound(samples)
-
-
-def _blocks(file: soundfile.SoundFile) -> Iterator[Floats]:
-    while len(block := file.read(_BLOCK, "float32", always_2d=True)):
-        yield as_samples(block)
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[soundfile.SoundFile]:
-    """Opens by content, whatever the name says. Errors while reading become InputError too."""
-    problem = "it is not a WAV or FLAC sound file"
-    try:
-        if path.is_dir():
-            raise InputError("it is a folder, not a sound file.")
-        with path.open("rb", buffering=0) as stream:
-            if not path.stat().st_size:
-                raise InputError("the file is empty.")
-            with soundfile.SoundFile(stream.fileno(), closefd=False) as file:
-                check_rate(file.samplerate)
-                if not file.frames:
-                    raise InputError("there is no sound in it.")
-                problem = "the sound is damaged or cut short"
-                yield file
-    except InputError as error:
-        raise InputError(f"{path}: {str(error).removeprefix(f'{path}: ')}") from error
-    except OSError as error:
-        raise InputError(f"{path}: {(error.strerror or problem).lower()}.") from error
-    except soundfile.SoundFileError as error:
-        raise InputError(f"{path}: {problem}.") from error
+        blocks.append(as_samples(samples))
+    channels = min(block.shape[1] for block in blocks)
+    return Sound(np.concatenate([block[:, :channels] for block in blocks]))

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import soundfile
-import soxr
 
 from companion.cli import main
 from companion.hearing.phrase import download
+from companion.media.sound import resample, wav_bytes
 from companion.training.hearing.rooms import STEREO
 from tests.hearing.table import RATE, record, shout, sound_check
+from tests.media.sounds import write_sound
 
 SPEECH = Path(__file__).parents[3] / "shared" / "data" / "speech"
 needs_speech = pytest.mark.skipif(not SPEECH.is_dir(), reason="../shared/data/speech is absent")
@@ -31,20 +31,23 @@ def run(capsys, monkeypatch, tmp_path):
 def test_a_recording_gives_the_same_call_however_it_was_saved(model, room, run):
     clean = record(room, shout("Bob", 0.8))
     saved = {
-        "clean.wav": (clean, RATE, "PCM_16", "WAV"),
-        "phone.wav": (clean, 8_000, "PCM_16", "WAV"),
-        "studio.flac": (clean, 96_000, "PCM_24", "FLAC"),
-        "bytes.wav": (clean * 2, 22_050, "PCM_U8", "WAV"),
-        "quiet.wav": (clean / 1000, 48_000, "FLOAT", "WAV"),
-        "clipped.wav": (np.clip(clean * 25, -1, 1), RATE, "PCM_16", "WAV"),
-        "offset.wav": (clean + 0.3, RATE, "PCM_16", "WAV"),
-        "right only.wav": (clean * [0, 1], 44_100, "PCM_16", "WAV"),
-        "out of phase.wav": (clean * [1, -1], 44_100, "PCM_16", "WAV"),
-        "six channels.wav": (clean * [0, 0, 1, 0, 0, 0], 48_000, "PCM_16", "WAV"),
-        "mïsnamed.mp3": (clean, RATE, "PCM_16", "FLAC"),
+        "clean.wav": (clean, RATE),
+        "phone.wav": (clean, 8_000),
+        "studio.flac": (clean, 96_000, "flac"),
+        "bytes.wav": (clean * 2, 22_050, "pcm_u8"),
+        "quiet.wav": (clean / 1000, 48_000, "pcm_f32le"),
+        "clipped.wav": (np.clip(clean * 25, -1, 1), RATE),
+        "offset.wav": (clean + 0.3, RATE),
+        "right only.wav": (clean * [0, 1], 44_100),
+        "out of phase.wav": (clean * [1, -1], 44_100),
+        "eight channels.wav": (clean * [0, 0, 1, 0, 0, 0, 0, 0], 48_000),
+        "mïsnamed.mp3": (clean, RATE, "flac", "flac"),
+        "memo.m4a": (clean, 44_100, "aac"),
+        "song.mp3": (clean * [1, 1], 44_100, "libmp3lame"),
+        "message.ogg": (clean, 48_000, "libopus"),
     }
-    for name, (samples, rate, subtype, kind) in saved.items():
-        soundfile.write(name, soxr.resample(samples, RATE, rate), rate, subtype, format=kind)
+    for name, (samples, rate, *encoding) in saved.items():
+        write_sound(name, resample(samples, RATE, rate), rate, *encoding)
     status, answers, _ = run("listen", *saved)
     assert status == 0
     times = {answer["file"]: [call["at"] for call in answer["calls"]] for answer in answers}
@@ -54,22 +57,22 @@ def test_a_recording_gives_the_same_call_however_it_was_saved(model, room, run):
 def test_listen_names_the_first_caller_from_voice_files(model, room, run):
     options = []
     for player in ("Ann", "Bob"):
-        names = [f"{player}{number}.wav" for number in range(3)]
+        names = [f"{player}{number}.m4a" for number in range(3)]
         for name, take in zip(names, sound_check(room, player, STEREO), strict=True):
-            soundfile.write(name, soxr.resample(take, RATE, 44_100), 44_100)
+            write_sound(name, resample(take, RATE, 44_100), 44_100, "aac")
         options += ["--voice", f"{player}={','.join(names)}"]
     race = record(room, shout("Bob", 0.7), shout("Ann", 0.9), microphones=STEREO)
-    soundfile.write("race.flac", race, RATE)
+    write_sound("race.flac", race, RATE, "flac")
     _, [answer], _ = run("listen", "race.flac", *options)
     assert answer["first"] == "Bob"
     assert [call["player"] for call in answer["calls"]] == ["Bob", "Ann"]
 
 
 def test_bad_files_are_named_in_order_and_the_rest_still_heard(model, room, run):
-    soundfile.write("good.flac", record(room, shout("Bob", 0.5)), RATE)
-    soundfile.write("no frames.wav", np.zeros(0), RATE)
-    soundfile.write("slow.wav", np.zeros(100), 100)
-    Path("cut.flac").write_bytes(Path("good.flac").read_bytes()[:9000])
+    write_sound("good.flac", record(room, shout("Bob", 0.5)), RATE, "flac")
+    Path("no frames.wav").write_bytes(wav_bytes(np.zeros(0), RATE))
+    write_sound("slow.wav", np.zeros(100), 100)
+    Path("cut.flac").write_bytes(Path("good.flac").read_bytes()[:20_000])
     Path("empty.wav").touch()
     Path("text.wav").write_text("James Bond")
     causes = {
@@ -101,7 +104,7 @@ def test_bad_files_are_named_in_order_and_the_rest_still_heard(model, room, run)
     ],
 )
 def test_input_is_checked_before_the_model_is_looked_for(run, words, cause):
-    soundfile.write("hiss.wav", np.random.default_rng(0).normal(0, 0.1, RATE), RATE)
+    write_sound("hiss.wav", np.random.default_rng(0).normal(0, 0.1, RATE), RATE)
     status, answers, err = run("listen", *words, "--speech-model", "nowhere")
     [line] = err.splitlines()
     assert (status, answers) == (2, [])
@@ -113,7 +116,7 @@ def test_the_model_can_come_from_a_folder_and_a_damaged_one_is_named(model, room
     for path in download.model_files(None, None).values():
         shutil.copyfile(path, Path("own") / path.name)
     monkeypatch.setenv(download.FOLDER_VARIABLE, "own")
-    soundfile.write("call.wav", record(room, shout("Bob", 0.5)), RATE)
+    write_sound("call.wav", record(room, shout("Bob", 0.5)), RATE)
     assert len(run("listen", "call.wav")[1][0]["calls"]) == 1
     (Path("own") / Path(download.ENCODER).name).write_text("half a download")
     status, _, err = run("listen", "call.wav")

@@ -1,17 +1,17 @@
 import io
 import math
 import tracemalloc
+import wave
 
 import numpy as np
 import pytest
-import soundfile
-import soxr
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.errors import InputError
-from companion.hearing import Listener
+from companion.hearing import Enrolment, Listener, VoiceStore
 from companion.hearing.audio.buffer import KEPT_S, SoundBuffer
+from companion.media.sound import resample
 from tests.hearing.table import RATE, hear, record, shout, sound_check
 
 
@@ -29,7 +29,7 @@ def quiet(seconds):
 @settings(max_examples=6, derandomize=True, deadline=None)
 @given(st.integers(200, 20_000), st.sampled_from([8_000, 44_100, 96_000]), st.floats(0, 1e6))
 def test_no_call_turns_up_before_the_time_already_vouched_for(model, room, block, rate, start):
-    samples = soxr.resample(record(room, shout("Bob", 0.6), shout("Ann", 2.3)), RATE, rate)
+    samples = resample(record(room, shout("Bob", 0.6), shout("Ann", 2.3)), RATE, rate)
     listener, times, vouched = Listener(model), [], -math.inf
     for first in range(0, len(samples), block):
         calls = listener.feed(samples[first : first + block], rate, start + first / rate)
@@ -62,7 +62,7 @@ def test_the_dashboards_own_voice_is_no_call(model, room):
 @pytest.mark.parametrize("resumed", [4.0, 3600.0])
 def test_a_microphone_that_drops_out_and_returns_in_another_format_keeps_time(model, room, resumed):
     samples, listener = record(room, shout("Bob", 0.5)), Listener(model)
-    stereo = (np.tile(soxr.resample(samples, RATE, 48_000), 2) * 32767).astype(np.int16)
+    stereo = (np.tile(resample(samples, RATE, 48_000), 2) * 32767).astype(np.int16)
     calls = stream(listener, samples) + stream(listener, stereo, resumed, 48_000) + listener.flush()
     assert [call.at for call in calls] == pytest.approx([0.5, resumed + 0.5], abs=0.05)
 
@@ -78,14 +78,16 @@ def test_the_tables_microphone_takes_over_when_a_phone_drops(model, room):
 
 
 def test_a_live_sound_check_learns_each_player_in_turn(model, room):
-    listener, now = Listener(model, players=["Ann", "Bob"]), 0.0
+    store = VoiceStore(None)
+    listener, now = Listener(model, players=["Ann", "Bob"], voices=store.voices), 0.0
     for player in listener.players:
-        listener.enrolling = player
+        listener.enrolment = Enrolment(player)
         for take in sound_check(room, player):
             stream(listener, np.vstack([take, quiet(0.5)]), now)
             now += len(take) / RATE + 0.5
-        assert listener.voices.count(player) == 3
-    listener.enrolling = None
+        assert len(listener.enrolment.takes) == 3
+        store.keep(listener.enrolment)
+    listener.enrolment = None
     [call] = stream(listener, record(room, shout("Ann", 0.5)), now) + listener.flush()
     assert call.player == "Ann"
 
@@ -100,8 +102,8 @@ def test_the_shout_can_be_drawn_and_played_back(model, room):
     waveform = sound.waveform(8)
     assert max(waveform[:4]) < 0.1
     assert max(waveform[5:]) == 1
-    played, rate = soundfile.read(io.BytesIO(sound.wav()))
-    assert len(played) / rate == pytest.approx(0.8)
+    with wave.open(io.BytesIO(sound.wav())) as played:
+        assert played.getnframes() / played.getframerate() == pytest.approx(0.8)
 
 
 def test_memory_stays_flat_however_long_the_game(model):
@@ -134,10 +136,10 @@ def test_odd_but_harmless_blocks_are_silence(model, samples):
 @settings(max_examples=25, derandomize=True, deadline=None)
 @given(st.floats(-2e-4, 2e-4), st.integers(0, 1000))
 def test_jitter_and_drift_in_the_blocks_times_do_not_move_the_sound(drift, seed):
-    track, rng = SoundBuffer(), np.random.default_rng(seed)
+    buffer, rng = SoundBuffer(), np.random.default_rng(seed)
     for number in range(200):
         at = number * 0.2 * (1 + drift) + rng.uniform(-0.03, 0.03)
-        track.append(np.full((3200, 1), number == 190, np.float32), RATE, at)
-    heard = track.clip(37.0, 39.0).samples[:, 0]
+        buffer.append(np.full((3200, 1), number == 190, np.float32), RATE, at)
+    heard = buffer.clip(37.0, 39.0).samples[:, 0]
     assert np.sum(heard > 0.5) == 3200
     assert 37 + heard.argmax() / RATE == pytest.approx(38 * (1 + drift), abs=0.015)

@@ -4,13 +4,13 @@ import json
 import socket
 
 import pytest
-import soundfile
 
 from companion.cli import main
 from companion.simulation.games.endings import Ending, endgame
 from companion.simulation.games.filming import write_video
 from tests.live.program import running
 from tests.live.shouts import RATE, room_sound, speech_model
+from tests.media.sounds import write_sound
 from tests.waiting import eventually
 
 
@@ -39,12 +39,12 @@ def test_replay_hears_the_calls(video, enrolled, callers, tmp_path, capsys):
     speech_model()
     voices = {"ann": "en-us+f3", "bob": "en-us"}
     sound = room_sound(5, (1.2, voices["ann"], 160), (2.8, voices["bob"], 160))
-    soundfile.write(tmp_path / "game.wav", sound, RATE)
+    write_sound(tmp_path / "game.wav", sound, RATE)
     options = ["--audio", str(tmp_path / "game.wav")]
     for name, voice in voices.items() if enrolled else ():
         takes = {pace: str(tmp_path / f"{name}-{pace}.wav") for pace in (145, 155, 170)}
         for pace, path in takes.items():
-            soundfile.write(path, room_sound(2, (0.4, voice, pace)), RATE)
+            write_sound(path, room_sound(2, (0.4, voice, pace)), RATE)
         options += ["--voice", f"{name}={','.join(takes.values())}"]
     assert main(["replay", video, "--players", "Ann,Bob", *options, "--json"]) == 0
     result = json.loads(capsys.readouterr().out)

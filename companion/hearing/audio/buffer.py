@@ -4,24 +4,20 @@ import math
 import threading
 
 import numpy as np
-import soxr
 from numpy.typing import ArrayLike
 
 from companion.errors import InputError
 from companion.hearing.audio.sound import Sound
 from companion.hearing.audio.spectra import RATE_HZ, Floats
+from companion.media.sound import Resampler
 
 KEPT_S = 30.0  # Long enough to replay a call once its piles have been checked.
-RATES_HZ = (4_000, 768_000)  # Below this no word is left; above it no recorder goes.
+SILENCE = 1.5e-4  # Of full scale, peak to peak: five steps of a 16-bit sample, which is dither.
+_DEAF_AFTER_S = 3.0  # Longer than a call waits to be judged: some phones silence their pauses.
 _GAP_S = 0.08  # A block further than this from where it is due follows a gap, and is not jitter.
 _SETTLING_S = 2.0  # Smaller differences, which are drift, are followed over this long.
 _EMPTY = 0.02  # Of the loudest channel's amplitude.
 _SIZE = int(KEPT_S * RATE_HZ)
-
-
-def check_rate(rate: float) -> None:
-    if not RATES_HZ[0] <= rate <= RATES_HZ[1]:
-        raise InputError(f"Sound at {rate:g} Hz cannot be heard: record at 8 kHz or more.")
 
 
 def as_samples(block: ArrayLike) -> Floats:
@@ -51,12 +47,18 @@ class SoundBuffer:
         self._written = 0
         self._origin = -math.inf  # The time of sample 0.
         self._due_s = 0.0  # From the origin to the next block; the resampler's output lags it.
+        self._sounded = 0  # How much had been written when the last sound came.
         self._format: tuple[float, int] | None = None
-        self._resampler: soxr.ResampleStream | None = None
+        self._resampler: Resampler | None = None
 
     @property
     def end(self) -> float:
         return self._origin + self._written / RATE_HZ
+
+    @property
+    def hears_nothing(self) -> bool:
+        """Whether it has sent only silence of late, as a muted microphone does."""
+        return self._written - self._sounded > _DEAF_AFTER_S * RATE_HZ
 
     def append(self, samples: Floats, rate: float, at: float) -> None:
         with self._lock:
@@ -66,7 +68,9 @@ class SoundBuffer:
             else:
                 self._origin += late_s * min(1.0, len(samples) / rate / _SETTLING_S)
             self._due_s += len(samples) / rate
-            self._write(self._resampler.resample_chunk(samples) if self._resampler else samples)
+            self._write(self._resampler(samples) if self._resampler else samples)
+            if np.ptp(samples, axis=0).max() > SILENCE:
+                self._sounded = self._written
 
     def clip(self, start: float, end: float) -> Sound:
         """Exactly this span, which must be no longer than what is kept."""
@@ -85,12 +89,13 @@ class SoundBuffer:
         gap_s = at - self.end
         if channels != self._ring.shape[1] or abs(gap_s) >= KEPT_S:
             self._ring, self._written = np.zeros((_SIZE, channels), np.float32), 0
+            self._sounded = 0
         elif gap_s > 0:
             self._write(np.zeros((round(gap_s * RATE_HZ), channels), np.float32))
         self._due_s = self._written / RATE_HZ
         self._origin = at - self._due_s
         self._format = (rate, channels)
-        self._resampler = None if rate == RATE_HZ else soxr.ResampleStream(rate, RATE_HZ, channels)
+        self._resampler = None if rate == RATE_HZ else Resampler(round(rate), RATE_HZ, channels)
 
     def _write(self, samples: Floats) -> None:
         self._written += len(samples)

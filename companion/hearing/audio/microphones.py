@@ -19,17 +19,17 @@ _STALE_S = 1.0  # A microphone this far behind the newest has dropped out, and i
 class Pickup:
     """The microphones in use at one moment. `seats` is empty unless each player has a phone."""
 
-    tracks: Sequence[SoundBuffer]
+    buffers: Sequence[SoundBuffer]
     seats: Sequence[str]
     from_table: bool
     muted: Sequence[tuple[float, float]]
 
     @property
     def end(self) -> float:
-        return min(track.end for track in self.tracks)
+        return min(buffer.end for buffer in self.buffers)
 
     def clip(self, start: float, end: float) -> Sound:
-        clips = [track.clip(start, end) for track in self.tracks]
+        clips = [buffer.clip(start, end) for buffer in self.buffers]
         sound = clips[0]
         if self.seats:
             sound = Sound(np.stack([clip.mono() for clip in clips], axis=1), start)
@@ -39,30 +39,33 @@ class Pickup:
 
     def scene(self, sound: Sound) -> Scene:
         if self.seats:
-            return PhoneScene(sound, self.seats, max(track.clock_error_s for track in self.tracks))
+            return PhoneScene(
+                sound, self.seats, max(buffer.clock_error_s for buffer in self.buffers)
+            )
         return StereoScene(sound) if is_stereo(sound) else Scene(sound.channel(sound.loudest()))
 
 
 class Microphones:
-    """Tracks by seat, with None for the table's. Members are replaced, never changed in place,
+    """Buffers by seat, with None for the table's. Members are replaced, never changed in place,
     so that other threads can read them."""
 
     def __init__(self) -> None:
-        self.tracks: dict[str | None, SoundBuffer] = {}
+        self.buffers: dict[str | None, SoundBuffer] = {}
         self._muted: list[tuple[float, float]] = []
 
     @property
     def newest(self) -> float:
-        return max((track.end for track in self.tracks.values()), default=-math.inf)
+        return max((buffer.end for buffer in self.buffers.values()), default=-math.inf)
 
     def mute(self, start: float, end: float) -> None:
         kept = [span for span in self._muted if span[1] > max(self.newest, start) - 2 * KEPT_S]
         self._muted = [*kept, (start, end)]
 
     def pickup(self, players: Sequence[str], prefer_table: bool) -> Pickup | None:
-        """Everyone's phones if all are live, or else the table's microphone, or else any phone."""
+        """Everyone's phones if all hear, or else the table's microphone, or else any phone."""
         stale = self.newest - _STALE_S
-        live = {seat: track for seat, track in self.tracks.items() if track.end >= stale}
+        live = {seat: buffer for seat, buffer in self.buffers.items() if buffer.end >= stale}
+        live = {seat: buffer for seat, buffer in live.items() if not buffer.hears_nothing} or live
         seats = list(players) or [seat for seat in live if seat is not None]
         phones = len(seats) > 1 and all(seat in live for seat in seats)
         if phones and not (prefer_table and None in live):

@@ -94,9 +94,8 @@ def prominence_db(sound: Sound, at: float) -> float:
 
 def dwarfed(sound: Sound, at: float) -> bool:
     """Whether the sound at this time is nothing beside one just before it or after it."""
-    samples = sound.between(at - 0.3, sound.end).mono()
-    powers = samples[: len(samples) // 800 * 800].reshape(-1, 800).var(axis=1)
-    return bool(powers[6:12].max() <= powers.max() * 10 ** (-_DWARFED_DB / 10))
+    levels = sound.between(at - 0.3, sound.end).levels()
+    return bool(levels[6:12].max() <= levels.max() * 10 ** (-_DWARFED_DB / 20))
 
 
 def louder_later(sound: Sound, at: float) -> bool:

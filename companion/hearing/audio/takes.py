@@ -54,6 +54,5 @@ def take_in(sound: Sound) -> Take | None:
 
 def _varies(sound: Sound) -> bool:
     """Speech swells and fades, where hiss and hum do not."""
-    samples = sound.mono()
-    levels = samples[: len(samples) // 800 * 800].reshape(-1, 800).std(axis=1)
+    levels = sound.levels()
     return len(levels) >= 4 and bool(levels.max() > 2 * levels.min())

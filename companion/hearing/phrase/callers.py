@@ -24,16 +24,17 @@ class Heard:
     alone_s: float = 0.0  # How much of its beginning is this voice alone, and fit to be named by.
     others: list[Start] = field(default_factory=list)  # Voices that may be calls too.
     joined: bool = False  # It began during another call.
+    faint: bool = False  # See `Call`.
 
 
 def first_caller_among(
-    scorer: Scorer, scene: Scene, start: Start, others: list[Start], readings: list[Score]
+    scorer: Scorer, scene: Scene, start: Start, others: list[Start], scores: list[Score]
 ) -> Heard:
-    """`others` began after `start`, and the first of `readings` is from `start`."""
+    """`others` began after `start`, and the first of `scores` is from `start`."""
     if start.seat is not None:
         return _on_phones(scorer, scene, [start, *others])
-    own, located = readings[0], [other for other in others if other.located]
-    heard_joining = [one.joined_at for one in readings if one.joined_at is not None][:1]
+    own, located = scores[0], [other for other in others if other.located]
+    heard_joining = [one.joined_at for one in scores if one.joined_at is not None][:1]
     joins = [*heard_joining, *(other.at for other in located)]
     alone_s = min([_WHOLE_S, *(at - start.at for at in joins)])
     if own.prominence_db < _OUT_OF_QUIET_DB:
@@ -54,16 +55,20 @@ def first_caller_among(
 
 def second_caller(scorer: Scorer, scene: Scene, start: Start, first: Start) -> Heard | None:
     """A voice that began during a call, if it is calling too."""
-    reading = scorer.read_apart(scene, start, [first])
+    score = scorer.score_apart(scene, start, [first])
     # Turning one voice down blurs the other too much to tell rhymes, and none is likely now.
-    calling = reading.evidence >= (_SURELY_CALLING if start.located else _UNAIDED)
-    return Heard(start, joined=True) if calling else None
+    calling = score.evidence >= (_SURELY_CALLING if start.located else _UNAIDED)
+    return (
+        Heard(start, joined=True, faint=score.evidence < scorer.bars.sure.evidence)
+        if calling
+        else None
+    )
 
 
 def _on_phones(scorer: Scorer, scene: Scene, voices: list[Start]) -> Heard:
     """The first seat whose own voice holds the phrase. The last needs no check: someone called."""
     first, *rest = voices
-    evidence = scorer.read_apart(scene, first, []).evidence if rest else _SURELY_CALLING
+    evidence = scorer.score_apart(scene, first, []).evidence if rest else _SURELY_CALLING
     if evidence < TAKING_PART:
         return _on_phones(scorer, scene, rest)
     return Heard(first if evidence >= _SURELY_CALLING else replace(first, seat=None), others=rest)
@@ -75,8 +80,8 @@ def _amid_talk(scorer: Scorer, scene: Scene, start: Start, located: list[Start])
     if start.lag is None or not located:
         return start
     other = replace(start, lag=located[0].lag)
-    lead = scorer.read_apart(scene, start, [other]).bare
-    lead -= scorer.read_apart(scene, other, [start]).bare
+    lead = scorer.score_apart(scene, start, [other]).bare
+    lead -= scorer.score_apart(scene, other, [start]).bare
     if abs(lead) < _CLEARER:
         return replace(start, lag=None)
     return start if lead > 0 else other

@@ -5,6 +5,7 @@ noise. A rare word is thus allowed to stay unlikely, and no phrase needs a thres
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -115,7 +116,7 @@ class Phrase:
         """The best `Fit.lead` after any of the first few words, which the model transcribes."""
         encoded, said, leads = self._model.encode(samples), list[int](), []
         for _ in range(_MOST_EARLIER_TOKENS + 1):
-            rows = self._model.read(encoded, said + self._tokens)[len(said) :]
+            rows = self._model.log_probabilities(encoded, said + self._tokens)[len(said) :]
             said.append(int(rows[0].argmax()))
             own, rival = self._against_rivals(rows)
             leads.append(float((own - rival).min()))
@@ -123,13 +124,26 @@ class Phrase:
                 break
         return max(leads[1:], default=-np.inf)
 
+    def lead_over(self, samples: Floats, others: Iterable[str]) -> float:
+        """Nats by which the phrase fits the sound's first words better than the best of these."""
+        encoded = self._model.encode(samples)
+
+        def likelihood(tokens: list[int]) -> float:
+            rows = self._model.log_probabilities(encoded, tokens, tokens + self._hint[-1:])
+            return float(rows[range(len(tokens)), tokens].sum())
+
+        spelt = (self._model.tokens(" " + _as_written(text)) for text in others)
+        return likelihood(self._tokens) - max(map(likelihood, spelt))
+
     def _observe(self, samples: Floats) -> tuple[Floats, Floats, Floats]:
         encoded, count = self._model.encode(samples), len(self._tokens)
         plain, hinted = (self._scores(encoded, count, hint) for hint in ([], self._hint))
         return plain, hinted, overlap(encoded)
 
     def _scores(self, encoded: Encoded, count: int, hint: list[int]) -> Floats:
-        return self._against_rivals(self._model.read(encoded, self._tokens[:count], hint))
+        return self._against_rivals(
+            self._model.log_probabilities(encoded, self._tokens[:count], hint)
+        )
 
     def _against_rivals(self, rows: Floats) -> Floats:
         """(2, tokens): the log-probability of each token, and of its best rival."""

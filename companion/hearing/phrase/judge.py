@@ -1,7 +1,7 @@
 """Decides whether a rise in the sound is a call."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.hearing.audio.onsets import dwarfed, louder_later
 from companion.hearing.audio.scene import Scene, Start
@@ -49,13 +49,13 @@ def judge_rise(
     lead = sound.channel(sound.between(at, at + 0.4).loudest())
     if dwarfed(lead, at):
         return Missed()
-    reading = scorer.read(lead, at)
-    if reading.evidence < WORTH_A_LOOK:
-        return Missed(reading.evidence)
+    score = scorer.score(lead, at)
+    if score.evidence < WORTH_A_LOOK:
+        return Missed(score.evidence)
 
     scene = scene_of(sound)
-    placed = place(scorer, scene, at, reading, past.earliest)
-    start, own, clearest = placed.start, placed.reading, placed.clearest.at
+    placed = place(scorer, scene, at, score, past.earliest)
+    start, own, clearest = placed.start, placed.score, placed.clearest.at
     if start.at > at + SAME_START_S:
         return Later(start.at)
     if clearest < at - SAME_START_S and any(abs(clearest - t) < SAME_START_S for t in past.missed):
@@ -64,25 +64,28 @@ def judge_rise(
         return Missed()
     if own.prominence_db < PROMINENT_DB and louder_later(lead, start.at):
         return Missed()  # The model has guessed the phrase from a shout that has just begun.
-    nearby = [placed.clearest_reading, reading if abs(start.at - at) < SAME_START_S else own]
-    readings = list(dict.fromkeys([own, *nearby]))
+    nearby = [placed.clearest_score, score if abs(start.at - at) < SAME_START_S else own]
+    scores = list(dict.fromkeys([own, *nearby]))
     others = scene.others(start, own.joined_at and max(own.joined_at, start.at))
-    if not _is_confirmed(scorer, scene, start, others, readings):
-        return Missed(max(reading.evidence for reading in readings))
-    return first_caller_among(scorer, scene, start, others, readings)
+    sure = _is_confirmed(scorer, scene, start, others, scores)
+    if not sure and not is_call(scores, any(one.located for one in others), scorer.bars.least):
+        return Missed(max(score.evidence for score in scores))
+    if scorer.is_the_hosts(scene.heard_at(start), start.at):
+        return Missed()
+    return replace(first_caller_among(scorer, scene, start, others, scores), faint=not sure)
 
 
 def _is_confirmed(
-    scorer: Scorer, scene: Scene, start: Start, others: list[Start], readings: list[Score]
+    scorer: Scorer, scene: Scene, start: Start, others: list[Start], scores: list[Score]
 ) -> bool:
-    """Adds to `readings`, whose first is from `start`, until they show a call or can do no more."""
-    own, located = readings[0], any(other.located for other in others)
+    """Adds to `scores`, whose first is from `start`, until they show a call or can do no more."""
+    own, located = scores[0], any(other.located for other in others)
     for voice in [start, *(other for other in others if other.lag is not None)]:
-        if is_call(readings, located):
+        if is_call(scores, located, scorer.bars.sure):
             return True
         rest = [other for other in [start, *others] if other is not voice]
-        readings.append(scorer.read(scene.isolated(voice, rest), voice.at, own.prominence_db))
-    if is_call(readings, located):
+        scores.append(scorer.score(scene.isolated(voice, rest), voice.at, own.prominence_db))
+    if is_call(scores, located, scorer.bars.sure):
         return True
-    mid_sentence = not others and own.prominence_db < PROMINENT_DB and is_no_rhyme(readings)
+    mid_sentence = not others and own.prominence_db < PROMINENT_DB and is_no_rhyme(scores)
     return mid_sentence and scorer.ends_a_sentence(scene.heard_at(start), start.at)

@@ -58,7 +58,9 @@ class SpeechModel:
         words, texture = self._encoder.run(None, {"input_features": features.T[None]})
         return Encoded(words[0], texture[0, : round(len(samples) / RATE_HZ / STATE_S)])
 
-    def read(self, encoded: Encoded, tokens: Sequence[int], hint: Sequence[int] = ()) -> Floats:
+    def log_probabilities(
+        self, encoded: Encoded, tokens: Sequence[int], hint: Sequence[int] = ()
+    ) -> Floats:
         """(tokens, vocabulary): every token's log-probability in the place of each of `tokens`.
 
         `hint` is offered as earlier talk, which makes the model expect those words and spellings.

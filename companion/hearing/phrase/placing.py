@@ -1,4 +1,4 @@
-"""Finds where a call begins, once a reading has shown that one is near.
+"""Finds where a call begins, once a score has shown that one is near.
 
 The model skips over noise and stray words, so it reads the phrase well from any earlier moment.
 The call therefore begins at the last start from which it still does, or at the voice that began
@@ -16,8 +16,8 @@ from companion.hearing.phrase.scoring import PROMINENT_DB, TAKING_PART, WORTH_A_
 REACH_S = 0.6  # A call may turn out to have begun this long before the rise that led to it.
 SAME_START_S = 0.13  # A consonant and its vowel rise apart by up to this.
 
-_SAME_READING_S = 0.03  # Windows nearer than this read the same.
-_AS_GOOD = 1.5  # Evidence. Readings of one shout differ by this much,
+_SAME_SCORE_S = 0.03  # Windows nearer than this read the same.
+_AS_GOOD = 1.5  # Evidence. Scores of one shout differ by this much,
 _STILL_GOOD = 4.5  # the clearest by up to this, and without its first word it loses more.
 _STILL_GOOD_SHARE = 0.3  # Between the two, in step with how clear it is.
 _NEW_SOUND_DB = (-2.0, 6.0)  # Prominence that earns that allowance: less is one word going on.
@@ -27,46 +27,46 @@ _SHORTEST_REMARK_S = 0.45  # Hardly anything is said, and over, in less.
 @dataclass(frozen=True)
 class Placing:
     start: Start
-    reading: Score  # From `start`.
+    score: Score  # From `start`.
     clearest: Start  # The last start that reads well: in a race, it may be the second caller's.
-    clearest_reading: Score
+    clearest_score: Score
 
 
-def place(scorer: Scorer, scene: Scene, at: float, reading: Score, earliest: float) -> Placing:
-    """`reading` is the one from `at` that was promising."""
+def place(scorer: Scorer, scene: Scene, at: float, score: Score, earliest: float) -> Placing:
+    """`score` is the one from `at` that was promising."""
     starts = scene.starts(max(earliest, at - REACH_S), scene.sound.end - OPENING_S)
-    readings = {
-        start: reading
-        if abs(start.at - at) < _SAME_READING_S and start.seat is None
-        else scorer.read(scene.heard_at(start), start.at)
+    scores = {
+        start: score
+        if abs(start.at - at) < _SAME_SCORE_S and start.seat is None
+        else scorer.score(scene.heard_at(start), start.at)
         for start in starts
     }
-    if reading.prominence_db >= PROMINENT_DB:
+    if score.prominence_db >= PROMINENT_DB:
         # A shout's fading end is no place to start from, unless it reads as a call by itself.
         starts = [
             start
             for start in starts
-            if readings[start].prominence_db > _NEW_SOUND_DB[0] or readings[start].evidence >= 0
+            if scores[start].prominence_db > _NEW_SOUND_DB[0] or scores[start].evidence >= 0
         ]
-        readings = {start: readings[start] for start in starts}
+        scores = {start: scores[start] for start in starts}
     if not any(abs(start.at - at) < SAME_START_S for start in starts):
-        readings[scene.start(at)] = reading
-    best = max(one.bare for one in readings.values())
+        scores[scene.start(at)] = score
+    best = max(one.bare for one in scores.values())
     spread = np.clip(_STILL_GOOD_SHARE * (best - WORTH_A_LOOK), _AS_GOOD, _STILL_GOOD)
     good = [
         start
-        for start, one in readings.items()
+        for start, one in scores.items()
         if one.bare >= best - np.interp(one.prominence_db, _NEW_SOUND_DB, (0, spread))
     ]
     last = max(good, key=lambda start: start.at)
 
     def leads(start: Start) -> bool:
-        ahead_s, own, later = last.at - start.at, readings[start], readings[last]
+        ahead_s, own, later = last.at - start.at, scores[start], scores[last]
         if not 0 < ahead_s < REACH_S + SAME_START_S:
             return False
         if start.seat and last.seat and start.seat != last.seat:
             begins = own.prominence_db > _NEW_SOUND_DB[1]
-            return begins and scorer.read_apart(scene, start, [last]).evidence > TAKING_PART
+            return begins and scorer.score_apart(scene, start, [last]).evidence > TAKING_PART
         if ahead_s < SAME_START_S:
             return True
         if own.prominence_db < PROMINENT_DB or own.evidence < WORTH_A_LOOK:
@@ -82,4 +82,4 @@ def place(scorer: Scorer, scene: Scene, at: float, reading: Score, earliest: flo
         return racing and scorer.openings.opens(sound, start.at, alone_s) is not False
 
     first = next(filter(leads, starts), last)
-    return Placing(first, readings[first], last, readings[last])
+    return Placing(first, scores[first], last, scores[last])

@@ -11,7 +11,9 @@ from companion.hearing.audio.scene import Scene, Start
 from companion.hearing.audio.sound import Sound
 from companion.hearing.audio.spectra import Floats
 from companion.hearing.audio.takes import Take
+from companion.hearing.phrase.bars import USUAL, Bar, Bars
 from companion.hearing.phrase.fit import Fit, Phrase
+from companion.hearing.phrase.host import HostLines
 from companion.hearing.phrase.model import SpeechModel
 from companion.hearing.phrase.openings import LEAD_S, Openings
 from companion.hearing.phrase.overlap import second_voice
@@ -34,7 +36,7 @@ _MOST_LENIENCY = (2.0, 4.0)  # Beyond this, table talk would be taken for calls.
 
 @dataclass(frozen=True)
 class Leniency:
-    """What is added to every reading's evidence and clearance at this table."""
+    """What is added to every score's evidence and clearance at this table."""
 
     evidence: float = 0.0
     clearance: float = 0.0
@@ -57,9 +59,11 @@ class Scorer:
         self.phrase = Phrase(model, phrase)
         self.openings = Openings(model, self.phrase)
         self.leniency = Leniency()
+        self.bars = Bars()
+        self.host = HostLines()
         self._fits: WeakKeyDictionary[Take, Fit] = WeakKeyDictionary()
 
-    def read(self, sound: Sound, at: float, prominence: float | None = None) -> Score:
+    def score(self, sound: Sound, at: float, prominence: float | None = None) -> Score:
         prominence = prominence_db(sound, at) if prominence is None else prominence
         fit = self.phrase.fit(_from(sound, at, sound.end))
         bonus = _EVIDENCE_A_DB * float(np.clip(prominence, 0, PROMINENT_DB))
@@ -76,14 +80,19 @@ class Scorer:
             crowding,
         )
 
-    def read_apart(self, scene: Scene, voice: Start, others: list[Start]) -> Score:
+    def score_apart(self, scene: Scene, voice: Start, others: list[Start]) -> Score:
         """One of two shouts, with the other turned down."""
-        return self.read(scene.isolated(voice, others), voice.at, PROMINENT_DB)
+        return self.score(scene.isolated(voice, others), voice.at, PROMINENT_DB)
 
     def ends_a_sentence(self, sound: Sound, at: float) -> bool:
         """Whether the model, given the words before this time, would go on with the phrase."""
         samples = sound.between(at - _SENTENCE_S, sound.end).mono()
         return self.phrase.lead_in_sentence(samples) >= _PLAIN_LEAD_NATS
+
+    def is_the_hosts(self, sound: Sound, at: float) -> bool:
+        """Whether words that the host was saying at this time fit the sound better."""
+        said = set(self.host.runs_of_words(at, self.phrase.word_count))
+        return bool(said) and self.phrase.lead_over(_from(sound, at, sound.end), said) <= 0
 
     def needed_by(self, players: Sequence[Sequence[Take]]) -> Leniency:
         """What lets each player's poorer shouts pass in this room, with something to spare."""
@@ -97,21 +106,21 @@ class Scorer:
         return Leniency(*map(float, np.minimum(np.max(needs, axis=0), _MOST_LENIENCY)))
 
 
-def is_call(readings: Sequence[Score], located: bool) -> bool:
-    """One voice is read several ways and averaged. Of two voices, either may be the clear one.
+def is_call(scores: Sequence[Score], located: bool, bar: Bar = USUAL) -> bool:
+    """One voice is scored several ways and averaged. Of two voices, either may be the clear one.
 
     `located` says that a second voice was found by where it came from.
     """
-    if located or any(one.crowding for one in readings):
-        slack = _LOCATED_SLACK_NATS if located else 0
-        return any(one.evidence >= 0 and one.clearance + slack >= 0 for one in readings)
-    evidence = max(one.evidence for one in readings)
-    clearance = float(np.mean([one.clearance for one in readings]))
+    if located or any(one.crowding for one in scores):
+        least = bar.clearance - (_LOCATED_SLACK_NATS if located else 0)
+        return any(one.evidence >= bar.evidence and one.clearance >= least for one in scores)
+    evidence = max(one.evidence for one in scores) - bar.evidence
+    clearance = float(np.mean([one.clearance for one in scores])) - bar.clearance
     return min(evidence, clearance) >= 0 and evidence + clearance >= _IN_HAND
 
 
-def is_no_rhyme(readings: Sequence[Score]) -> bool:
-    return sum(one.clearance for one in readings) >= 0
+def is_no_rhyme(scores: Sequence[Score]) -> bool:
+    return sum(one.clearance for one in scores) >= 0
 
 
 def _from(sound: Sound, start: float, end: float) -> Floats:

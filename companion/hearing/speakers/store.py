@@ -3,6 +3,7 @@
 import json
 import os
 import tempfile
+import threading
 import zipfile
 from pathlib import Path
 
@@ -11,12 +12,43 @@ import numpy as np
 from companion.errors import InputError
 from companion.hearing.audio.takes import Take
 from companion.hearing.phrase.fit import DEFAULT_PHRASE, words_of
-from companion.hearing.speakers.voices import Voices
+from companion.hearing.speakers.voices import Enrolment, Voices
 
 FILE_NAME = "voices.npz"
 # The takes are kept as sound, so a better way to compare voices needs no new format.
 # One channel only: on another evening, the seats and the laptop will be somewhere else.
 FORMAT_VERSION = 1
+
+
+class VoiceStore:
+    """The one writer of a table's learnt voices, in memory and in `data_dir` if there is one."""
+
+    def __init__(self, data_dir: Path | None) -> None:
+        self.voices = Voices()
+        self._data_dir = data_dir
+        self._lock = threading.Lock()
+
+    def open(self, phrase: str) -> None:
+        """Starts again from what is saved for this phrase, or from nothing if that is damaged."""
+        with self._lock:
+            self.voices = Voices(phrase)
+            if self._data_dir:
+                self.voices = load_voices(self._data_dir, phrase)
+
+    def keep(self, enrolment: Enrolment) -> None:
+        """Replaces that player's voice. It serves for the evening even if it cannot be saved."""
+        with self._lock:
+            self.voices.forget(enrolment.player)
+            for take in enrolment.takes:
+                self.voices.learn(enrolment.player, take)
+            if self._data_dir:
+                save_voices(self.voices, self._data_dir)
+
+    def delete(self) -> None:
+        with self._lock:
+            self.voices = Voices(self.voices.phrase)
+            if self._data_dir:
+                delete_voices(self._data_dir)
 
 
 def save_voices(voices: Voices, data_dir: Path) -> None:

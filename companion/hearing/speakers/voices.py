@@ -1,7 +1,7 @@
 """What the sound check learnt of each player, and who a shout therefore was."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import combinations
 
 import numpy as np
@@ -31,6 +31,18 @@ class Report:
     advice: str  # One or two sentences, fit to show as they are.
     alike: tuple[tuple[str, str], ...] = ()  # Pairs that would often be "cannot tell".
     missing: tuple[str, ...] = ()  # Players with too few takes.
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    """One player's turn in the sound check. Their known voice stands until it is complete."""
+
+    player: str
+    takes: list[Take] = field(default_factory=list)
+
+    @property
+    def complete(self) -> bool:
+        return len(self.takes) >= TAKES_WANTED
 
 
 class Voices:

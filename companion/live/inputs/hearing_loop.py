@@ -1,10 +1,12 @@
 """The one thread that listens. Requests hand it sound and return at once."""
 
+import atexit
 import logging
 import math
 import queue
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
@@ -26,11 +28,16 @@ MAX_LAG_S = 4.0
 MAX_BLOCK_S = 3.0
 MAX_QUEUED_BLOCKS = 100
 RATES_HZ = (8_000, 192_000)
+_POLL_S = 0.1  # How soon the thread notices a stop, or a new phrase.
+_RETRY_S = 1.0  # After an error, so that a lasting one does not flood the log.
 
 log = logging.getLogger(__name__)
 
 ModelLoader = Callable[[Callable[[float], None]], hearing.SpeechModel]
 """Loads the speech model, telling its argument how far any download has got."""
+
+OnSound = Callable[[float, NDArray[np.int16], int, str | None], None]
+"""Gets each block's time, samples (n, channels), rate and seat, on the request's own thread."""
 
 
 class Hearing(Enum):
@@ -38,6 +45,10 @@ class Hearing(Enum):
     READY = "ready"
     LISTENING = "listening"
     OFF = "off"
+
+
+class _ClosedError(Exception):
+    """Ends a download that nobody is waiting for."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,39 +68,51 @@ class HearingLoop:
         on_call: Callable[[Call], None],
         load_model: ModelLoader | None,
         data_dir: Path | None,
+        on_sound: OnSound = lambda at, samples, rate, seat: None,
     ) -> None:
         self.problem: str | None = None
         self.downloaded: float | None = None
-        self.listener: hearing.Listener | None = None
+        self.enrolment: hearing.Enrolment | None = None
+        self.voice_store = hearing.VoiceStore(data_dir)
+        self._listener: hearing.Listener | None = None
         self._clock = clock
         self._on_call = on_call
+        self._on_sound = on_sound
         self._load_model = load_model
-        self._data_dir = data_dir
-        self._off = load_model is None
         self._wanted: tuple[tuple[str, ...], str] = ((), hearing.DEFAULT_PHRASE)
+        self._expected = hearing.Expect.UNKNOWN
         self._blocks: queue.Queue[_Block] = queue.Queue(MAX_QUEUED_BLOCKS)
         self._microphones: dict[str | None, tuple[str, float]] = {}
         self._heard_until = math.inf
         self._stopped = threading.Event()
-        self._thread = threading.Thread(target=self._listen, name="ears", daemon=True)
+        self._thread = threading.Thread(target=self._listen, name="hearing", daemon=True)
 
     def start(self) -> None:
+        atexit.register(self.close)
         self._thread.start()
 
     def close(self) -> None:
+        """Waits for the thread, since Python aborts if it exits while the model loads or runs.
+
+        A download may hang and is not waited for: `_note_download` stops it short of the model.
+        """
         self._stopped.set()
-        if self.listener:  # Until there is one, the thread may be deep in a download.
-            self._thread.join()
+        while self._thread.is_alive() and not self._downloading:
+            with suppress(KeyboardInterrupt):  # Another Ctrl+C asks for what is being done.
+                self._thread.join(_POLL_S)
+        atexit.unregister(self.close)
 
     def listen_for(self, players: tuple[str, ...], phrase: str) -> None:
         self._wanted = players, phrase
 
+    def expect(self, how_likely: hearing.Expect) -> None:
+        """What the camera knows, until further notice."""
+        self._expected = how_likely
+
     @property
     def state(self) -> Hearing:
-        if self._off:
-            return Hearing.OFF
-        if self.listener is None:
-            return Hearing.LOADING
+        if self._listener is None:
+            return Hearing.LOADING if self._load_model and not self.problem else Hearing.OFF
         streaming = any(map(self.is_streaming, self._microphones.copy()))
         return Hearing.LISTENING if streaming else Hearing.READY
 
@@ -97,21 +120,31 @@ class HearingLoop:
         _, last_at = self._microphones.get(seat, ("", -math.inf))
         return self._clock() - last_at <= SILENT_AFTER_S
 
+    def hears_nothing(self, seat: str | None) -> bool:
+        """Whether this microphone is streaming nothing but silence, as a muted one does."""
+        listener = self._listener
+        return listener is not None and self.is_streaming(seat) and listener.hears_nothing(seat)
+
     def level(self, seat: str | None) -> float:
-        listener = self.listener
+        listener = self._listener
         return listener.level(seat) if listener and self.is_streaming(seat) else 0.0
 
     def heard_until(self) -> float:
         return max(self._heard_until, self._clock() - MAX_LAG_S)
 
     def sound_between(self, start: float, end: float) -> hearing.Sound | None:
-        listener = self.listener
+        listener = self._listener
         return listener.sound(start, end) if listener else None
 
     def mute(self, seconds: float) -> None:
         """The dashboard is about to play a shout back, which must not count as a call."""
-        if listener := self.listener:
+        if listener := self._listener:
             listener.mute(self._clock(), self._clock() + seconds)
+
+    def host_says(self, text: str) -> None:
+        """The dashboard speaks this from now, until it says something else or nothing."""
+        if listener := self._listener:
+            listener.host_says(text, self._clock())
 
     def take(
         self, pcm: bytes, rate: int, channels: int, began: Dated, seat: str | None, device: str
@@ -126,67 +159,65 @@ class HearingLoop:
         if self.is_streaming(seat) and self._microphones[seat][0] != device:
             return
         ended_at = began.at + frames / rate
-        if self.listener is None or not now - SILENT_AFTER_S <= ended_at <= now + SILENT_AFTER_S:
+        if not now - SILENT_AFTER_S <= ended_at <= now + SILENT_AFTER_S:
             return
         self._microphones[seat] = device, now
-        if not self._blocks.full():
-            samples = np.frombuffer(pcm, "<i2").reshape(frames, channels)
+        samples = np.frombuffer(pcm, "<i2").reshape(frames, channels)
+        self._on_sound(began.at, samples, rate, seat)
+        if self._listener and not self._blocks.full():
             self._blocks.put(_Block(samples, rate, began, seat))
 
-    def save_voices(self) -> None:
-        if self.listener and self._data_dir:
-            hearing.save_voices(self.listener.voices, self._data_dir)
+    @property
+    def _downloading(self) -> bool:
+        return self.downloaded is not None and self.downloaded < 1
 
-    def forget_voices(self) -> None:
-        if listener := self.listener:
-            listener.enrolling = None
-            for player in list(listener.voices.players):
-                listener.voices.forget(player)
-        if self._data_dir:
-            hearing.delete_voices(self._data_dir)
+    def _note_download(self, share: float) -> None:
+        self.downloaded = share
+        if self._stopped.is_set():
+            raise _ClosedError
 
     def _listen(self) -> None:
-        if self._load_model is None:
-            return
         try:
-            model = self._load_model(lambda share: setattr(self, "downloaded", share))
-        except InputError as error:
-            self._off, self.problem = True, str(error)
-            return
-        made_for = None
-        while not self._stopped.is_set():
-            try:
-                if self.listener is None or made_for != self._wanted:
-                    made_for = self._wanted
-                    self.listener = self._new_listener(model, *made_for)
-                self._hear_next(self.listener)
-            except InputError as error:
-                self.problem = str(error)
-                self._stopped.wait(0.1)
-            except Exception:  # One block that cannot be judged must not deafen the whole evening.
-                log.exception("could not listen")
-                made_for, self._heard_until = None, math.inf
-                self._stopped.wait(1.0)
-
-    def _new_listener(
-        self, model: hearing.SpeechModel, players: tuple[str, ...], phrase: str
-    ) -> hearing.Listener:
-        phrase, voices, self.problem = hearing.check_phrase(phrase), None, None
-        try:
-            voices = hearing.load_voices(self._data_dir, phrase) if self._data_dir else None
+            if self._load_model:
+                self._keep_listening(self._load_model(self._note_download))
         except InputError as error:
             self.problem = str(error)
-        return hearing.Listener(model, phrase, players=players, voices=voices)
+        except _ClosedError:
+            pass
+        except Exception as error:
+            log.exception("could not load the speech model")
+            self.problem = f"The speech model could not start ({type(error).__name__})."
+
+    def _keep_listening(self, model: hearing.SpeechModel) -> None:
+        listener, opened_for = None, None
+        while not self._stopped.is_set():
+            try:
+                players, phrase = wanted = self._wanted
+                if wanted != opened_for:
+                    listener, opened_for, self.problem = None, wanted, None
+                    self.voice_store.open(phrase)
+                if listener is None:
+                    listener = self._listener = hearing.Listener(model, phrase, players)
+                self._hear_next(listener)
+            except InputError as error:
+                self.problem = str(error)
+                self._stopped.wait(_POLL_S)
+            except Exception as error:  # One bad block must not deafen the whole evening.
+                log.exception("could not listen")
+                self.problem = f"Hearing failed ({type(error).__name__}), and has started again."
+                listener, self._heard_until = None, math.inf
+                self._stopped.wait(_RETRY_S)
 
     def _hear_next(self, listener: hearing.Listener) -> None:
         try:
-            block = self._blocks.get(timeout=0.1)
+            block = self._blocks.get(timeout=_POLL_S)
         except queue.Empty:
             if self._heard_until == math.inf or self.state is Hearing.LISTENING:
                 return
             calls, heard_until = listener.flush(), math.inf
         else:
-            began = block.began
+            listener.voices, listener.enrolment = self.voice_store.voices, self.enrolment
+            began, listener.expected = block.began, self._expected
             calls = listener.feed(block.samples, block.rate, began.at, block.seat, began.error_s)
             heard_until = listener.heard_until
         for call in calls:

@@ -45,8 +45,8 @@ def test_table_talk_is_not_a_call(model, room, player, text):
     [(0.2, 0.2, False), (5.0, 0.2, True), (0.2, 5.0, True), (9.0, -0.5, False)],
 )
 def test_a_sound_that_only_scrapes_past_both_checks_is_not_a_call(evidence, clearance, called):
-    reading = Score(evidence, clearance, evidence, 0.0, joined_at=None, crowding=0.0)
-    assert is_call([reading], located=False) is called
+    score = Score(evidence, clearance, evidence, 0.0, joined_at=None, crowding=0.0)
+    assert is_call([score], located=False) is called
 
 
 def test_a_call_at_the_end_of_a_remark_is_timed_from_its_own_first_word(model, room):

@@ -4,8 +4,14 @@ import numpy as np
 import pytest
 
 from companion.errors import InputError
-from companion.hearing import delete_voices, first_caller, load_voices, save_voices
-from companion.hearing.speakers.store import FILE_NAME, FORMAT_VERSION
+from companion.hearing import first_caller
+from companion.hearing.speakers.store import (
+    FILE_NAME,
+    FORMAT_VERSION,
+    delete_voices,
+    load_voices,
+    save_voices,
+)
 from companion.training.hearing.rooms import STEREO
 from tests.hearing.table import enrolled, hear, record, shout
 

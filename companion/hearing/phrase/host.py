@@ -1,0 +1,41 @@
+"""What the host is saying, so that its own words are not taken for a call."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from companion.hearing.phrase.fit import words_of
+
+_LONGEST_LINE = 200  # Characters. The host's lines are far shorter.
+_SLOWEST = (2.0, 0.12)  # Seconds, and seconds a character: for a line whose end is never reported.
+_NOTICE_S = 0.3  # Word of a line's start or end may be this far from its sound.
+_LINES_KEPT = 8  # More than it can say while one sound is judged.
+
+
+@dataclass(frozen=True)
+class _Line:
+    text: str
+    start: float
+    end: float
+
+
+class HostLines:
+    """One thread may tell it of a line while another asks."""
+
+    def __init__(self) -> None:
+        self._lines: tuple[_Line, ...] = ()
+
+    def says(self, text: str, at: float) -> None:
+        """The line before ends here. With no text, the host has stopped."""
+        text = text[:_LONGEST_LINE]
+        lines = [replace(line, end=min(line.end, at)) for line in self._lines]
+        if text:
+            lines.append(_Line(text, at, at + _SLOWEST[0] + _SLOWEST[1] * len(text)))
+        self._lines = tuple(lines[-_LINES_KEPT:])
+
+    def runs_of_words(self, at: float, count: int) -> Iterator[str]:
+        """Every `count` words on end, of whatever the host may have been saying at this time."""
+        for line in self._lines:
+            if line.start - _NOTICE_S <= at <= line.end + _NOTICE_S:
+                words = words_of(line.text)
+                for first in range(max(1, len(words) - count + 1) if words else 0):
+                    yield " ".join(words[first : first + count])
