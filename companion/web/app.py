@@ -15,7 +15,7 @@ def create_app(services: Services) -> Flask:
     mimetypes.add_type("text/javascript", ".js")
     app = Flask("companion.web")
     app.extensions["services"] = services
-    app.extensions["passes"] = install_guards(app)
+    app.extensions["passes"] = install_guards(app, lambda: services.evening.session.line_up.players)
     for feature in (game, camera, evidence, sound, phones, demo):
         app.register_blueprint(feature.blueprint)
     app.register_blueprint(history_blueprint(services.history))

@@ -1,6 +1,6 @@
 """Who may ask for what, and how much.
 
-    passes = install_guards(app)
+    passes = install_guards(app, players)
     code = passes.code_for(Visitor(Role.SEAT, "Ann"))      # for the QR code: /phone?code=...
 
     @blueprint.post("/api/buzz")
@@ -10,28 +10,28 @@
 
 A request from this machine with no code is the host's, and may use every view. A request with a
 code (in the query as `code`, or in the header `X-Companion-Code`) is that code's holder, wherever
-it comes from, and may use only views marked `open_to` its role. Anyone else gets only static files.
+it comes from, and may use only views marked `open_to` its role. A watcher may only read
+what the shared screen draws, whatever a view is marked. Anyone else gets only static files.
 
-Before a view runs, a JSON body is known to be an object of finite numbers and valid text. A view
-may raise InputError, which answers 400 with `{"error": message}`, as every refusal does. Pages may
+Before a view runs, a JSON body is known to be an object of finite numbers and valid text. Pages may
 load only this server's own files, and no inline script.
 """
 
 import json
-import secrets
+import re
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
-from enum import Enum
 from ipaddress import ip_address
 from typing import Any, TypeVar, cast
 
-from flask import Flask, Response, abort, current_app, g, jsonify, request
-from werkzeug.exceptions import HTTPException
+from flask import Flask, Response, abort, current_app, g, request
 
 from companion.clock import now
-from companion.errors import InputError
 from companion.web.network import lan_addresses
+from companion.web.passes import Passes, Role, Visitor
+from companion.web.refusals import install_refusals
+
+__all__ = ["Role", "Visitor", "install_guards", "open_to", "visitor"]
 
 CODE_HEADER = "X-Companion-Code"
 # A phone's 4K frame is about 3 MB.
@@ -43,6 +43,9 @@ MAX_POSTS_PER_S = 40
 MAX_POSTS_AT_ONCE = 120
 
 _READING = ("GET", "HEAD", "OPTIONS")
+_SHARED_SCREEN = re.compile(
+    r"/watch|/api/(state|picture\.jpg|result\.jpg|calls/\d+/(wave|(frame|(piles|clip)/\d+)\.jpg))"
+)
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data: blob:; media-src 'self' data: blob:; "
@@ -55,41 +58,6 @@ _HEADERS = {
 }
 
 View = TypeVar("View", bound=Callable[..., Any])
-
-
-class Role(Enum):
-    HOST = "host"
-    SEAT = "seat"
-    CAMERA = "camera"
-    WATCH = "watch"
-
-
-@dataclass(frozen=True)
-class Visitor:
-    """Who is asking. A seat has its `player`."""
-
-    role: Role
-    player: str | None = None
-
-
-class Passes:
-    """The codes that let phones in. They last until revoked, or until the program ends."""
-
-    def __init__(self) -> None:
-        self._codes: dict[Visitor, str] = {}
-
-    def code_for(self, holder: Visitor) -> str:
-        """The same code each time, so that a phone that drops can rejoin its seat."""
-        return self._codes.setdefault(holder, secrets.token_urlsafe(16))
-
-    def revoke(self, holder: Visitor) -> None:
-        self._codes.pop(holder, None)
-
-    def holder_of(self, code: str) -> Visitor | None:
-        for holder, known in self._codes.copy().items():
-            if secrets.compare_digest(known.encode(), code.encode()):
-                return holder
-        return None
 
 
 class _Floodgate:
@@ -125,29 +93,30 @@ def visitor() -> Visitor:
     return cast(Visitor, g.visitor)
 
 
-def install_guards(app: Flask, clock: Callable[[], float] = now) -> Passes:
-    """Guard every route of `app`, and return the codes that it honours."""
-    passes, floodgate = Passes(), _Floodgate(clock)
+def install_guards(
+    app: Flask,
+    players: Callable[[], tuple[str, ...]] = tuple,
+    clock: Callable[[], float] = now,
+) -> Passes:
+    """Guard every route of `app`, whenever it is added, and return the codes that it honours."""
+    passes, floodgate = Passes(players), _Floodgate(clock)
     app.config["MAX_CONTENT_LENGTH"] = MAX_UPLOAD_BYTES
 
     @app.before_request
     def guard() -> None:
         _refuse_foreign_host()
         _refuse_other_sites()
+        g.visitor = _identify(passes)
         if request.endpoint is None or request.endpoint == "static":
             return
-        g.visitor = _identify(passes)
-        roles = getattr(current_app.view_functions[request.endpoint], "open_to", ())
-        if visitor().role not in (Role.HOST, *roles):
-            abort(403, "This code is not for that.")
+        _refuse_other_roles(request.endpoint)
         if request.method not in _READING:
             if not floodgate.admits(visitor(), request.endpoint):
                 abort(429, "Too many requests. Wait a moment.")
             _check_body()
 
     app.after_request(_add_headers)
-    app.register_error_handler(InputError, lambda error: _refusal(400, str(error)))
-    app.register_error_handler(HTTPException, lambda error: _refusal(error.code, error.description))
+    install_refusals(app)
     return passes
 
 
@@ -169,11 +138,28 @@ def _refuse_other_sites() -> None:
         abort(403, "Other sites may not use this one.")
 
 
-def _identify(passes: Passes) -> Visitor:
-    code = request.headers.get(CODE_HEADER, request.args.get("code"))
+def _code() -> str | None:
+    return request.headers.get(CODE_HEADER, request.args.get("code"))
+
+
+def _identify(passes: Passes) -> Visitor | None:
+    code = _code()
     if code is None and request.remote_addr and ip_address(request.remote_addr).is_loopback:
         return Visitor(Role.HOST)
-    return passes.holder_of(code or "") or abort(403, "Scan the QR code on the table's screen.")
+    return passes.holder_of(code or "")
+
+
+def _refuse_other_roles(endpoint: str) -> None:
+    if g.visitor is None:
+        why = "That code does not work now. " if _code() else ""
+        abort(403, f"{why}Scan the QR code on the table's screen.")
+    role, roles = visitor().role, getattr(current_app.view_functions[endpoint], "open_to", ())
+    if role is Role.WATCH:
+        allowed = request.method in _READING and bool(_SHARED_SCREEN.fullmatch(request.path))
+    else:
+        allowed = role in (Role.HOST, *roles)
+    if not allowed:
+        abort(403, "This code is not for that.")
 
 
 def _check_body() -> None:
@@ -196,9 +182,3 @@ def _add_headers(response: Response) -> Response:
     response.headers.update(_HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")
     return response
-
-
-def _refusal(status: int, message: str) -> tuple[Response, int]:
-    if request.accept_mimetypes.best == "text/html":
-        return Response(message, mimetype="text/plain"), status
-    return jsonify(error=message), status

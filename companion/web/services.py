@@ -9,7 +9,7 @@ from flask import current_app
 from companion.history import History
 from companion.live.demo import DemoSource
 from companion.live.evening import Evening
-from companion.web.guards import Passes
+from companion.web.passes import Passes
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.live.inputs.device_clocks import MAX_DELAY_S, Devices
+from companion.live.inputs.device_clocks import MAX_CUT_S, Devices
 from tests.live.stand_ins import Clock
 
 
@@ -50,7 +50,7 @@ def test_a_press_is_dated_within_its_stated_error_however_uneven_the_delay(seed,
     assert abs(dated.at - truth) <= dated.error_s < 0.025
 
 
-@pytest.mark.parametrize(("delay_s", "allowed_s"), [(0.005, 0.07), (5.0, MAX_DELAY_S + 1e-9)])
+@pytest.mark.parametrize(("delay_s", "allowed_s"), [(0.005, 0.08), (5.0, 0.601)])
 def test_a_phone_cannot_backdate_a_press_beyond_its_measured_delay(delay_s, allowed_s):
     ann = phone(delay=lambda: delay_s).synchronise(20)
     dated = ann.press(backdated_s=30)
@@ -75,3 +75,45 @@ def test_a_ruling_waits_for_a_slow_phone_only_while_it_is_there():
     ann.clock.now += 10
     assert ann.clock.now - ann.devices.heard_until() < 0.1
     assert ann.devices.error_s("Ann") is None
+
+
+def test_a_press_made_in_a_half_second_cut_keeps_its_time_and_is_waited_for():
+    ann = phone().synchronise(20)
+    pressed_at = ann.clock.now + 0.15
+    ann.clock.now = pressed_at + 0.65
+    assert ann.devices.heard_until() < pressed_at
+    assert ann.press(backdated_s=0.65).at == pytest.approx(pressed_at)
+
+
+@pytest.mark.parametrize(("quiet_s", "gain_s"), [(0.2, 0.31), (2.0, MAX_CUT_S), (10.0, 0.1)])
+def test_keeping_quiet_gains_a_cheat_a_second_at_most_and_holds_up_a_ruling_no_longer(
+    quiet_s, gain_s
+):
+    ann = phone().synchronise(20)
+    ann.clock.now += quiet_s
+    assert ann.clock.now - ann.devices.heard_until() <= gain_s + 1e-9
+    assert ann.press(backdated_s=30).at >= ann.clock.now - gain_s - 1e-9
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.floats(0, 2.9), st.floats(0, 5), st.floats(0.001, 0.2))
+def test_no_press_is_dated_before_a_time_that_the_referee_was_told_is_settled(quiet_s, more_s, lag):
+    ann = phone(delay=lambda: lag).synchronise(5)
+    ann.clock.now += max(quiet_s - lag, 0)
+    settled = ann.devices.heard_until()
+    ann.clock.now += more_s
+    assert ann.press(backdated_s=30).at >= settled
+
+
+@pytest.mark.parametrize("seat", [None, ""], ids=["the table's screen", "the camera"])
+def test_no_ruling_waits_on_the_silence_of_a_device_with_no_buzzer(seat):
+    clock = Clock()
+    screen = Phone(Devices(clock), clock, seat, 5.0, lambda: 0.01).synchronise(5)
+    clock.now += 0.9
+    assert clock.now - screen.devices.heard_until() < 0.1
+
+
+def test_copies_of_a_press_count_once():
+    devices = phone().synchronise(2).devices
+    arrivals = [devices.is_new_press("Ann", "phone", at) for at in (1.0, 1.0, 2.0, 1.0)]
+    assert arrivals == [True, False, True, False]

@@ -1,73 +1,83 @@
-"""Phones, played by a browser with a small screen."""
+"""A phone as a buzzer, played by a browser with a small screen."""
 
 import cv2
+import numpy as np
 from playwright.sync_api import expect
 
-from companion.simulation.games.endings import Ending, endgame
-from tests.live.shouts import write_shout
+from companion.live.inputs import device_clocks
 from tests.waiting import eventually
-from tests.web.browser.room import FAKE_DEVICES, plug_in, room
+from tests.web.browser.phones import PHONE, faults_of_layout, join, start
 
-PHONE = (390, 800)
-AS_OVER_PLAIN_HTTP = """
-Object.defineProperty(window, "isSecureContext", { value: false });
-for (const name of ["wakeLock", "mediaDevices"]) delete Navigator.prototype[name];
+AS_ON_IOS_15 = """
+delete AbortSignal.timeout;
+delete HTMLElement.prototype.togglePopover;
 """
 
 
-def start(table):
-    table.post("/api/start")
-    eventually(lambda: table.state["phase"] == "play")
+def calls(table):
+    return [(call["player"], call["via"]) for call in table.state["calls"]]
 
 
-def test_a_phone_joins_by_its_qr_code_rejoins_and_buzzes(browse, table):
-    game = endgame(Ending.NO_CALL, ["Ann", "Bob"])
-    plug_in(table, game.frame(game.duration_s))
+def test_a_phone_joins_by_its_qr_code_rejoins_buzzes_and_shows_who_won(browse, table):
     table.post("/api/set-up", players=["Ann", "Bob"])
     screen = browse(table.url)
     screen.get_by_role("button", name="Phones").click()
-    phone = browse(screen.get_by_alt_text("A QR code").first.get_attribute("data-url"), size=PHONE)
+    ann = browse(screen.get_by_alt_text("A QR code").first.get_attribute("data-url"), size=PHONE)
     expect(screen.get_by_text("✓ Buzzer")).to_have_count(1)
+    screen.close()
+    bob = join(browse, table, 1, AS_ON_IOS_15)
 
     start(table)
-    phone.context.set_offline(True)
-    expect(phone.get_by_text("Lost the table.")).to_be_visible()
-    phone.context.set_offline(False)
-    expect(phone.get_by_text("Tap when all your piles are up.")).to_be_visible()
-    phone.locator("#buzzer").click()
-    expect(phone.get_by_text("You win!")).to_be_visible()
-    assert [(call["player"], call["via"]) for call in table.state["calls"]] == [("Ann", "buzzer")]
+    ann.context.set_offline(True)
+    expect(ann.get_by_text("Lost the table.")).to_be_visible()
+    ann.context.set_offline(False)
+    expect(ann.get_by_text("Tap when all your piles are up.")).to_be_visible()
+    ann.locator("#buzzer").click()
+    assert eventually(lambda: calls(table)) == [("Ann", "buzzer")]
+    table.post("/api/correct", call=0, good=True)
+    expect(ann.get_by_text("You win!")).to_be_visible()
+    expect(bob.get_by_text("Ann won")).to_be_visible()
+    winner, loser = (brightness(page) for page in (ann, bob))
+    assert winner > 2 * loser
 
 
-def test_over_plain_http_the_buzzer_works_and_the_warning_is_explained(browse, speech_model):
-    with room(load_speech_model=lambda progress: speech_model) as table:
-        phone = browse(table.get("/api/phones")["seats"][0]["url"], size=PHONE)
-        phone.add_init_script(AS_OVER_PLAIN_HTTP)
-        phone.reload()
-        start(table)
-        phone.locator("#buzzer").click()
-        expect(phone.get_by_text("Called!")).to_be_visible()
-        phone.get_by_role("button", name="Use this phone's microphone").click()
-        expect(phone.get_by_text("the connection is not private")).to_be_visible()
-        assert "/phone?code=" in phone.get_by_role("link", name="Go on").get_attribute("href")
+def brightness(page):
+    return cv2.imdecode(np.frombuffer(page.screenshot(), np.uint8), cv2.IMREAD_GRAYSCALE).mean()
 
 
-def test_a_phone_is_its_players_microphone(browse, speech_model, tmp_path):
-    microphone = f"--use-file-for-fake-audio-capture={write_shout(tmp_path / 'shout.wav')}"
-    with room(load_speech_model=lambda progress: speech_model) as table:
-        link = table.get("/api/phones")["seats"][1]["url"]
-        phone = browse(link, *FAKE_DEVICES, microphone, size=PHONE)
-        phone.get_by_role("button", name="Use this phone's microphone").click()
-        start(table)
-        assert eventually(lambda: table.state["calls"])[0]["via"] == "voice"
-        assert [phone["microphone"] for phone in table.state["phones"]] == [False, True]
+def test_a_buzz_in_a_network_cut_keeps_its_time_counts_once_and_is_waited_for(
+    browse, table, monkeypatch
+):
+    # The cut lasts as long as this machine takes over it. The limits have tests of their own.
+    monkeypatch.setattr(device_clocks, "MAX_CUT_S", 60)
+    monkeypatch.setattr(device_clocks, "PRESENT_S", 60)
+    table.post("/api/set-up", players=["Ann", "Bob"])
+    ann = join(browse, table, 0)
+    start(table)
+    expect(ann.get_by_text("Tap when all your piles are up.")).to_be_visible()
+
+    caught = []
+    ann.route("**/api/buzz", lambda route: caught.append(route))
+    ann.locator("#buzzer").dblclick()
+    while len(caught) < 4:
+        ann.wait_for_timeout(50)
+    [rival] = table.post("/api/call", player="Bob")["calls"]
+    pressed = table.evening.devices.date("Ann", *caught[0].request.post_data_json.values())
+    assert table.evening.devices.heard_until() < pressed.at
+
+    assert len({route.request.post_data for route in caught}) == 1
+    ann.unroute_all()
+    expect(ann.get_by_text("Called!")).to_be_visible()
+    assert calls(table) == [("Ann", "buzzer"), ("Bob", "key")]
+    assert table.state["calls"][0]["at"] < rival["at"] - 0.4
 
 
-def test_a_phone_is_the_camera(browse, table, tmp_path):
-    game = endgame(Ending.NO_CALL, ["Ann", "Bob"])
-    frames = (cv2.imencode(".jpg", game.frame(game.duration_s + n / 30))[1] for n in range(5))
-    (tmp_path / "table.mjpeg").write_bytes(b"".join(frame.tobytes() for frame in frames))
-    camera = f"--use-file-for-fake-video-capture={tmp_path / 'table.mjpeg'}"
-    phone = browse(table.get("/api/phones")["camera"]["url"], *FAKE_DEVICES, camera, size=PHONE)
-    expect(phone.get_by_text("Filming at 1920")).to_be_visible()
-    eventually(lambda: [side["finished"] for side in table.state["sides"]] == [6, 5])
+def test_the_call_fits_a_small_phone_with_no_word_broken(browse, table):
+    phone = join(browse, table, 0)
+    for phrase in ("Chanhassen", "Wiggly woolly mammoths marmalade"):
+        table.post("/api/set-up", players=["Wilhelmina Montgomery", "Bob"], phrase=phrase)
+        phone.goto(table.get("/api/phones")["seats"][0]["url"])
+        expect(phone.get_by_text(phrase)).to_be_visible()
+        for width, height in (PHONE, PHONE[::-1], (320, 480)):
+            phone.set_viewport_size({"width": width, "height": height})
+            eventually(lambda: not faults_of_layout(phone))

@@ -1,16 +1,34 @@
-// The QR codes by which phones join.
+// The QR codes by which phones and other screens join.
 
-import { get, post } from "../lib/api.js";
-import { byId, html, redraw, setText } from "../lib/dom.js";
+import { get, post, watching } from "../lib/api.js";
+import { byId, html, redraw, setText, sleep } from "../lib/dom.js";
 import { named, sideOf } from "./pieces.js";
-import { onState, toast } from "./store.js";
+import { onState, state, toast } from "./store.js";
+
+// Codes change with a restart, another window or the network, and a scan takes longer than this.
+const REFRESH_MS = 500;
 
 const dialog = byId("phones");
-let invitations = { seats: [], camera: null };
+let invitations = null;
+let address = "";
+let isRefreshing = false;
 
-export async function openPhones() {
-  dialog.showModal();
-  invitations = await get("/api/phones").catch(() => invitations);
+export function openPhones() {
+  invitations = null;
+  if (state) draw();
+  if (!dialog.open) dialog.showModal();
+  keepFresh();
+}
+
+/** A code is shown only while the table answers for it. */
+async function keepFresh() {
+  if (isRefreshing) return;
+  isRefreshing = true;
+  while (dialog.open) {
+    invitations = await get(`/api/phones?${new URLSearchParams({ address })}`).catch(() => null);
+    await sleep(REFRESH_MS);
+  }
+  isRefreshing = false;
 }
 
 const tile = (title, invitation, status) =>
@@ -25,40 +43,69 @@ const tile = (title, invitation, status) =>
 const seatStatus = ({ joined, microphone }) =>
   joined ? `✓ Buzzer${microphone ? " and microphone" : ""}` : "Scan for your buzzer";
 
-byId("open-phones").onclick = openPhones;
-byId("new-codes").onclick = () =>
-  post("/api/phones/new-codes").then((made) => (invitations = made), toast);
+const isFilming = ({ camera }) => camera.name === "A phone" && camera.health === "live";
 
-onState((state, before) => {
-  byId("open-phones").hidden = Boolean(state.demo);
-  if (!dialog.open) return;
-  const isCamera = ({ camera }) => camera.name === "A phone" && camera.health === "live";
-  if (isCamera(state) && !isCamera(before)) dialog.close();
-  const statuses = state.phones.map(seatStatus);
-  redraw(byId("invitations"), [invitations, statuses, isCamera(state)], () => [
-    invitations.seats
-      .slice(0, state.players.length)
-      .map((invitation, index) =>
-        tile(
-          named("h3", state.players[index], sideOf(state, state.players[index])),
-          invitation,
-          statuses[index],
-        ),
+function howToWatch({ url }) {
+  const { host, searchParams } = new URL(url);
+  const code = searchParams.get("code").replace(/^.{5}/, "$& ");
+  const whole = (text) => html("b", { style: "white-space: nowrap" }, text);
+  return ["Scan to watch. Or open ", whole(host), " and type ", whole(code)];
+}
+
+const addressChoice = ({ addresses }) =>
+  html(
+    "label",
+    { class: "row", style: "grid-column: 1 / -1; padding: 0" },
+    "If a phone cannot connect, try another address:",
+    html(
+      "select",
+      { onchange: (event) => (address = event.target.value) },
+      addresses.map((each) =>
+        html("option", { selected: each === invitations.address ? "" : null }, each),
       ),
-    invitations.camera &&
-      tile(
-        html("h3", {}, "Camera"),
-        invitations.camera,
-        isCamera(state) ? "✓ Filming" : "Scan to film the table",
-      ),
-  ]);
-  byId("new-codes").hidden = !state.lan;
+    ),
+  );
+
+function draw() {
+  const { players, phones, lan } = state;
+  const statuses = phones.map(seatStatus);
+  const filming = isFilming(state) ? "✓ Filming" : "Scan to film the table";
+  const seatTile = (player, index) => {
+    const invitation = invitations.seats.find((seat) => seat.player === player);
+    const title = named("h3", player, sideOf(state, player));
+    return invitation && tile(title, invitation, statuses[index]);
+  };
+  redraw(
+    byId("invitations"),
+    [invitations, players, statuses, filming],
+    () =>
+      invitations?.camera && [
+        players.map(seatTile),
+        tile(html("h3", {}, "Camera"), invitations.camera, filming),
+        tile(html("h3", {}, "TV or tablet"), invitations.watch, howToWatch(invitations.watch)),
+        invitations.addresses.length > 1 && addressChoice(invitations),
+      ],
+  );
+  byId("new-codes").hidden = !lan;
   setText(
     byId("phones-note"),
-    state.lan
+    lan
       ? "Join this computer's Wi-Fi first. For a camera or microphone, the phone warns that the connection is " +
           "not private: that is this computer's own certificate. Choose Advanced or Show Details, and go on."
-      : "A phone can be a player's buzzer and microphone, or the camera. To let phones join, stop this " +
-          "program and start it with: companion --lan",
+      : "A phone can be a player's buzzer and microphone, or the camera, and a TV can follow the game. " +
+          "To let them join, stop this program and start it with: companion --lan",
   );
+}
+
+byId("open-phones").onclick = openPhones;
+byId("new-codes").onclick = () => {
+  invitations = null;
+  post("/api/phones/new-codes").catch(toast);
+};
+
+onState((state, before) => {
+  byId("open-phones").hidden = Boolean(state.demo) || watching;
+  if (!dialog.open) return;
+  if (before && isFilming(state) && !isFilming(before)) dialog.close();
+  draw();
 });

@@ -18,35 +18,36 @@ export class Refusal extends Error {
   }
 }
 
-async function ask(path, options = {}, timeoutMs = TIMEOUT_MS) {
+/** Whether this device's code has stopped working, which is for good. */
+export const isLockedOut = (error) => error instanceof Refusal && error.status === 403;
+
+async function request(path, options = {}, timeoutMs = TIMEOUT_MS) {
   const headers = { ...options.headers, ...(code && { "X-Companion-Code": code }) };
-  const response = await fetch(path, {
-    ...options,
-    headers,
-    signal: AbortSignal.timeout(timeoutMs),
-  });
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), timeoutMs);
+  const response = await fetch(path, { ...options, headers, signal: patience.signal });
   if (response.ok) return response;
   const body = await response.json().catch(() => ({}));
   throw new Refusal(body.error ?? response.statusText, response.status);
 }
 
-export const get = async (path) => (await ask(path)).json();
+export const get = async (path) => (await request(path)).json();
 
 export async function post(path, fields = {}, timeoutMs = TIMEOUT_MS) {
   const headers = { "Content-Type": "application/json" };
   return (
-    await ask(path, { method: "POST", headers, body: JSON.stringify(fields) }, timeoutMs)
+    await request(path, { method: "POST", headers, body: JSON.stringify(fields) }, timeoutMs)
   ).json();
 }
 
 export function upload(path, query, body) {
   const headers = { "Content-Type": "application/octet-stream" };
-  return ask(`${path}?${new URLSearchParams(query)}`, { method: "POST", headers, body });
+  return request(`${path}?${new URLSearchParams(query)}`, { method: "POST", headers, body });
 }
 
 /** A decoded picture's object URL, or null where there is none. The caller revokes it. */
 export async function picture(path) {
-  const response = await ask(path);
+  const response = await request(path);
   if (response.status === 204) return null;
   const image = new Image();
   image.src = URL.createObjectURL(await response.blob());

@@ -23,6 +23,8 @@ export function ask(question, yes) {
       button(yes, answer("yes"), { class: "danger" }),
     ),
   );
+  // Nor may it take the focus from Cancel.
+  dialog.onmousedown = (event) => event.preventDefault();
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) =>

@@ -18,7 +18,8 @@ function playBlankVideo() {
   const video = Object.assign(document.createElement("video"), { muted: true, playsInline: true });
   const pen = canvas.getContext("2d");
   video.srcObject = canvas.captureStream();
-  video.style = "position: fixed; inset: 0; width: 100%; height: 100%; z-index: -1; opacity: 0.01";
+  video.style.cssText =
+    "position: fixed; inset: 0; width: 100%; height: 100%; z-index: -1; opacity: 0.01";
   document.body.append(video);
   setInterval(() => {
     pen.fillRect(0, 0, 16, 16);

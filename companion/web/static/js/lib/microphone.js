@@ -2,12 +2,17 @@
 
 import { upload } from "./api.js";
 import { device, now } from "./clock.js";
+import { acrossReload } from "./reloading.js";
 
 // Every kind of processing smears the start of a shout, or mixes two channels into one.
 const RAW = { echoCancellation: false, autoGainControl: false, noiseSuppression: false };
 const MAX_BACKLOG_BLOCKS = 20;
 // The block that reached the page soonest, of this many, tells when the audio clock began.
 const TIMING_BLOCKS = 30;
+// Blocks come ten a second. Safari can stop sending them, and still call its audio "running".
+const STALLED_S = 1.5;
+// Even a quiet room moves more than the lowest bit. This long without that is a muted microphone.
+const MUTED_S = 2;
 
 const PROBLEMS = {
   NotAllowedError: "The microphone was refused. Allow it beside the address bar.",
@@ -16,32 +21,51 @@ const PROBLEMS = {
 };
 
 export class Microphone {
+  /** From being asked to listen until being told to stop, whether or not it can. */
+  wanted = false;
   on = false;
   problem = "";
+  #channels;
   #stream = null;
   #context = null;
   #opening = null;
   #backlog = [];
   #origins = [];
   #sending = false;
+  #blockAt = 0;
+  #soundAt = 0;
 
+  /** A page that was listening goes on after a reload. Any other waits to be asked. */
   constructor(channels) {
-    this.channels = channels;
+    this.#channels = channels;
     navigator.mediaDevices?.addEventListener("devicechange", () => this.wanted && this.start());
-    // A page that has not been touched may not run its audio.
+    // A page may not run its audio until it is touched, nor again after a call or a lock.
     for (const touch of ["pointerup", "keydown"]) {
-      addEventListener(touch, () => this.#context?.resume());
+      addEventListener(touch, () => this.#context?.resume().catch(() => {}));
     }
+    if (acrossReload("microphone", () => (this.wanted ? "on" : ""))) this.start();
   }
 
-  get waitsForATouch() {
-    return this.on && this.#context.state !== "running";
+  /** @returns {"off" | "interrupted" | "muted" | "listening"} */
+  get state() {
+    if (!this.on) return "off";
+    if (this.#context.state !== "running" || now() - this.#blockAt > STALLED_S) {
+      return "interrupted";
+    }
+    const isMuted = this.#stream.getAudioTracks()[0].muted || now() - this.#soundAt > MUTED_S;
+    return isMuted ? "muted" : "listening";
   }
 
   start() {
     this.wanted = true;
     if (!this.on) this.#opening ??= this.#open().finally(() => (this.#opening = null));
     return this.#opening;
+  }
+
+  /** Opens it afresh, which is all that ends some of an iPhone's interruptions. */
+  restart() {
+    if (this.on) this.#close("");
+    return this.start();
   }
 
   stop() {
@@ -51,25 +75,31 @@ export class Microphone {
 
   async #open() {
     try {
-      const audio = { ...RAW, channelCount: { ideal: this.channels } };
-      this.#stream = await navigator.mediaDevices.getUserMedia({ audio });
-      const [track] = this.#stream.getAudioTracks();
-      track.onended = () => this.#close("The microphone was unplugged.");
+      const audio = { ...RAW, channelCount: { ideal: this.#channels } };
+      const stream = (this.#stream = await navigator.mediaDevices.getUserMedia({ audio }));
+      const [track] = stream.getAudioTracks();
+      track.onended = () => this.#close("The microphone stopped, or was unplugged.");
       const context = (this.#context = new AudioContext());
+      // The audio clock stands still in an interruption, so its beginning is measured again.
+      context.onstatechange = () => (this.#origins = []);
       await context.audioWorklet.addModule(new URL("capture-worklet.js", import.meta.url));
       const capture = new AudioWorkletNode(context, "capture");
       const latency = track.getSettings().latency ?? 0;
-      capture.port.onmessage = ({ data }) => this.#take(data, context.sampleRate, latency);
-      context.createMediaStreamSource(this.#stream).connect(capture).connect(context.destination);
-      this.on = true;
+      capture.port.onmessage = ({ data }) =>
+        context === this.#context && this.#take(data, context.sampleRate, latency);
+      context.createMediaStreamSource(stream).connect(capture).connect(context.destination);
+      this.#blockAt = this.#soundAt = now();
+      this.on = context === this.#context;
       this.problem = "";
     } catch (error) {
       this.#close(PROBLEMS[error.name] ?? "This browser cannot use the microphone here.");
     }
+    // It may have been told to stop while the browser was asking for permission.
+    if (!this.wanted) this.#close("");
   }
 
   #close(problem) {
-    this.#stream?.getTracks().forEach((track) => track.stop());
+    for (const track of this.#stream?.getTracks() ?? []) track.stop();
     this.#context?.close();
     this.#stream = this.#context = null;
     this.#backlog = [];
@@ -79,18 +109,20 @@ export class Microphone {
   }
 
   #take({ samples, channels, frame }, rate, latency) {
+    if (now() - this.#blockAt > STALLED_S) this.#origins = [];
+    this.#blockAt = now();
+    if (samples.some((sample) => Math.abs(sample) > 1)) this.#soundAt = now();
     const ends = (frame + samples.length / channels) / rate;
     this.#origins = [...this.#origins.slice(1 - TIMING_BLOCKS), now() - ends];
     const at = Math.min(...this.#origins) + frame / rate - latency;
     this.#backlog = [...this.#backlog.slice(1 - MAX_BACKLOG_BLOCKS), { samples, channels, at }];
-    this.#send(rate);
+    this.#send(rate, channels);
   }
 
   /** One request at a time, with all that has gathered, so that sound arrives in order. */
-  async #send(rate) {
+  async #send(rate, channels) {
     if (this.#sending) return;
     this.#sending = true;
-    const { channels } = this.#backlog.at(-1);
     const blocks = this.#backlog.splice(0).filter((block) => block.channels === channels);
     const body = new Blob(blocks.map((block) => block.samples));
     // Sound that cannot be delivered is of no use later.

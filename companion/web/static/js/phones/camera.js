@@ -1,17 +1,32 @@
 // A phone as the table's camera. It sends its newest frame whenever the last one has arrived.
 
-import { post, Refusal, upload } from "../lib/api.js";
+import { isLockedOut, post, Refusal, upload } from "../lib/api.js";
 import { keepAwake } from "../lib/awake.js";
 import { device, keepInStep, now } from "../lib/clock.js";
 import { byId, setText, sleep } from "../lib/dom.js";
+import { acrossReload } from "../lib/reloading.js";
 
 const WANTED = { facingMode: "environment", width: { ideal: 1920 }, height: { ideal: 1080 } };
 const FRAME_MS = 80;
 const JPEG_QUALITY = 0.85;
 const RETRY_MS = 1000;
 
-const [video, status, start] = ["viewfinder", "status", "film"].map(byId);
+const [video, status, startButton, stopButton] = ["viewfinder", "status", "film", "stop"].map(byId);
 const canvas = document.createElement("canvas");
+
+/** The present spell of filming, from the tap that asked for it, or null. */
+let take = null;
+let filmedAs = acrossReload("camera", () => (take ? device : ""));
+
+const release = (stream) => stream?.getTracks().forEach((track) => track.stop());
+
+function stop(why) {
+  release(take?.stream);
+  take = video.srcObject = null;
+  startButton.hidden = false;
+  stopButton.hidden = true;
+  setText(status, why);
+}
 
 async function sendFrame() {
   const at = now();
@@ -20,44 +35,62 @@ async function sendFrame() {
   const jpeg = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", JPEG_QUALITY));
   await upload("/api/frame", { device, at }, jpeg);
   const hint = canvas.height > canvas.width ? " Turn the phone on its side to fit more table." : "";
-  setText(status, `● Filming at ${canvas.width}×${canvas.height}.${hint}`);
+  return `● Filming at ${canvas.width}×${canvas.height}.${hint}`;
 }
 
-/** Until the camera ends or the table chooses another. A lost connection is waited out. */
-async function film(track) {
-  while (track.readyState === "live") {
-    try {
-      const isShowing = !document.hidden && !track.muted && video.videoWidth > 0;
-      await Promise.all([isShowing && sendFrame(), sleep(FRAME_MS)]);
-    } catch (error) {
-      if (error instanceof Refusal && error.status !== 429) throw error;
-      setText(status, "Lost the table. Trying again…");
-      await sleep(RETRY_MS);
-    }
-  }
-  setText(status, "The camera stopped.");
-}
-
-async function begin() {
-  start.hidden = true;
+/** Sends one frame if there is one, and says how it went. A lost connection is waited out. */
+async function filmAMoment(track) {
   try {
-    video.srcObject = await navigator.mediaDevices.getUserMedia({ video: WANTED });
-    await video.play();
-    await post("/api/camera/phone");
-    await film(video.srcObject.getVideoTracks()[0]);
+    const isShowing = !document.hidden && !track.muted && video.videoWidth > 0;
+    const [sent] = await Promise.all([isShowing && sendFrame(), sleep(FRAME_MS)]);
+    return sent || "Waiting for the camera. Keep this page in front.";
   } catch (error) {
-    setText(
-      status,
-      error instanceof Refusal
-        ? error.message
-        : "The camera did not start. Allow it for this page.",
-    );
+    if (error instanceof Refusal && error.status !== 429) throw error;
+    await sleep(RETRY_MS);
+    return "Lost the table. Trying again…";
   }
-  video.srcObject?.getTracks().forEach((track) => track.stop());
-  start.hidden = false;
 }
 
-start.onclick = begin;
+async function film() {
+  const mine = (take = { stream: null, since: Infinity });
+  startButton.hidden = true;
+  stopButton.hidden = false;
+  let why = "The camera stopped.";
+  try {
+    mine.stream = await navigator.mediaDevices.getUserMedia({ video: WANTED });
+    if (take !== mine) return release(mine.stream);
+    video.srcObject = mine.stream;
+    await video.play();
+    await post("/api/camera/phone", { device });
+    mine.since = now();
+    const [track] = mine.stream.getVideoTracks();
+    while (track.readyState === "live") {
+      const news = await filmAMoment(track);
+      if (take === mine) setText(status, news);
+    }
+  } catch (error) {
+    if (error instanceof Refusal) why = error.message;
+    else why = mine.stream ? "Lost the table." : "The camera did not start. Allow it for this page.";
+  }
+  if (take === mine) stop(why);
+}
+
+/** After a reload it goes on only if the table has chosen no other camera meanwhile. */
+function follow({ filming }, sent) {
+  if (!take && filmedAs && filming === filmedAs) film();
+  else if (take && sent > take.since && filming !== device) {
+    stop("The table is using another camera.");
+  }
+  filmedAs = "";
+}
+
+function showTrouble(error) {
+  if (!isLockedOut(error)) return;
+  stop(error.message);
+  startButton.hidden = true;
+}
+
+startButton.onclick = film;
+stopButton.onclick = () => stop("The camera is off.");
 keepAwake();
-keepInStep({ everyMs: 1000, burst: 10 });
-begin();
+keepInStep({ everyMs: 1000, burst: 10, onAnswer: follow, onFailure: showTrouble });

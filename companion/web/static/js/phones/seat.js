@@ -1,77 +1,118 @@
 // A player's phone: a full-screen buzzer, and their own microphone.
 
-import { post, Refusal } from "../lib/api.js";
+import { isLockedOut, Refusal } from "../lib/api.js";
 import { keepAwake } from "../lib/awake.js";
-import { device, keepInStep, timeOf } from "../lib/clock.js";
-import { byId, setText, sleep } from "../lib/dom.js";
+import { keepInStep, now, timeOf } from "../lib/clock.js";
+import { byId, setText } from "../lib/dom.js";
 import { Microphone } from "../lib/microphone.js";
+import { faceOf } from "./faces.js";
+import { deliver } from "./presses.js";
 
-const PRESS_TRIES = 3;
+// Long enough to read why a press did not count, before the table's news covers it.
+const TROUBLE_SHOWN_S = 4;
+const SHRINK = 0.92;
+const SMALLEST_PX = 10;
+const WIN_BUZZ_MS = [120, 60, 120, 60, 400];
 
-const [buzzer, label, status, listen] = ["buzzer", "buzzer-label", "status", "listen"].map(byId);
+const MICROPHONE_TROUBLE = {
+  interrupted: "The microphone was interrupted. Tap here to listen again.",
+  muted: "This phone's microphone is muted. Unmute it and tap here, or use the buzzer.",
+};
+
+const [buzzer, label, status] = ["buzzer", "buzzer-label", "status"].map(byId);
+const [listen, wake] = ["listen", "wake"].map(byId);
 const microphone = new Microphone(1);
+let face = { look: "dim", big: "…", small: "" };
+let isPressing = false;
+let pressTrouble = { text: "", until: 0 };
 
-function words(seat) {
-  const call = `${seat.phrase}!`;
-  if (seat.phase === "over") {
-    return [
-      seat.won ? "You win!" : seat.winner ? `${seat.winner} won` : "No winner",
-      "Look at the table's screen.",
-    ];
-  }
-  if (seat.phase === "sound-check")
-    return [call, seat.shouting ? "Your turn: shout it!" : "Practise: tap or shout."];
-  if (seat.phase !== "play")
-    return [call, seat.phase === "countdown" ? "Get ready…" : "You're in. Wait for the deal."];
-  if (seat.paused) return [call, "Paused."];
-  if (seat.ruling) return [seat.ruling === "rejected" ? "Play on!" : "Called!", seat.reason];
-  return [call, "Tap when all your piles are up."];
+/** As large as fits with no word broken. */
+function fitLabel() {
+  label.style.fontSize = "";
+  const overflows = () =>
+    label.scrollWidth > label.clientWidth || label.scrollHeight > buzzer.clientHeight;
+  let size = parseFloat(getComputedStyle(label).fontSize);
+  while (overflows() && size > SMALLEST_PX) label.style.fontSize = `${(size *= SHRINK)}px`;
+}
+
+function draw(next) {
+  if (next.look === "won" && face.look !== "won") navigator.vibrate?.(WIN_BUZZ_MS);
+  const isNew = next.big !== face.big || next.look !== face.look;
+  face = next;
+  document.body.dataset.look = face.look;
+  buzzer.classList.toggle("live", face.look === "lit");
+  setText(label, face.big);
+  setText(status, face.small);
+  drawMicrophone();
+  if (isNew) fitLabel();
+}
+
+function drawMicrophone() {
+  const { state, problem } = microphone;
+  const trouble = MICROPHONE_TROUBLE[state] ?? problem;
+  wake.hidden = !trouble;
+  setText(wake, trouble);
+  const turnOff = state === "listening" ? "● Listening. Turn off" : "Turn the microphone off";
+  setText(listen, microphone.on ? turnOff : "Use this phone's microphone");
 }
 
 function show({ seat }) {
-  const [big, small] = words(seat);
-  setText(label, big);
-  setText(status, small);
+  setText(byId("player"), seat.player);
+  document.title = `${seat.player}'s buzzer`;
   document.body.dataset.side = seat.side;
-  buzzer.classList.toggle("live", ["play", "sound-check"].includes(seat.phase) && !seat.paused);
   listen.hidden = seat.hearing === "off";
-  setText(
-    listen,
-    microphone.on ? "● Listening. Turn off" : microphone.problem || "Use this phone's microphone",
-  );
+  if (listen.hidden) microphone.stop();
+  const next = faceOf(seat);
+  draw(now() < pressTrouble.until ? { ...next, small: pressTrouble.text } : next);
 }
 
 function showTrouble(error) {
-  buzzer.classList.remove("live");
-  setText(status, error instanceof Refusal ? error.message : "Lost the table. Trying again…");
+  if (!isLockedOut(error)) {
+    return draw({ ...face, look: "dim", small: "Lost the table. Trying again…" });
+  }
+  microphone.stop();
+  listen.hidden = true;
+  draw({ look: "dim", big: "Scan again", small: error.message, barred: true });
 }
 
+/** While one press is on its way, a hammering thumb adds no more: the first is what counts. */
 async function press(event) {
+  if (face.barred || isPressing) return;
   navigator.vibrate?.(60);
-  const fields = { device, at: timeOf(event) };
-  for (let tries = 0; tries < PRESS_TRIES; tries++) {
-    try {
-      return show(await post("/api/buzz", fields));
-    } catch (error) {
-      showTrouble(error);
-      if (error instanceof Refusal) return;
-      await sleep(100);
-    }
+  isPressing = true;
+  const outcome = await deliver(timeOf(event)).catch((error) => error);
+  isPressing = false;
+  if (outcome?.seat) {
+    pressTrouble.until = 0;
+    return show(outcome);
   }
+  const text = outcome instanceof Refusal ? outcome.message : "That tap did not get through.";
+  pressTrouble = { text, until: now() + TROUBLE_SHOWN_S };
 }
 
 buzzer.onpointerdown = press;
 buzzer.onclick = (event) => event.detail === 0 && press(event);
 buzzer.oncontextmenu = (event) => event.preventDefault();
+wake.onclick = () => microphone.restart();
 
 listen.onclick = () => {
-  if (!isSecureContext) return byId("warning").showModal();
-  if (microphone.on) microphone.stop();
+  if (!isSecureContext) byId("warning").showModal();
+  else if (microphone.on) microphone.stop();
   else microphone.start();
-  sessionStorage.listening = microphone.wanted;
 };
 
-if (isSecureContext && (sessionStorage.listening ?? String(location.hash === "#listen")) === "true")
+// The plain page's "Go on" asks for the microphone, once: not again from a bookmark or a reload.
+if (location.hash === "#listen") {
+  history.replaceState(null, "", location.pathname + location.search);
   microphone.start();
+}
+new ResizeObserver(fitLabel).observe(buzzer);
+document.fonts.addEventListener("loadingdone", fitLabel);
 keepAwake();
-keepInStep({ everyMs: 200, burst: 40, onAnswer: show, onFailure: showTrouble });
+keepInStep({
+  everyMs: 200,
+  burst: 40,
+  onAnswer: show,
+  onFailure: showTrouble,
+  isHeld: () => isPressing,
+});

@@ -1,7 +1,9 @@
 // The sound check, and the practice race after it.
 
+import { watching } from "../../lib/api.js";
+import { ask } from "../../lib/ask.js";
 import { button, byId, html, redraw, setText } from "../../lib/dom.js";
-import { whyDeaf } from "../sound/hearing.js";
+import { microphone, whyDeaf } from "../sound/hearing.js";
 import { named, sideOf } from "../pieces.js";
 import { act, goTo, onState } from "../store.js";
 
@@ -16,7 +18,8 @@ async function begin(fields = {}) {
 function prompt(state) {
   const { hearing, rules } = state;
   if (hearing.state !== "listening") {
-    return ["Sound check", whyDeaf(state) ?? "Allow the microphone, so that I can hear the call."];
+    const cure = microphone.wanted ? "Allow the microphone" : "Press “Keys only” at the top";
+    return ["Sound check", watching ? "" : (whyDeaf(state) ?? `${cure}, so that I can hear you.`)];
   }
   if (hearing.shouting) {
     return [
@@ -44,7 +47,7 @@ function voice(state, player, index) {
       { class: "takes", role: "img", "aria-label": `${takes[index]} of ${wanted} shouts` },
       "●".repeat(takes[index]) + "○".repeat(wanted - takes[index]),
     ),
-    button(takes[index] ? "Again" : "My turn", () => begin({ again: player })),
+    !watching && button(takes[index] ? "Again" : "My turn", () => begin({ again: player })),
   );
 }
 
@@ -59,24 +62,28 @@ function raceResult(state) {
   }
   const others = race
     .slice(1)
-    .map((call) => `${call.player ?? "Somebody"}: ${call.behind_ms} ms later`);
+    .map((call) => `${call.player ?? "Someone"} called ${call.behind_ms} ms later`);
   return [
     winner
       ? named("h2", `${winner} was first`, sideOf(state, winner))
-      : html("h2", {}, "I can't tell who was first"),
+      : html("h2", {}, race.length > 1 ? "I can't tell who was first" : "Someone called"),
     html("p", {}, others.join(" · ")),
   ];
 }
 
 byId("sound-back").onclick = () => goTo("set-up");
 byId("sound-done").onclick = () => goTo("deal");
-byId("forget-voices").onclick = () => act("/api/forget-voices");
+byId("forget-voices").onclick = async () => {
+  const question = "Delete everyone's voices? You would all do the sound check again.";
+  if (await ask(question, "Delete them")) act("/api/forget-voices");
+};
+byId("sound-buttons").hidden = watching;
 
 onState((state) => {
   if (state.phase !== "sound-check") return;
   const { hearing } = state;
-  if (hearing.state === "listening" && !hearing.shouting && !hearing.report && !isBeginning)
-    begin();
+  const isIdle = hearing.state === "listening" && !hearing.shouting && !hearing.report;
+  if (isIdle && !isBeginning && !watching) begin();
   const [title, advice] = prompt(state);
   setText(byId("sound-prompt"), title);
   setText(byId("sound-advice"), advice);

@@ -1,5 +1,7 @@
 // The table's microphone: turning it on, and saying when the game is on keys alone.
 
+import { watching } from "../../lib/api.js";
+import { device } from "../../lib/clock.js";
 import { byId, setText } from "../../lib/dom.js";
 import { Microphone } from "../../lib/microphone.js";
 import { onState, state } from "../store.js";
@@ -7,18 +9,25 @@ import { onState, state } from "../store.js";
 export const microphone = new Microphone(2);
 const lamp = byId("microphone-lamp");
 
+const TROUBLE = {
+  interrupted: { lamp: "Tap to listen", why: "Tap anywhere to wake the microphone." },
+  muted: { lamp: "Muted", why: "This computer's microphone is muted." },
+};
+
 /** Ask for the microphone, unless the table has turned it off or it would be of no use. */
 export function wantMicrophone() {
-  if (localStorage.microphone !== "off" && state.hearing.state !== "off") microphone.start();
+  if (localStorage.microphone !== "off" && state.hearing.state !== "off") insistOnMicrophone();
 }
 
+/** One window listens at a time: the others see this setting change, and stop. */
 export function insistOnMicrophone() {
-  localStorage.microphone = "on";
+  localStorage.microphone = device;
   return microphone.start();
 }
 
 export function whyDeaf({ hearing }) {
   if (hearing.state === "off") return hearing.problem ?? "The demo makes its own calls.";
+  if (microphone.state in TROUBLE) return TROUBLE[microphone.state].why;
   if (hearing.state === "listening") return hearing.problem;
   if (microphone.problem) return microphone.problem;
   if (hearing.state === "loading") {
@@ -26,26 +35,32 @@ export function whyDeaf({ hearing }) {
       ? "The speech model is loading."
       : `The speech model is downloading, once: ${Math.round(hearing.downloaded * 100)}%.`;
   }
-  return microphone.waitsForATouch ? "Tap anywhere to wake the microphone." : null;
+  return null;
 }
 
 export function hearingNotice(state) {
-  const why = !state.demo && state.phase === "deal" && whyDeaf(state);
+  const why = !state.demo && !watching && state.phase === "deal" && whyDeaf(state);
   return why && (state.hearing.state === "listening" ? why : `${why} Keys and buttons still work.`);
 }
 
+addEventListener("storage", ({ key }) => key === "microphone" && microphone.stop());
+
+// The touch itself may wake the microphone before the click, which must not then turn it off.
+let wasAsleep = false;
+lamp.onpointerdown = lamp.onkeydown = () => void (wasAsleep = microphone.state === "interrupted");
 lamp.onclick = () => {
   if (!microphone.on) return insistOnMicrophone();
+  if (wasAsleep) return microphone.restart();
   localStorage.microphone = "off";
   microphone.stop();
 };
 
-onState((state, before) => {
-  // A page that is reloaded in mid-game goes on listening.
-  if (!before && state.phase !== "set-up") wantMicrophone();
-  const listening = state.hearing.state === "listening";
-  lamp.hidden = Boolean(state.demo);
+onState((state) => {
+  if (state.hearing.state === "off" && microphone.wanted) microphone.stop();
+  const trouble = TROUBLE[microphone.state];
+  const listening = state.hearing.state === "listening" && !trouble;
+  lamp.hidden = Boolean(state.demo) || watching;
   lamp.classList.toggle("on", listening);
-  setText(lamp, listening ? "Listening" : "Keys only");
+  setText(lamp, trouble?.lamp ?? (listening ? "Listening" : "Keys only"));
   lamp.title = whyDeaf(state) ?? "Turn the microphone on or off";
 });
