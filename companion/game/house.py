@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from companion.errors import InputError
+from companion.game.lineup import LineUp, Side
 
 USUAL_CALL = "James Bond"
 
@@ -11,16 +12,21 @@ MAX_PHRASE_LENGTH = 40
 
 TIME_LIMITS_S = (10, 3600)
 MAX_FIRST_TO = 20
+MAX_HEAD_START_S = 600
 
 
 @dataclass(frozen=True)
 class HouseRules:
-    """All off by default. `first_to` is how many games win the match, or None to play on."""
+    """All off by default. `first_to` is how many games win the match, or None to play on.
+
+    `head_starts_s` is how long each side plays before the last may begin. It is empty for none.
+    """
 
     phrase: str = USUAL_CALL
     false_call_loses: bool = False
     time_limit_s: float | None = None
     first_to: int | None = None
+    head_starts_s: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:
         problems = []
@@ -33,8 +39,21 @@ class HouseRules:
             problems.append(f"A time limit is from {shortest} seconds to {longest // 60} minutes.")
         if self.first_to is not None and not 1 <= self.first_to <= MAX_FIRST_TO:
             problems.append(f"A match is to between 1 and {MAX_FIRST_TO} wins.")
+        if not all(0 <= seconds <= MAX_HEAD_START_S for seconds in self.head_starts_s):
+            problems.append(f"A head start is from 0 seconds to {MAX_HEAD_START_S // 60} minutes.")
+        elif self.time_limit_s and max(self.head_starts_s, default=0) >= self.time_limit_s:
+            problems.append("A head start must be shorter than the time limit.")
         if problems:
             raise InputError(" ".join(problems))
+
+    def check_for(self, line_up: LineUp) -> None:
+        if len(self.head_starts_s) not in (0, len(line_up.sides)):
+            raise InputError("Give a head start for each side, with 0 for a side that has none.")
+
+    def starts_at(self, side: Side) -> float:
+        """When this side may begin, on the game's clock."""
+        starts = self.head_starts_s
+        return max(starts) - starts[side.index] if starts else 0.0
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from companion.errors import InputError
 PILES_DEALT = 12
 PLAYER_COUNTS = range(2, 5)
 TEAM_SIZE = 2
+SOLO_PILES = (6, 12)
 
 MAX_NAME_LENGTH = 40
 """In characters. Long enough for a full name, and it bounds what is stored and shown."""
@@ -35,24 +36,34 @@ class Side:
 
 @dataclass(frozen=True)
 class LineUp:
-    """The players in seat order. In teams, the first two are one team."""
+    """The players in seat order. In teams, the first two are one team.
+
+    `split` is each side's piles in a handicap or solo game, and empty when they are shared evenly.
+    """
 
     players: tuple[str, ...]
     teams: bool = False
+    split: tuple[int, ...] = ()
 
     @classmethod
-    def of(cls, names: Iterable[str], teams: bool = False) -> "LineUp":
+    def of(cls, names: Iterable[str], teams: bool = False, split: Iterable[int] = ()) -> "LineUp":
         """Check a list of names as people type them. InputError lists every problem at once."""
-        players = tuple(name.strip() for name in names)
-        if problems := _problems(players, teams):
+        players, piles = tuple(name.strip() for name in names), tuple(split)
+        if problems := _count_problems(len(players), teams, piles) + _name_problems(players):
             raise InputError(" ".join(problems))
-        return cls(players, teams)
+        is_even = len(piles) > 1 and len(set(piles)) == 1
+        return cls(players, teams, () if is_even else piles)
+
+    @property
+    def solo(self) -> bool:
+        return len(self.players) == 1
 
     @cached_property
     def sides(self) -> tuple[Side, ...]:
         size = TEAM_SIZE if self.teams else 1
         groups = [self.players[i : i + size] for i in range(0, len(self.players), size)]
-        return tuple(Side(i, group, PILES_DEALT // len(groups)) for i, group in enumerate(groups))
+        split = self.split or (PILES_DEALT // len(groups),) * len(groups)
+        return tuple(Side(i, group, split[i]) for i, group in enumerate(groups))
 
     def find(self, name: str) -> str:
         """The player whom `name` means, whatever its letter case and stray spaces."""
@@ -72,12 +83,26 @@ def _folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-def _problems(players: tuple[str, ...], teams: bool) -> list[str]:
+def _count_problems(players: int, teams: bool, split: tuple[int, ...]) -> list[str]:
+    if teams and players != 2 * TEAM_SIZE:
+        return [f"Teams need four players, not {players}."]
+    if players == 1 and split:
+        is_solo = len(split) == 1 and split[0] in SOLO_PILES
+        return [] if is_solo else ["Solo practice is with 6 piles or all 12."]
+    if players not in PLAYER_COUNTS:
+        return [f"The game is for two, three or four players, not {players}."]
+    sides = players // TEAM_SIZE if teams else players
+    if split and len(split) != sides:
+        return [f"The split needs a number for each of the {sides} sides, and has {len(split)}."]
+    if split and min(split) < 1:
+        return ["Every side needs at least one pile."]
+    if split and sum(split) != PILES_DEALT:
+        return [f"The piles must add up to {PILES_DEALT}, and these make {sum(split)}."]
+    return []
+
+
+def _name_problems(players: tuple[str, ...]) -> list[str]:
     problems = []
-    if teams and len(players) != 2 * TEAM_SIZE:
-        problems.append(f"Teams need four players, not {len(players)}.")
-    elif len(players) not in PLAYER_COUNTS:
-        problems.append(f"The game is for two, three or four players, not {len(players)}.")
     if not all(players):
         problems.append("Every player needs a name.")
     if any(len(player) > MAX_NAME_LENGTH for player in players):

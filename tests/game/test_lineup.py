@@ -62,3 +62,29 @@ def test_a_match_is_won_by_the_first_side_to_reach_the_target():
     match = Match((0, 0), first_to=2).after(1).after(None).after(0)
     assert match.champion is None
     assert match.after(1).champion == 1
+
+
+def test_a_split_gives_each_side_its_piles():
+    line_up = LineUp.of(["Ann", "Bob", "Cy"], split=[5, 4, 3])
+    assert [side.piles_needed for side in line_up.sides] == [5, 4, 3]
+    assert LineUp.of(["Ann", "Bob"], split=[6, 6]) == LineUp.of(["Ann", "Bob"])
+    assert LineUp.of(["Ann"], split=[12]).solo
+
+
+@pytest.mark.parametrize(
+    ("names", "split", "cause"),
+    [
+        (["Ann", "Bob"], [7, 6], "add up to 12, and these make 13"),
+        (["Ann", "Bob"], [12, 0], "at least one pile"),
+        (["Ann", "Bob"], [5, 4, 3], "each of the 2 sides"),
+        (["Ann"], [7], "6 piles or all 12"),
+    ],
+)
+def test_a_split_that_cannot_be_dealt_is_refused(names, split, cause):
+    with pytest.raises(InputError, match=cause):
+        LineUp.of(names, split=split)
+
+
+def test_a_head_start_must_fit_in_the_time_limit():
+    with pytest.raises(InputError, match="shorter than the time limit"):
+        HouseRules(time_limit_s=30, head_starts_s=(45, 0))

@@ -83,8 +83,8 @@ MIDDLES = {
 }
 
 
-def owners(line_up, seen, owners=None):
-    table = (owners or PileOwners(line_up)).seat(seen)
+def owners(line_up, seen, pile_owners=None):
+    table = (pile_owners or PileOwners(line_up)).seat(seen)
     return [{tracked.id for tracked in seat.piles} for seat in table.seats]
 
 
@@ -131,8 +131,8 @@ def test_cards_put_in_the_middle_before_taking_are_nobodys():
 def test_a_pile_on_the_border_stays_with_the_side_that_was_dealt_it():
     piles = finished(TWO, [(150, 520), *PLACES[2][1:]])
     pile_owners = PileOwners(TWO)
-    assert owners(TWO, view(piles), owners) == shares(TWO, piles)
-    assert owners(TWO, view(piles[:-1]), owners)[0] == shares(TWO, piles)[0]
+    assert owners(TWO, view(piles), pile_owners) == shares(TWO, piles)
+    assert owners(TWO, view(piles[:-1]), pile_owners)[0] == shares(TWO, piles)[0]
 
 
 def test_seats_follow_a_bumped_camera():
@@ -153,7 +153,9 @@ def test_seats_are_found_for_players_side_by_side():
     places = [(x + dx, y) for x in (200, 1240) for dx in (0, 240, 480) for y in (680, 920)]
     deal = view(dealt(TWO, places), middle=[pile((960, 200), "2S 5H 9D KC")])
     pile_owners = PileOwners(TWO, seating_from_deal(deal, Seating.default(2)))
-    assert sorted(map(min, owners(TWO, deal, owners))) == list(map(min, shares(TWO, deal.piles)))
+    assert sorted(map(min, owners(TWO, deal, pile_owners))) == list(
+        map(min, shares(TWO, deal.piles))
+    )
     assert check_deal(TWO, pile_owners.seat(deal)).problems == ()
 
 
