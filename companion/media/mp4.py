@@ -39,12 +39,3 @@ def mp4(pictures: Iterable[Picture], size_wh: tuple[int, int], sound: NDArray[np
             container.mux(video.encode(frame))
         container.mux(video.encode(None))
     return file.getvalue()
-
-
-def resampled(samples: NDArray[np.float32], from_hz: int, to_hz: int) -> NDArray[np.float32]:
-    """Of mono sound."""
-    frame = av.AudioFrame.from_ndarray(samples[None], format="fltp", layout="mono")
-    frame.sample_rate = from_hz
-    resampler = av.AudioResampler("fltp", "mono", to_hz)
-    pieces = [*resampler.resample(frame), *resampler.resample(None)]
-    return np.concatenate([samples[:0], *(piece.to_ndarray()[0] for piece in pieces)])

@@ -11,8 +11,9 @@ from companion.errors import InputError
 from companion.game.piles import Point
 from companion.history.recordings.recording import Recording
 from companion.history.recordings.soundtrack import soundtrack
-from companion.media.mp4 import FPS, RATE_HZ, mp4, resampled
+from companion.media.mp4 import FPS, RATE_HZ, mp4
 from companion.media.pictures import Picture
+from companion.media.sound import resample
 
 # Long enough to see the last swap, and then for the shout to end and a last pile to land.
 BEFORE_S, AFTER_S = 4.0, 1.5
@@ -69,7 +70,7 @@ def finish_mp4(recording: Recording, finish: Finish) -> bytes:
         yield from [screen.result(picture)] * round(HOLD_S * FPS)
 
     live = soundtrack(recording.sounds(), start_s, end_s)
-    slow = resampled(live[round((slow_s - start_s) * RATE_HZ) :], RATE_HZ, RATE_HZ * SLOW_TIMES)
+    slow = resample(live[round((slow_s - start_s) * RATE_HZ) :], RATE_HZ, RATE_HZ * SLOW_TIMES)
     quiet = np.zeros(round(HOLD_S * RATE_HZ), np.float32)
     return mp4(pictures(), screen.size_wh, np.concatenate([live, slow, quiet]))
 

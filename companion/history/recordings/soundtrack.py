@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.history.recordings.recording import Heard
-from companion.media.mp4 import RATE_HZ, resampled
+from companion.media.mp4 import RATE_HZ
+from companion.media.sound import resample
 
 # Pieces are timed over a network. One this near to the end of the last follows it, with no click.
 JITTER_S = 0.05
@@ -30,7 +31,7 @@ def soundtrack(sounds: Iterable[Heard], start_s: float, end_s: float) -> Track:
     """Mono at `RATE_HZ`. The phones are mixed only if the table heard nothing: they would echo."""
     table, phones = np.zeros((2, round((end_s - start_s) * RATE_HZ)), np.float32)
     for run in _runs(sounds, start_s, end_s):
-        samples = resampled(np.concatenate(run.pieces), run.rate_hz, RATE_HZ)
+        samples = resample(np.concatenate(run.pieces), run.rate_hz, RATE_HZ)
         first = round((run.at - start_s) * RATE_HZ)
         place = (table if run.seat is None else phones)[max(first, 0) :]
         samples = samples[max(-first, 0) :][: len(place)]
