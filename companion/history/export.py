@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from companion.history.records import GameRecord, side_name
+from companion.history.records import GameRecord, side_name, ticks
 
 _COLUMNS = (
     "id",
@@ -38,13 +38,15 @@ def as_csv(games: Iterable[GameRecord]) -> Iterator[str]:
             (
                 game.id,
                 _started(game),
-                f"{game.duration_s:.2f}",
+                _seconds(game.duration_s),
                 game.line_up,
                 " v ".join(map(side_name, game.sides)),
                 side_name(game.winners),
                 game.caller or "",
                 game.reason,
-                "; ".join(f"{r.player or '?'} at {r.at:.2f} s: {r.ruling}" for r in game.rulings),
+                "; ".join(
+                    f"{r.player or '?'} at {_seconds(r.at)} s: {r.ruling}" for r in game.rulings
+                ),
                 "; ".join(fix.text for fix in game.corrections if not fix.undone),
                 game.how,
                 " v ".join(map(str, game.needed)),
@@ -61,6 +63,10 @@ def as_json(games: Iterable[GameRecord]) -> Iterator[str]:
         fields = msgspec.to_builtins(game) | {"caller": game.caller, "line_up": game.line_up}
         yield ("," if number else "") + "\n" + json.dumps(fields)
     yield "\n]\n"
+
+
+def _seconds(seconds: float) -> str:
+    return f"{ticks(seconds, 100) / 100:.2f}"
 
 
 def _started(game: GameRecord) -> str:

@@ -1,7 +1,9 @@
 """What the games add up to for each player. A name means one player in any letter case."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, takewhile
+from datetime import date
+from itertools import groupby, islice, takewhile
 from sqlite3 import Connection
 
 from companion.history import games
@@ -10,6 +12,7 @@ from companion.history.records import GameRecord, player_key
 # A player's chart shows this many of their latest winning times in a contest.
 TIMES_CHARTED = 50
 RIVALS_SHOWN = 10
+MONTHS_SHOWN = 12
 
 # Where a query has one min() or max(), SQLite takes its plain columns from that row. So a player
 # is shown as their name was last typed.
@@ -33,6 +36,13 @@ class Rival:
 
 
 @dataclass(frozen=True)
+class Month:
+    first_day: date
+    games: int
+    wins: int
+
+
+@dataclass(frozen=True)
 class WinningTime:
     game_id: str
     started_at: float
@@ -51,7 +61,7 @@ class Times:
 
 @dataclass(frozen=True)
 class Career:
-    """`games`, `wins` and the streaks leave out solo games."""
+    """`games`, `wins`, the streaks and `months`, latest first, leave out solo games."""
 
     name: str
     games: int
@@ -59,6 +69,7 @@ class Career:
     solo_games: int
     streak: int
     longest_streak: int
+    months: list[Month]
     times: list[Times]
     rivals: list[Rival]
 
@@ -75,11 +86,13 @@ def leaderboard(db: Connection, limit: int) -> list[LeaderboardRow]:
 def career(db: Connection, name: str) -> Career | None:
     key = player_key(name)
     rows = db.execute(
-        "SELECT name, solo, won FROM players WHERE player = ? ORDER BY started_at DESC", [key]
+        "SELECT name, solo, won, started_at FROM players WHERE player = ? ORDER BY started_at DESC",
+        [key],
     ).fetchall()
     if not rows:
         return None
-    results = [won for _, solo, won in rows if not solo]
+    dated = [(started_at, won) for _, solo, won, started_at in rows if not solo]
+    results = [won for _, won in dated]
     return Career(
         name=rows[0][0],
         games=len(results),
@@ -87,6 +100,7 @@ def career(db: Connection, name: str) -> Career | None:
         solo_games=len(rows) - len(results),
         streak=sum(takewhile(bool, results)),
         longest_streak=max((sum(run) for _, run in groupby(results)), default=0),
+        months=list(islice(_months(dated), MONTHS_SHOWN)),
         times=_times(db, key),
         rivals=_rivals(db, key),
     )
@@ -127,6 +141,12 @@ def streak_before(db: Connection, name: str, game: GameRecord) -> int:
         [player_key(name), game.started_at, game.id],
     )
     return sum(takewhile(bool, (won for [won] in results.fetchall())))
+
+
+def _months(dated: list[tuple[float, int]]) -> Iterator[Month]:
+    for first_day, run in groupby(dated, lambda row: date.fromtimestamp(row[0]).replace(day=1)):
+        results = [won for _, won in run]
+        yield Month(first_day, len(results), sum(results))
 
 
 def _times(db: Connection, key: str) -> list[Times]:

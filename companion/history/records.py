@@ -38,9 +38,14 @@ def player_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
+def ticks(seconds: float, per_s: int) -> int:
+    """Rounded down, as on a stopwatch and on the dashboard, so that every figure agrees."""
+    return math.floor(seconds * per_s + 1e-6)
+
+
 def clock(seconds: float) -> str:
-    """As in 1:34.5. Halves go up, as they do in the browser, so that every screen agrees."""
-    minutes, tenths = divmod(math.floor(max(seconds, 0) * 10 + 0.5), 600)
+    """As in 1:34.5."""
+    minutes, tenths = divmod(ticks(max(seconds, 0), 10), 600)
     return f"{minutes}:{tenths / 10:04.1f}"
 
 

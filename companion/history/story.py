@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from companion.game.words import counted, listed, number
-from companion.history.records import GameRecord, clock, side_name
+from companion.history.records import GameRecord, clock, side_name, ticks
 
 # One pile behind is just the other side's turn to finish one.
 COMEBACK_PILES = 2
 STREAK_WINS = 2
-# Times are shown in tenths, so a smaller gain would read as none.
-BETTER_BY_S = 0.1
 
 
 @dataclass(frozen=True)
@@ -49,9 +47,10 @@ def _bests(game: GameRecord, forms: Mapping[str, Form]) -> Iterator[str]:
         if form.best_s is None:
             if game.solo and game.contest:
                 yield f"That is {name}'s time to beat with {counted(game.needed[0], 'pile')}."
-        elif (gain_s := form.best_s - game.duration_s) >= BETTER_BY_S:
+        # In the tenths that are shown, since a smaller gain would read as none.
+        elif (gain := ticks(form.best_s, 10) - ticks(game.duration_s, 10)) > 0:
             yield f"A personal best for {name}: it was {clock(form.best_s)}."
-        elif game.solo and gain_s < 0:
+        elif game.solo and gain < 0:
             yield f"{name}'s best is still {clock(form.best_s)}."
 
 
@@ -65,7 +64,7 @@ def _margin(game: GameRecord, finished: list[list[float]]) -> Iterator[str]:
     if game.contest is None or game.solo:
         return
     if game.margin_s is not None:
-        yield f"{side_name(game.winners)} won by {game.margin_s:.2f} s."
+        yield f"{side_name(game.winners)} won by {game.margin_s:.2f} seconds."
         return
     rivals = [side for side in range(len(game.sides)) if side != game.winning_side]
     left, side = min((game.needed[side] - len(finished[side]), side) for side in rivals)
@@ -115,6 +114,6 @@ def _paces(game: GameRecord, finished: list[list[float]]) -> Iterator[str]:
         name = side_name(game.sides[side])
         if len(took_s) > 1:
             yield (
-                f"{name}'s quickest pile took {min(took_s):.1f} s,"
-                f" and the slowest {max(took_s):.1f} s."
+                f"{name}'s quickest pile took {min(took_s):.1f} seconds,"
+                f" and the slowest {max(took_s):.1f}."
             )

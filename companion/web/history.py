@@ -1,22 +1,24 @@
-"""The history pages: leaderboard, best times, each game with its evidence, export and deletion.
+"""The history pages: the honours, each game and each player, export and deletion.
 
 app.register_blueprint(history_blueprint(history))     # link to url_for("history.overview")
 """
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+import msgspec
 from flask import Blueprint, Response, abort, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from companion.history import History
+from companion.history import GameRecord, History
 from companion.history.evidence import MAX_EVIDENCE_BYTES
 from companion.history.export import as_csv, as_json
-from companion.history.records import side_name
-from companion.web.race_chart import MARKS, race_chart
+from companion.history.records import clock, player_key, side_name
+from companion.web.charts import MARKS, race_chart, times_chart
 
 GAMES_PER_PAGE = 20
 
@@ -25,33 +27,34 @@ _EXPORTS = {"csv": (as_csv, "text/csv"), "json": (as_json, "application/json")}
 
 @dataclass(frozen=True)
 class Exhibits:
-    """A ruling's evidence files, by what the page does with them."""
+    """A ruling's evidence files, by what the page does with them. A clip's frames have captions."""
 
     frame: str | None
     piles: list[str]
-    clip: list[str]
+    clip: dict[str, str]
     sounds: list[str]
 
     @classmethod
     def of(cls, files: Mapping[str, Path]) -> "Exhibits":
         pictures = [name for name in files if name.endswith(".jpg") and name != "frame.jpg"]
+        clip = [name for name in pictures if not name.startswith("pile-")]
         return cls(
             frame="frame.jpg" if "frame.jpg" in files else None,
             piles=[name for name in pictures if name.startswith("pile-")],
-            clip=[name for name in pictures if not name.startswith("pile-")],
+            clip=dict(zip(clip, _captions(files.get("clip.json"), len(clip)), strict=True)),
             sounds=[name for name in files if name.endswith(".wav")],
         )
 
 
 def history_blueprint(history: History) -> Blueprint:
     pages = Blueprint("history", __name__, url_prefix="/history")
-    pages.context_processor(lambda: {"clock": _clock, "date": _date, "side_name": side_name})
+    words = {"clock": clock, "date": _date, "headline": _headline, "side_name": side_name}
+    pages.context_processor(lambda: words | {"problem": history.problem})
 
     @pages.get("")
     def overview() -> str:
         count = history.count_games()
-        last_page = max(math.ceil(count / GAMES_PER_PAGE), 1)
-        page = min(max(request.args.get("page", 1, type=int), 1), last_page)
+        page, last_page = _pages(count)
         return render_template(
             "history/overview.html",
             count=count,
@@ -63,7 +66,24 @@ def history_blueprint(history: History) -> Blueprint:
             keeps_evidence=history.keeps_evidence,
             evidence_mb=math.ceil(history.evidence_bytes() / 1e6),
             max_evidence_mb=MAX_EVIDENCE_BYTES // 10**6,
-            problem=history.problem,
+        )
+
+    # The name is in the query, since a path cannot hold one such as "..".
+    @pages.get("/player")
+    def player() -> str:
+        name = request.args.get("name", "")
+        career = history.career(name) or abort(404, "Nobody of that name is in the history.")
+        count = career.games + career.solo_games
+        page, last_page = _pages(count)
+        return render_template(
+            "history/player.html",
+            career=career,
+            charts=[times_chart(times) for times in career.times],
+            count=count,
+            page=page,
+            last_page=last_page,
+            games=history.games_of(name, GAMES_PER_PAGE, (page - 1) * GAMES_PER_PAGE),
+            has_won=lambda game: player_key(name) in map(player_key, game.winners),
         )
 
     @pages.get("/games/<game_id>")
@@ -72,6 +92,7 @@ def history_blueprint(history: History) -> Blueprint:
         return render_template(
             "history/game.html",
             game=record,
+            story=history.story(record),
             chart=race_chart(record),
             marks=MARKS,
             exhibits=[
@@ -82,8 +103,13 @@ def history_blueprint(history: History) -> Blueprint:
 
     @pages.get("/games/<game_id>/rulings/<int(max=9999):ruling>/<name>")
     def evidence(game_id: str, ruling: int, name: str) -> Response:
-        files = history.evidence(game_id, ruling)
-        return send_file(files.get(name) or abort(404, "That evidence is no longer kept."))
+        try:
+            response = send_file(history.evidence(game_id, ruling)[name])
+        except (KeyError, FileNotFoundError):
+            abort(404, "That evidence is no longer kept.")
+        # Or the browser's cache would keep a picture that has been deleted.
+        response.headers["Cache-Control"] = "no-store"
+        return response
 
     @pages.get("/games.<any(csv, json):kind>")
     def export(kind: str) -> Response:
@@ -118,9 +144,27 @@ def _to_overview(anchor: str | None = None) -> ResponseReturnValue:
     return redirect(url_for("history.overview", _anchor=anchor), 303)
 
 
-def _clock(seconds: float) -> str:
-    minutes, tenths = divmod(round(max(seconds, 0) * 10), 600)
-    return f"{minutes}:{tenths / 10:04.1f}"
+def _pages(games: int) -> tuple[int, int]:
+    """The page that was asked for, or the nearest that there is, and the last."""
+    last_page = max(math.ceil(games / GAMES_PER_PAGE), 1)
+    return min(max(request.args.get("page", 1, type=int), 1), last_page), last_page
+
+
+def _captions(times_file: Path | None, frames: int) -> list[str]:
+    """Format 1 kept no times, so its frames are only counted."""
+    times_s: list[float] = []
+    with suppress(OSError, msgspec.DecodeError):
+        if times_file:
+            times_s = msgspec.json.decode(times_file.read_bytes(), type=list[float])
+    if len(times_s) != frames:
+        return [f"Frame {number} of {frames}" for number in range(1, frames + 1)]
+    return [f"{abs(at):.1f} s {'before' if at < 0 else 'after'} the call" for at in times_s]
+
+
+def _headline(game: GameRecord) -> str:
+    if game.solo:
+        return f"{side_name(game.sides[0])} {'finished' if game.winners else 'did not finish'}"
+    return f"{side_name(game.winners)} won" if game.winners else "A draw"
 
 
 def _date(unix_time: float) -> str:

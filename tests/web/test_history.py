@@ -1,11 +1,14 @@
+import html
+import re
+
 import pytest
 from flask import Flask
 
 from companion.history import History, RaceStep
+from companion.web.charts import HEIGHT, LANE, WIDTH, race_chart
 from companion.web.guards import install_guards
 from companion.web.history import GAMES_PER_PAGE, history_blueprint
-from companion.web.race_chart import HEIGHT, LANE, WIDTH, race_chart
-from tests.history.games import AWKWARD_NAMES, FULL_GAME, game
+from tests.history.games import AWKWARD_NAMES, FULL_GAME, game, solo
 
 
 def history_app(history):
@@ -30,19 +33,36 @@ def client(history):
 
 def test_a_game_shows_its_result_rulings_corrections_and_evidence(client):
     page = client.get("/history/games/first").text
-    for words in ("Bob won in 1:34.5", "A nine is among the sixes.", "pile 3", "Undone"):
+    for words in (
+        "Bob won in 1:34.5",
+        "The lead changed",
+        "A nine is among the sixes.",
+        "pile 3",
+        "Undone",
+    ):
         assert words in page
     address = "/history/games/first/rulings/1/frame.jpg"
     assert address in page
     with client.get(address) as response:
         assert (response.mimetype, response.data) == ("image/jpeg", b"the table")
+        assert response.headers["Cache-Control"] == "no-store"
 
 
 @pytest.mark.parametrize(
-    "path", ["games/none", "games/first/rulings/0/frame.jpg", "games/../rulings/1/x", "games.xml"]
+    "path",
+    [
+        "games/none",
+        "games/first/rulings/0/frame.jpg",
+        "games/../rulings/1/x",
+        "games.xml",
+        "player",
+    ],
 )
 def test_what_is_not_there_is_not_found(client, path):
     assert client.get(f"/history/{path}").status_code == 404
+    page = client.get(f"/history/{path}", headers={"Accept": "text/html"})
+    assert (page.status_code, page.mimetype) == (404, "text/html")
+    assert 'href="/history"' in page.text
 
 
 @pytest.mark.parametrize(
@@ -51,7 +71,8 @@ def test_what_is_not_there_is_not_found(client, path):
 def test_games_come_a_page_at_a_time(client, history, page, listed):
     for number in range(1, GAMES_PER_PAGE + 5):
         history.save_game(game(number))
-    assert client.get(f"/history?page={page}").text.count("Bob won") == listed
+    for path in ("/history?", "/history/player?name=ann&"):
+        assert client.get(f"{path}page={page}").text.count("Bob won") == listed
 
 
 def test_names_stay_text(client, history):
@@ -60,6 +81,30 @@ def test_names_stay_text(client, history):
         page = client.get(path).text
         assert "&lt;img src=x" in page
         assert "<img src=x" not in page
+
+
+@pytest.mark.parametrize("name", [*AWKWARD_NAMES, "..", "A/B & C?#%"])
+def test_every_name_leads_to_its_own_page(client, history, name):
+    history.delete_all_games()
+    history.save_game(solo(1, name))
+    [address] = re.findall(r'href="(/history/player[^"]*)"', client.get("/history").text)
+    [heading] = re.findall("<h1>([^<]*)</h1>", client.get(html.unescape(address)).text)
+    assert html.unescape(heading) == name
+
+
+def test_a_handicap_and_a_solo_game_show_their_terms(client, history):
+    history.save_game(game(1, needed=(7, 5)))
+    history.save_game(solo(2, piles=12, race=(RaceStep(9, 0, 1),)))
+    assert "5 of 7 piles" in client.get("/history/games/game1").text
+    page = client.get("/history/games/game2").text
+    assert "Ann finished in 1:34.5" in page
+    assert "1 of 12 piles" in page
+
+
+@pytest.mark.parametrize("times", [{}, {"clip.json": b"[0.1"}, {"clip.json": b"[0.1]"}])
+def test_a_clip_without_its_times_is_still_shown(client, history, times):
+    history.save_evidence("first", 0, {"clip-00.jpg": b"", "clip-01.jpg": b""} | times)
+    assert "Frame 2 of 2" in client.get("/history/games/first").text
 
 
 def test_a_draw_with_no_calls_and_no_race_has_a_page(client, history):

@@ -1,9 +1,11 @@
-// Steps through the frames kept around a call.
+// Steps through the frames kept around a call, each with its time.
 
 for (const clip of document.querySelectorAll(".clip")) {
   const slider = clip.querySelector("input");
-  const frames = slider.dataset.frames.split(" ");
+  const captions = [...clip.querySelectorAll("p")];
   slider.addEventListener("input", () => {
-    clip.querySelector("img").src = frames[slider.valueAsNumber];
+    const shown = captions[slider.valueAsNumber];
+    for (const caption of captions) caption.hidden = caption !== shown;
+    clip.querySelector("img").src = shown.dataset.frame;
   });
 }

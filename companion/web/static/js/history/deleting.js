@@ -1,0 +1,15 @@
+// A form with `data-confirm` asks before it is sent, and Back never shows what it deleted.
+
+import { ask } from "../lib/ask.js";
+
+for (const form of document.forms) {
+  if (!form.dataset.confirm) continue;
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (await ask(form.dataset.confirm, "Delete")) form.submit();
+  });
+}
+
+addEventListener("pageshow", (event) => {
+  if (event.persisted) location.reload();
+});
