@@ -21,6 +21,7 @@ FULL_GAME = GameRecord(
     ),
 )
 
+TEAMS = (("Ann", "Cy"), ("Bob", "Di"))
 AWKWARD_NAMES = ("<img src=x onerror=alert(1)>", "O'Neil\"; DROP TABLE games;--", "=1+1", "Zoë 🂡")
 
 

@@ -149,3 +149,37 @@ def test_a_second_copy_adds_its_games_and_leaves_the_open_one_alone(history, tmp
         second.save_game(game(2))
     assert history.open_game() == {"copy": "first"}
     assert history.recent_games(5) == [game(2)]
+
+
+def test_an_emptied_file_is_reported_with_the_evidence_that_it_leaves(database, caplog):
+    with History.open(database.parent) as history:
+        history.save_evidence("game0", 0, {"frame.jpg": b"picture"})
+    database.write_bytes(b"")
+    with History.open(database.parent) as history:
+        assert "was empty" in history.problem
+        assert str(database.parent / "evidence") in history.problem
+        assert caplog.messages == [history.problem]
+        history.save_game(game(1))
+        assert history.evidence("game0", 0)
+    with History.open(database.parent) as history:
+        assert history.recent_games(5) == [game(1)]
+
+
+def test_the_terminal_is_told_of_a_problem_once(database, caplog):
+    overwrite(database, 18, b"\x03")
+    with History.open(database.parent) as history:
+        for number in range(3):
+            history.save_game(game(number))
+        assert caplog.messages == [history.problem]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    ["duration_s = 'soon'", "winning_side = 7", "started_at = 1e300", "needed = '[6'", "how = 1"],
+)
+def test_a_damaged_game_is_reported_and_the_others_are_shown(database, damage):
+    run_sql(database, f"UPDATE games SET {damage}")
+    with History.open(database.parent) as history:
+        history.save_game(game(1))
+        assert list(history.all_games()) == [game(1)]
+        assert "A damaged game is left out" in history.problem
