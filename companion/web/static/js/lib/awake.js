@@ -1,6 +1,7 @@
 // Keeps the screen on. Browsers let go of the lock whenever the page is hidden.
 
 export function keepAwake() {
+  // Optional: an old iPhone has no wake lock.
   if (!navigator.wakeLock) return addEventListener("pointerup", playBlankVideo, { once: true });
   let lock = null;
   const hold = async () => {

@@ -3,7 +3,8 @@
 const SVG = "http://www.w3.org/2000/svg";
 const drawnFor = new WeakMap();
 
-export const byId = (id) => document.getElementById(id);
+/** @type {<Id extends string>(id: Id) => ElementById<Id>} */
+export const byId = (id) => /** @type {any} */ (document.getElementById(id));
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -16,6 +17,10 @@ function fill(element, attributes, children) {
 
 const present = (children) => [children].flat(Infinity).filter((child) => child || child === 0);
 
+/**
+ * @type {<Tag extends keyof HTMLElementTagNameMap>(
+ *   tag: Tag, attributes?: object, ...children: any[]) => HTMLElementTagNameMap[Tag]}
+ */
 export const html = (tag, attributes = {}, ...children) =>
   fill(document.createElement(tag), attributes, children);
 

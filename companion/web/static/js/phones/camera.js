@@ -11,7 +11,8 @@ const FRAME_MS = 80;
 const JPEG_QUALITY = 0.85;
 const RETRY_MS = 1000;
 
-const [video, status, startButton, stopButton] = ["viewfinder", "status", "film", "stop"].map(byId);
+const [video, status] = [byId("viewfinder"), byId("status")];
+const [startButton, stopButton] = [byId("film"), byId("stop")];
 const canvas = document.createElement("canvas");
 
 /** The present spell of filming, from the tap that asked for it, or null. */
@@ -70,7 +71,8 @@ async function film() {
     }
   } catch (error) {
     if (error instanceof Refusal) why = error.message;
-    else why = mine.stream ? "Lost the table." : "The camera did not start. Allow it for this page.";
+    else
+      why = mine.stream ? "Lost the table." : "The camera did not start. Allow it for this page.";
   }
   if (take === mine) stop(why);
 }

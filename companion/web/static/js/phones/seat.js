@@ -19,8 +19,8 @@ const MICROPHONE_TROUBLE = {
   muted: "This phone's microphone is muted. Unmute it and tap here, or use the buzzer.",
 };
 
-const [buzzer, label, status] = ["buzzer", "buzzer-label", "status"].map(byId);
-const [listen, wake] = ["listen", "wake"].map(byId);
+const [buzzer, label, status] = [byId("buzzer"), byId("buzzer-label"), byId("status")];
+const [listen, wake] = [byId("listen"), byId("wake")];
 const microphone = new Microphone(1);
 let face = { look: "dim", big: "…", small: "" };
 let isPressing = false;
@@ -92,6 +92,7 @@ async function press(event) {
 
 buzzer.onpointerdown = press;
 buzzer.onclick = (event) => event.detail === 0 && press(event);
+// Optional: a long press opens a menu on Android alone.
 buzzer.oncontextmenu = (event) => event.preventDefault();
 wake.onclick = () => microphone.restart();
 
