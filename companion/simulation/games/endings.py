@@ -1,36 +1,36 @@
-"""Scripted games: the endings that a referee must get right, and whole games for the demo."""
+"""The last seconds of a game, in each of the ways that a referee must get right.
 
-from collections.abc import Iterator, Sequence
+In every ending the first side has one pile to go. What should be ruled follows from the script.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum
-from itertools import count
+from math import dist
 from pathlib import Path
 
+import cv2
 import numpy as np
 
-from companion.game.calls import Call
 from companion.game.cards import Card, Rank
 from companion.game.lineup import LineUp
-from companion.simulation.art.paint import Rng, pick
+from companion.game.rulings import Decision
+from companion.simulation.art.paint import any_colour, pick, polygon, project
 from companion.simulation.games.conditions import CALM, Conditions
-from companion.simulation.games.motion import REACH_S, Lying, Reach
+from companion.simulation.games.director import BEFORE_THE_FILM, Director, Pile
+from companion.simulation.games.motion import Lying, Shade
+from companion.simulation.games.places import spare_place
+from companion.simulation.games.players import Player, play_on, seat_players
 from companion.simulation.games.script import ScriptedGame
-from companion.simulation.scenes.hands import Hand
-from companion.simulation.scenes.layouts import Pose, Shape
-from companion.simulation.scenes.tables import (
-    LOOK_ALIKES,
-    TIDY_SHAPES,
-    LaidPile,
-    Setting,
-    four_of,
-    lay_apart,
-)
+from companion.simulation.scenes.layouts import Pose, footprint
+from companion.simulation.scenes.tables import LOOK_ALIKES, LaidPile, Setting, four_of
 
 DEMO_PLAYERS = ("Fox", "Owl", "Otter", "Hare")
 
-_START = -1.0
-_TOUCH_S = 0.12
-_HAND_SIZE = 1.45
+UPHELD, REJECTED, UNCLEAR = Decision.UPHELD, Decision.REJECTED, Decision.UNCLEAR
+
+# The film runs on this long after the last move or call.
+_RUNS_ON_S = 1.8
 
 
 class Ending(Enum):
@@ -42,111 +42,386 @@ class Ending(Enum):
     CLOSE_FINISH = "close-finish"
     HAND_OVER = "hand-over"
     NO_CALL = "no-call"
+    TAKES_LAST_CARD = "takes-last-card"
+    MENDS_WHILE_FANNING = "mends-while-fanning"
+    RIVALS_PILE = "rivals-pile"
+    EARLY_IN_SHADOW = "early-in-shadow"
+    BAD_PILE_REVEALED = "bad-pile-revealed"
+    GATHERED = "gathered"
+    BLACKOUT = "blackout"
+    THROWN_CARD = "thrown-card"
+    CARD_BOX = "card-box"
+    STRAY_BACK = "stray-back"
+    LANDS_IN_SHOUT = "lands-in-shout"
+    FANNED_THEN_STACKED = "fanned-then-stacked"
+    REVEAL = "reveal"
+    HELD_UP = "held-up"
+    STACKED_UNSEEN = "stacked-unseen"
+    POOR_PICTURE = "poor-picture"
+    BUMPED = "bumped"
 
 
-class _Director:
-    """Writes a script, move by move. A pile is named by its side and its number there."""
+class _Endgame:
+    """A table on which `caller` has only `last` to finish, and `rival` only `rivals_last`.
 
-    def __init__(
-        self,
-        setting: Setting,
-        players: Sequence[str],
-        teams: bool,
-        rng: Rng,
-        conditions: Conditions = CALM,
-        hands: Sequence[Path] = (),
-    ) -> None:
-        self.game = ScriptedGame(setting, tuple(players), teams, conditions)
-        self.sides = LineUp(tuple(players), teams).sides
-        self.last = self.sides[0].piles_needed - 1
-        self._rng = rng
-        self._places = [
-            [seat[n] for n in rng.permutation(len(seat))]
-            for seat in setting.places(len(self.sides))
-        ]
-        self._hands = [
-            replace(Hand.any(rng, hands), size=_HAND_SIZE, splay=0.02) for _ in self.sides
-        ]
-        self._now: dict[tuple[int, int], Lying] = {}
-        self._middle: list[Lying] = []
-        # The first side's last pile is of a rank whose look-alike nobody collects.
-        wanted, spare = pick(rng, LOOK_ALIKES[:4])
+    Nothing is on it until `begin`. A tidy caller has her last pile ready at `ready_s`. An untidy
+    one swaps a card first, while the others play on.
+    """
+
+    def __init__(self, director: Director, photos: Sequence[Path]) -> None:
+        self.director, self.game, self.rng = director, director.game, director.rng
+        self.sides = seat_players(director, photos)
+        self.caller, self.rival = (pick(self.rng, side) for side in self.sides[:2])
+        self.last, self.rivals_last = self.caller.piles[-1], self.rival.piles[-1]
+        self.ready_s = 2.7 if director.untidy else 1.0
+        wanted, spare = pick(self.rng, LOOK_ALIKES[:4])
         ranks = [rank for rank in Rank if rank not in (wanted, spare)]
-        ranks = [ranks[n] for n in rng.permutation(len(ranks))]
-        ranks.insert(self.last, wanted)
-        self._sets = [four_of(rank, rng) for rank in ranks]
-        self.spare = four_of(spare, rng)
+        self.rng.shuffle(ranks)
+        for pile in (pile for side in director.piles for pile in side):
+            pile.cards = four_of(wanted if pile is self.last else ranks.pop(), self.rng)
+        self._middle = four_of(spare, self.rng)
+        # The card that completes the last pile, and one that is easily taken for it.
+        self.wanted = self.last.cards[0]
+        self.look_alike = next(card for card in self._middle if card.suit is self.wanted.suit)
 
-    def cards(self, side: int, number: int) -> list[Card]:
-        return self._sets[side * (self.last + 1) + number]
+    @property
+    def finished(self) -> list[Pile]:
+        """The caller's own other piles."""
+        return self.caller.piles[:-1]
 
-    def deal(self, at: float, every_s: float = 0) -> None:
-        for side, seat in enumerate(self._places):
-            for number, place in enumerate(seat):
-                pile = self.game.setting.face_down(place, self._rng)
-                self._put((side, number), pile, at + every_s * (number * len(self.sides) + side))
+    def between(self, tidy_s: float, low_s: float, high_s: float) -> float:
+        return self.rng.uniform(low_s, high_s) if self.director.untidy else tidy_s
 
-    def set_middle(self, cards: Sequence[Card], at: float) -> None:
-        for lying in self._middle:
-            self._end(lying, at)
-        self._middle = [Lying(pile, at) for pile in self.game.setting.middle(cards, self._rng)]
-        self.game.lying += self._middle
-
-    def turn_up(
+    def begin(
         self,
-        side: int,
-        number: int,
-        at: float,
-        cards: Sequence[Card] | None = None,
-        shapes: Sequence[Shape] = TIDY_SHAPES,
-        hand_stays_s: float = _TOUCH_S,
+        *,
+        false: bool = False,
+        in_the_middle: bool = True,
+        rival_ready: bool = False,
+        squared: int = 0,
     ) -> None:
-        others = [lying.pile for key, lying in self._now.items() if key != (side, number)]
-        others += [lying.pile for lying in self._middle]
-        cards, place = cards or self.cards(side, number), self._places[side][number]
-        pile = lay_apart(self.game.setting, cards, shapes, place, others, self._rng)
-        self._put((side, number), pile, at)
-        self.reach(side, Pose.at(pile.centre, place.angle), at, hand_stays_s)
+        """A `false` last pile stays one card short, which is `in_the_middle` or with the rival.
 
-    def pick_up(self, side: int, number: int, at: float) -> None:
-        self._end(self._now.pop((side, number)), at)
-        self.reach(side, self._places[side][number], at)
+        The first of her finished piles lie `squared`.
+        """
+        director, rng, untidy = self.director, self.rng, self.director.untidy
+        if false or untidy:
+            self.last.cards[0] = self.look_alike
+            self._middle[self._middle.index(self.look_alike)] = self.wanted
+            director.untouchable.add(self.wanted)
+        unfinished = [self.last, self.rivals_last]
+        for piles in director.piles[2:]:
+            unfinished += piles[-2:]
+        if untidy and not rival_ready:
+            unfinished += self.rival.piles[: int(rng.integers(2))]
+        if untidy:
+            self._mix(unfinished[2 if rival_ready else 1 :])
+        if not in_the_middle:
+            self._middle[self._middle.index(self.wanted)] = self.rivals_last.cards.pop()
+            self.rivals_last.cards.append(self.wanted)
+        director.lay_middle(self._middle, BEFORE_THE_FILM)
+        for side, piles in enumerate(director.piles):
+            careless = untidy and side >= (2 if rival_ready else 1)
+            for pile in piles:
+                hidden = pile in self.finished[:squared] or (careless and rng.random() < 0.5)
+                down = pile in unfinished
+                laid = director.face_down(pile) if down else director.face_up(pile, hidden)
+                director.put(pile, laid, BEFORE_THE_FILM)
+        if untidy and not false:
+            self.caller.clock = -0.4
+            self.caller.pick_up(self.last)
+            self.caller.discard(self.look_alike, tossed=rng.random() < 0.5)
+            self.caller.take(self.wanted)
 
-    def put_down(self, side: int, number: int, at: float) -> None:
-        place = self._places[side][number]
-        self._put((side, number), self.game.setting.face_down(place, self._rng), at)
-        self.reach(side, place, at)
+    def finish(self, squared: bool = False, after_s: float = 0.0) -> float:
+        self.caller.lay_up(self.last, squared, self.ready_s + after_s)
+        return self.caller.clock
 
-    def swap(self, side: int, at: float, middle: Sequence[Card]) -> None:
-        self.set_middle(middle, at)
-        self.reach(side, Pose(self._rng.uniform(-1, 1), 0, self._places[side][0].angle), at)
+    def call(self, at: float, ruling: Decision, honest: bool | None = None) -> None:
+        self.director.call(self.caller.name, at, ruling, honest)
 
-    def reach(self, side: int, place: Pose, at: float, stays_s: float = _TOUCH_S) -> None:
-        if at > _START:
-            self.game.reaches.append(Reach(self._hands[side], place, at - _TOUCH_S, at + stays_s))
+    def finish_and_call(self, ruling: Decision = UPHELD, squared: bool = False) -> float:
+        called_s = self.finish(squared) + self.between(0.2, -0.4, 0.5)
+        self.call(called_s, ruling)
+        self.caller.wait_until(called_s)
+        return called_s
 
-    def call(self, side: int, at: float, ruling: str) -> None:
-        player = pick(self._rng, self.sides[side].players)
-        self.game.calls += (Call(at, player),)
-        self.game.rulings += (ruling,)
-        if ruling == "upheld":
-            self.game.winner = player
+    def rival_wins(self, at: float) -> None:
+        self.rival.lay_up(self.rivals_last, at=at)
+        self.director.call(self.rival.name, self.rival.clock + 0.2, UPHELD)
 
-    def false_set(self) -> tuple[list[Card], list[Card]]:
-        """The first side's last pile with a look-alike in it, and the middle that this leaves."""
-        pile, middle = list(self.cards(0, self.last)), list(self.spare)
-        n = int(self._rng.integers(4))
-        pile[n], middle[n] = middle[n], pile[n]
-        return pile, middle
+    def spare_place(self) -> Pose:
+        places = self.game.places
+        return spare_place(self.game.setting, places[0], [p for side in places for p in side])
 
-    def _put(self, key: tuple[int, int], pile: LaidPile, at: float) -> None:
-        if key in self._now:
-            self._end(self._now[key], at)
-        self._now[key] = Lying(pile, at)
-        self.game.lying.append(self._now[key])
+    def close(self) -> ScriptedGame:
+        """Those without a part play on until they hear the last call, and then look up."""
+        players = [player for side in self.sides for player in side]
+        heard_s = max((call.at for call in self.game.calls), default=self.ready_s)
+        end_s = max(heard_s, *(player.clock for player in players)) + _RUNS_ON_S
+        if self.director.untidy:
+            play_on([player for player in players if not player.clock], self.director, heard_s)
+        for player in players:
+            player.keep_still_until(end_s + 1)
+        self.game.duration_s = end_s
+        return self.game
 
-    def _end(self, lying: Lying, at: float) -> None:
-        self.game.lying[self.game.lying.index(lying)] = replace(lying, end_s=at)
+    def _mix(self, piles: list[Pile]) -> None:
+        kept = [card for card in self._middle if card == self.wanted]
+        cards = [card for card in self._middle if card != self.wanted]
+        cards += [card for pile in piles for card in pile.cards]
+        cards = [cards[n] for n in self.rng.permutation(len(cards))]
+        for pile in piles:
+            pile.cards, cards = cards[:4], cards[4:]
+        self._middle = cards + kept
+
+
+def _honest(play: _Endgame) -> None:
+    play.begin()
+    play.call(play.finish(after_s=0.2) + play.between(0.1, -0.4, 0.5), UPHELD)
+
+
+def _no_call(play: _Endgame) -> None:
+    play.begin()
+    play.finish()
+
+
+def _close_finish(play: _Endgame) -> None:
+    """The rival lays her pile second, and calls first."""
+    play.begin(rival_ready=True)
+    play.rival.lay_up(play.rivals_last, at=play.finish() + 0.2)
+    play.director.call(play.rival.name, play.rival.clock + 0.1, UPHELD)
+    play.call(play.rival.clock + 0.3, Decision.LATE)
+
+
+def _hand_over(play: _Endgame) -> None:
+    play.begin()
+    play.call(play.finish() + 0.1, UPHELD)
+    play.caller.cover(play.last)
+    play.caller.clock += play.between(3.0, 1.5, 3.0)
+    play.caller.uncover()
+
+
+def _lands_in_shout(play: _Endgame) -> None:
+    play.begin()
+    play.call(play.finish(after_s=0.5) - play.between(0.8, 0.6, 1.0), UPHELD)
+
+
+def _thrown_card(play: _Endgame) -> None:
+    """The rival's discard skids up against one of the caller's finished piles."""
+    play.begin()
+    director, rival = play.director, play.rival
+    pile = min(play.finished, key=lambda pile: dist((pile.place.x, pile.place.y), (0, 0)))
+    laid, card = director.laid(pile), play.rivals_last.cards[0]
+    inwards, angle = -laid.centre / np.hypot(*laid.centre), play.rng.uniform(0, np.pi)
+    ways = (
+        LaidPile((Pose.at(laid.centre + inwards * far, angle),), (card,))
+        for far in np.arange(0.5, 2.5, 0.04)
+    )
+    touching = next(way for way in ways if way.distance_to(laid) >= 0).moved(-inwards * 0.12)
+    rival.pick_up(play.rivals_last)
+    rival.discard(card, tossed=True, to=touching)
+    director.untouchable.add(card)
+    play.ready_s = max(play.ready_s, rival.clock + 0.6)
+    play.finish_and_call()
+
+
+def _card_box(play: _Endgame) -> None:
+    """The deck's own box, with its back printed on it, lies by her piles."""
+    setting, place = play.game.setting, play.spare_place()
+    lid = Pose(0.05, -0.1).then(place)
+    table = setting.table.copy()
+    walls = project(setting.view, footprint([place, lid, Pose(0.06, 0.04).then(place)]))
+    polygon(table, cv2.convexHull(walls.astype(np.float32))[:, 0], any_colour(play.rng, 20, 200))
+    table = replace(setting, table=table).set_out([LaidPile((lid,))]).picture
+    play.game.setting = replace(setting, table=table)
+    play.begin()
+    play.finish_and_call()
+
+
+def _stray_back(play: _Endgame) -> None:
+    """A joker was left face down by her piles."""
+    place = Pose(angle=play.rng.normal(0, 0.3)).then(play.spare_place())
+    play.game.lying.append(Lying(LaidPile((place,)), BEFORE_THE_FILM))
+    play.begin()
+    play.finish_and_call()
+
+
+def _fanned_then_stacked(play: _Endgame) -> None:
+    """She lays her last pile too, squares one, stacks another on it, and only then calls."""
+    play.begin()
+    play.finish()
+    play.caller.square(play.finished[0])
+    play.caller.stack(play.finished[1], play.finished[0])
+    play.call(play.caller.clock + 0.3, UPHELD)
+
+
+def _reveal(play: _Endgame) -> None:
+    """Two or three of her piles were never fanned. Untidily, she holds some of them up."""
+    play.begin(squared=int(play.between(1, 1, 3)))
+    play.finish_and_call(squared=True)
+    play.caller.reveal(to_the_lens=0.3 * play.director.untidy)
+
+
+def _held_up(play: _Endgame) -> None:
+    play.begin()
+    play.finish_and_call(squared=True)
+    play.caller.reveal(to_the_lens=1)
+
+
+def _stacked_unseen(play: _Endgame) -> None:
+    """Her last pile goes on a stack unfanned, and has to come off it after the call."""
+    play.begin()
+    play.finish(squared=True)
+    play.caller.square(play.finished[0])
+    play.caller.stack(play.last, play.finished[0])
+    play.call(play.caller.clock + 0.2, UPHELD)
+    play.caller.reveal(to_the_lens=0)
+
+
+def _poor_picture(play: _Endgame) -> None:
+    play.game.conditions = replace(
+        play.game.conditions, flicker=0.07, noise=8, shake_px=1.2, exposure_swing=0.2
+    )
+    play.begin()
+    play.finish_and_call()
+
+
+def _bumped(play: _Endgame) -> None:
+    """Slapping the pile down knocks the camera."""
+    play.begin()
+    play.finish_and_call()
+    play.game.conditions = replace(play.game.conditions, bumped_s=play.ready_s)
+
+
+def _squared(play: _Endgame) -> None:
+    """She never shows what is in her last pile."""
+    play.begin()
+    play.finish_and_call(UNCLEAR, squared=True)
+
+
+def _gathered(play: _Endgame) -> None:
+    play.begin()
+    play.finish_and_call(UNCLEAR, squared=True)
+    play.caller.clock += play.between(0.7, 0.5, 1.2)
+    play.caller.sweep_up(play.director.piles[0])
+
+
+def _blackout(play: _Endgame) -> None:
+    """She calls in the dark, and has finished by the time that the picture is back."""
+    play.begin()
+    play.call(play.ready_s, UNCLEAR, honest=False)
+    play.game.blackouts.append((play.ready_s - 0.4, play.finish(after_s=2.5) + 0.7))
+
+
+def _look_alike(play: _Endgame) -> None:
+    play.begin(false=True, rival_ready=True)
+    play.rng.shuffle(play.last.cards)
+    play.rival_wins(play.finish_and_call(REJECTED) + 1.4)
+
+
+def _early(play: _Endgame) -> None:
+    """Her last pile is right, but still lies face down."""
+    play.begin()
+    if play.caller.holding:
+        play.caller.put_down()
+    play.call(called_s := max(play.ready_s, play.caller.clock), REJECTED)
+    play.caller.lay_up(play.last, at=called_s + play.between(2.4, 2.3, 3.0))
+
+
+def _early_in_hand(play: _Endgame) -> None:
+    play.begin()
+    if not play.caller.holding:
+        play.caller.pick_up(play.last)
+    play.call(play.ready_s, REJECTED)
+    play.finish(after_s=play.between(2.0, 1.9, 2.6))
+
+
+def _early_in_shadow(play: _Endgame) -> None:
+    """She leans over the empty place as she calls."""
+    _early_in_hand(play)
+    shade = Shade(
+        play.last.place, play.ready_s - 0.3, play.caller.clock, play.between(0.3, 0.2, 0.4)
+    )
+    play.game.shades.append(shade)
+
+
+def _takes_last_card(play: _Endgame) -> None:
+    """Her hand hides three cards as she calls. The fourth is still in the middle."""
+    play.begin(false=True, rival_ready=True)
+    play.caller.pick_up(play.last)
+    play.caller.discard(play.look_alike)
+    called_s = shout_then_take(play.caller, play.wanted, play.director)
+    play.rival_wins(called_s + play.between(1.0, 1.0, 3.0))
+
+
+def shout_then_take(player: Player, wanted: Card, director: Director) -> float:
+    """She holds three cards of the wanted one's rank. Returns when she called."""
+    pile = player.holding
+    assert pile
+    player.lay_up(pile, squared=True)
+    player.cover(pile)
+    director.call(player.name, called_s := player.clock + 0.1, REJECTED)
+    player.wait(1.3, 1.8)
+    player.slip_in(wanted, pile)
+    player.uncover()
+    player.fan(pile)
+    return called_s
+
+
+def _mends_while_fanning(play: _Endgame) -> None:
+    """Asked to fan a squared bad pile, she swaps its wrong card for one from the middle."""
+    play.begin(false=True, rival_ready=True)
+    called_s = play.finish_and_call(REJECTED, squared=True)
+    play.caller.wait(1.2, 2.0)
+    play.caller.slip_in(play.wanted, play.last, instead_of=play.look_alike)
+    play.caller.fan(play.last)
+    play.rival_wins(called_s + play.between(1.0, 1.0, 3.0))
+
+
+def _bad_pile_revealed(play: _Endgame) -> None:
+    """The card that she needs is in a rival's pile, so that only the reveal can catch her."""
+    play.begin(false=True, in_the_middle=False)
+    play.finish_and_call(REJECTED, squared=True)
+    play.caller.reveal(to_the_lens=0.5)
+
+
+def _rivals_pile(play: _Endgame) -> None:
+    """With her own last pile in her lap, she is handed one of the rival's."""
+    play.begin(false=True, rival_ready=True)
+    play.caller.hide(play.last)
+    play.rival.wait_until(1.0)
+    play.rival.slide(play.rival.piles[0], play.last.place)
+    play.call(play.rival.clock + play.between(1.0, 0.3, 1.5), UNCLEAR, honest=False)
+
+
+_SCRIPTS: dict[Ending, Callable[[_Endgame], None]] = {
+    Ending.HONEST: _honest,
+    Ending.LOOK_ALIKE: _look_alike,
+    Ending.EARLY: _early,
+    Ending.EARLY_IN_HAND: _early_in_hand,
+    Ending.SQUARED: _squared,
+    Ending.CLOSE_FINISH: _close_finish,
+    Ending.HAND_OVER: _hand_over,
+    Ending.NO_CALL: _no_call,
+    Ending.TAKES_LAST_CARD: _takes_last_card,
+    Ending.MENDS_WHILE_FANNING: _mends_while_fanning,
+    Ending.RIVALS_PILE: _rivals_pile,
+    Ending.EARLY_IN_SHADOW: _early_in_shadow,
+    Ending.BAD_PILE_REVEALED: _bad_pile_revealed,
+    Ending.GATHERED: _gathered,
+    Ending.BLACKOUT: _blackout,
+    Ending.THROWN_CARD: _thrown_card,
+    Ending.CARD_BOX: _card_box,
+    Ending.STRAY_BACK: _stray_back,
+    Ending.LANDS_IN_SHOUT: _lands_in_shout,
+    Ending.FANNED_THEN_STACKED: _fanned_then_stacked,
+    Ending.REVEAL: _reveal,
+    Ending.HELD_UP: _held_up,
+    Ending.STACKED_UNSEEN: _stacked_unseen,
+    Ending.POOR_PICTURE: _poor_picture,
+    Ending.BUMPED: _bumped,
+}
 
 
 def endgame(
@@ -157,46 +432,15 @@ def endgame(
     setting: Setting | None = None,
     conditions: Conditions = CALM,
     hands: Sequence[Path] = (),
+    untidy: bool = False,
 ) -> ScriptedGame:
-    """The last few seconds of a game, in which the first two sides each have one pile to go."""
     rng = np.random.default_rng(seed)
-    play = _Director(setting or Setting.house(rng), players, teams, rng, conditions, hands)
-    last = play.last
-    false_pile, false_middle = play.false_set()
-    play.deal(_START)
-    play.set_middle(false_middle if ending is Ending.LOOK_ALIKE else play.spare, _START)
-    for side in range(len(play.sides)):
-        for number in range(last if side < 2 else last - 1):
-            play.turn_up(side, number, _START)
-    match ending:
-        case Ending.HONEST:
-            play.turn_up(0, last, 1.2)
-            play.call(0, 1.3, "upheld")
-        case Ending.LOOK_ALIKE:
-            play.turn_up(0, last, 1.0, false_pile)
-            play.call(0, 1.2, "rejected")
-            play.turn_up(1, last, 2.6)
-            play.call(1, 2.8, "upheld")
-        case Ending.EARLY | Ending.EARLY_IN_HAND:
-            if ending is Ending.EARLY_IN_HAND:
-                play.pick_up(0, last, 0.6)
-            play.call(0, 1.0, "rejected")
-            play.turn_up(0, last, 2.8)
-        case Ending.SQUARED:
-            play.turn_up(0, last, 1.0, shapes=[Shape.SQUARED])
-            play.call(0, 1.2, "unclear")
-        case Ending.CLOSE_FINISH:
-            play.turn_up(0, last, 1.0)
-            play.turn_up(1, last, 1.2)
-            play.call(1, 1.3, "upheld")
-            play.call(0, 1.5, "late")
-        case Ending.HAND_OVER:
-            play.turn_up(0, last, 1.0, hand_stays_s=3.0)
-            play.call(0, 1.1, "upheld")
-        case Ending.NO_CALL:
-            play.turn_up(0, last, 1.0)
-    play.game.duration_s = max(reach.end_s for reach in play.game.reaches) + 1.5
-    return play.game
+    line_up = LineUp(tuple(players), teams)
+    play = _Endgame(
+        Director(setting or Setting.house(rng), line_up, rng, conditions, untidy), hands
+    )
+    _SCRIPTS[ending](play)
+    return play.close()
 
 
 def busy_game(
@@ -206,59 +450,22 @@ def busy_game(
     conditions: Conditions = CALM,
     hands: Sequence[Path] = (),
 ) -> ScriptedGame:
-    """Two arms that never rest, among piles of which half are finished. Nobody calls."""
+    """Four hands that never rest, among piles of which half are finished. Nobody calls."""
     rng = np.random.default_rng(seed)
-    play = _Director(setting or Setting.house(rng), DEMO_PLAYERS[:2], False, rng, conditions, hands)
-    play.deal(_START)
-    play.set_middle(play.spare, _START)
-    move_s = 2 * (REACH_S + _TOUCH_S)
-    for side in (0, 1):
-        for number in range(3):
-            play.turn_up(side, number, _START)
-    for turn in range(int(duration_s / move_s / 3) + 1):
-        number, at = 3 + turn % 3, turn * 3 * move_s
-        for step, side in np.ndindex(3, 2):
-            now = at + (step + side / 2) * move_s
-            if step == 1:
-                play.swap(side, now, four_of(play.spare[0].rank, rng))
-            else:
-                (play.put_down if step else play.pick_up)(side, number, now)
-    play.game.duration_s = duration_s
-    return play.game
-
-
-def demo_games(seed: int = 0) -> Iterator[ScriptedGame]:
-    """Whole games without end, in each line-up in turn."""
-    line_ups = ((2, False), (4, False), (3, False), (4, True))
-    for number in count():
-        players, teams = line_ups[number % len(line_ups)]
-        yield _whole_game(DEMO_PLAYERS[:players], teams, np.random.default_rng([seed, number]))
-
-
-def _whole_game(players: Sequence[str], teams: bool, rng: Rng) -> ScriptedGame:
-    """The deal, a race, a false call that is put right, and a finish 200 ms apart."""
-    play = _Director(Setting.house(rng), players, teams, rng)
-    last, sides = play.last, len(play.sides)
-    false_pile, false_middle = play.false_set()
-    play.set_middle(false_middle, _START)
-    play.deal(_START / 2, every_s=0.2)
-    at = play.game.play_starts_s = 6.5
-    for number in range(last):
-        for side in range(sides):
-            at += 9 / (last * sides)
-            if side < 2 or number < last - 1:
-                play.turn_up(side, number, at)
-            else:
-                play.swap(side, at, false_middle[::-1])
-    play.turn_up(0, last, at + 1.1, false_pile)
-    play.call(0, at + 1.2, "rejected")
-    at += 6.5
-    play.pick_up(0, last, at)
-    play.swap(0, at + 1, play.spare)
-    play.turn_up(0, last, at + 2)
-    play.turn_up(1, last, at + 2.1)
-    first = int(rng.random() < 0.6)
-    play.call(first, at + 2.2, "upheld")
-    play.call(1 - first, at + 2.4, "late")
-    play.game.duration_s = at + 4
-    return play.game
+    line_up = LineUp(DEMO_PLAYERS[:2])
+    director = Director(setting or Setting.house(rng), line_up, rng, conditions, untidy=True)
+    players = [player for side in seat_players(director, hands) for player in side]
+    ranks = [list(Rank)[n] for n in rng.permutation(len(Rank))]
+    loose = [card for rank in ranks[6:] for card in four_of(rank, rng)]
+    loose = [loose[n] for n in rng.permutation(len(loose))]
+    director.lay_middle([loose.pop() for _ in range(4)], BEFORE_THE_FILM)
+    for player in players:
+        for n, pile in enumerate(player.piles):
+            pile.cards = four_of(ranks.pop(0), rng) if n < 3 else [loose.pop() for _ in range(4)]
+            laid = director.face_up(pile) if n < 3 else director.face_down(pile)
+            director.put(pile, laid, BEFORE_THE_FILM)
+    play_on(players, director, duration_s)
+    for player in players:
+        player.keep_still_until(duration_s + 1)
+    director.game.duration_s = duration_s
+    return director.game

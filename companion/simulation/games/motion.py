@@ -126,12 +126,15 @@ class Arm:
     stops: Sequence[tuple[float, Spot]]
 
     def palm(self, t: float) -> Spot | None:
+        return self.spot(t).swaying(t)
+
+    def spot(self, t: float) -> Spot:
         n = bisect_right(self.stops, t, key=lambda stop: stop[0])
         (start_s, start), (end_s, end) = (
             self.stops[max(n - 1, 0)],
             self.stops[min(n, len(self.stops) - 1)],
         )
-        return start.towards(end, _eased(t, start_s, end_s)).swaying(t)
+        return start.towards(end, _eased(t, start_s, end_s))
 
 
 @dataclass(frozen=True)

@@ -2,19 +2,26 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
+
+import numpy as np
 
 from companion.game.calls import Call
-from companion.simulation.art.paint import Pixels
+from companion.simulation.art.paint import Pixels, project
 from companion.simulation.games.conditions import CALM, Conditions, Webcam
 from companion.simulation.games.motion import Arm, Carried, Lying, Reach, Shade
 from companion.simulation.games.painting import Painter
+from companion.simulation.games.places import centre_of
+from companion.simulation.scenes.layouts import Pose
 from companion.simulation.scenes.tables import Setting
 
 
 @dataclass(eq=False)
 class ScriptedGame:
-    """`rulings` and `winner` are what a referee should say. No part of the product is told them.
+    """`rulings` and `winner` are what a referee should say, and `honest` is whether each call is
+    true. No part of the product is told them.
 
+    The table stands dealt from `dealt_s` until `play_starts_s`, and is cleared from `gathers_s`.
     Of piles that overlap, the later in `lying` is on top. The camera is black in `blackouts`.
     """
 
@@ -23,7 +30,10 @@ class ScriptedGame:
     teams: bool
     conditions: Conditions = CALM
     duration_s: float = 0.0
+    dealt_s: float = 0.0
     play_starts_s: float = 0.0
+    gathers_s: float = inf
+    places: list[list[Pose]] = field(default_factory=list)
     lying: list[Lying] = field(default_factory=list)
     carried: list[Carried] = field(default_factory=list)
     arms: list[Arm] = field(default_factory=list)
@@ -32,7 +42,14 @@ class ScriptedGame:
     blackouts: list[tuple[float, float]] = field(default_factory=list)
     calls: tuple[Call, ...] = ()
     rulings: tuple[str, ...] = ()
+    honest: tuple[bool, ...] = ()
     winner: str | None = None
+
+    @property
+    def seats(self) -> tuple[tuple[float, float], ...]:
+        """The middle of each side's piles, as fractions of the picture."""
+        centres = project(self.setting.view, np.array([centre_of(side) for side in self.places]))
+        return tuple((x, y) for x, y in (centres / self.setting.table.shape[1::-1]).tolist())
 
     def frame(self, t: float) -> Pixels:
         picture = self._painter.paint(
