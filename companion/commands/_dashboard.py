@@ -25,7 +25,7 @@ def start_demo(stack: ExitStack, port: int | None, model: Path | None) -> str:
     from companion.history import History
     from companion.live.demo import DemoSource
     from companion.live.evening import Evening
-    from companion.simulation.games.endings import demo_games
+    from companion.simulation.games.short_games import demo_games
     from companion.vision.reading.recogniser import Recogniser
     from companion.web.app import create_app
     from companion.web.archive import Archive

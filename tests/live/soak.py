@@ -21,8 +21,9 @@ from companion.history import History
 from companion.live.replay import replay
 from companion.live.session import Phase
 from companion.live.tracked_frames import TrackedFrame
-from companion.simulation.games.endings import Ending, busy_game, demo_games, endgame
+from companion.simulation.games.endings import Ending, busy_game, endgame
 from companion.simulation.games.filming import timed_frames
+from companion.simulation.games.short_games import demo_games
 from companion.vision.reading.recogniser import Recogniser
 from tests.game.tables import finished, view
 from tests.live.program import running

@@ -5,6 +5,7 @@ Moves may be written out of order, player by player, so each question about the 
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum
 from math import dist, inf
 
 import numpy as np
@@ -28,9 +29,17 @@ from companion.simulation.scenes.tables import TIDY_SHAPES, LaidPile, Setting
 
 BEFORE_THE_FILM = -1.0
 
+
+class Manner(Enum):
+    TIDY = "tidy"
+    UNTIDY = "untidy"
+    CROWDED = "crowded"
+    """Untidy, and with piles so near that they touch."""
+
+
 _UNTIDY_SHAPES = (*TIDY_SHAPES, Shape.FAN, Shape.ROW, Shape.HEAP)
-# In card lengths: the gap that a tidy player leaves between piles, and an untidy one.
-_GAPS = {False: 0.15, True: 0.03}
+# In card lengths: the least gap that players leave between piles.
+_GAPS = {Manner.TIDY: 0.15, Manner.UNTIDY: 0.03, Manner.CROWDED: 0.0}
 _TRIES = 24
 
 
@@ -62,10 +71,12 @@ class Packet:
 
 class Director:
     def __init__(
-        self, setting: Setting, line_up: LineUp, rng: Rng, conditions: Conditions, untidy: bool
+        self, setting: Setting, line_up: LineUp, rng: Rng, conditions: Conditions, manner: Manner
     ) -> None:
-        self.setting, self.line_up, self.rng, self.untidy = setting, line_up, rng, untidy
-        places = places_for(setting, [side.piles_needed for side in line_up.sides])
+        self.setting, self.line_up, self.rng = setting, line_up, rng
+        self.untidy, self._gap = manner is not Manner.TIDY, _GAPS[manner]
+        counts = [side.piles_needed for side in line_up.sides]
+        places = places_for(setting, counts, manner is Manner.CROWDED)
         self.piles = [[Pile(place, []) for place in side] for side in places]
         self.game = ScriptedGame(setting, line_up.players, line_up.teams, conditions, places=places)
         self.untouchable: set[Card] = set()
@@ -190,9 +201,9 @@ class Director:
         for laid in ways:
             gaps = [laid.distance_to(other) for other in neighbours]
             seen = self.setting.in_picture(laid)
-            if seen and min(gaps, default=inf) > _GAPS[self.untidy]:
+            if seen and min(gaps, default=inf) > self._gap:
                 return laid
-            tried.append(((seen, sum(min(gap, _GAPS[self.untidy]) for gap in gaps)), laid))
+            tried.append(((seen, sum(min(gap, self._gap) for gap in gaps)), laid))
         return max(tried, key=lambda each: each[0])[1]
 
 

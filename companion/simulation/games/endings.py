@@ -17,7 +17,7 @@ from companion.game.lineup import LineUp
 from companion.game.rulings import Decision
 from companion.simulation.art.paint import any_colour, pick, polygon, project
 from companion.simulation.games.conditions import CALM, Conditions
-from companion.simulation.games.director import BEFORE_THE_FILM, Director, Pile
+from companion.simulation.games.director import BEFORE_THE_FILM, Director, Manner, Pile
 from companion.simulation.games.motion import Lying, Shade
 from companion.simulation.games.places import spare_place
 from companion.simulation.games.players import Player, play_on, seat_players
@@ -432,12 +432,12 @@ def endgame(
     setting: Setting | None = None,
     conditions: Conditions = CALM,
     hands: Sequence[Path] = (),
-    untidy: bool = False,
+    manner: Manner = Manner.TIDY,
 ) -> ScriptedGame:
     rng = np.random.default_rng(seed)
     line_up = LineUp(tuple(players), teams)
     play = _Endgame(
-        Director(setting or Setting.house(rng), line_up, rng, conditions, untidy), hands
+        Director(setting or Setting.house(rng), line_up, rng, conditions, manner), hands
     )
     _SCRIPTS[ending](play)
     return play.close()
@@ -453,7 +453,7 @@ def busy_game(
     """Four hands that never rest, among piles of which half are finished. Nobody calls."""
     rng = np.random.default_rng(seed)
     line_up = LineUp(DEMO_PLAYERS[:2])
-    director = Director(setting or Setting.house(rng), line_up, rng, conditions, untidy=True)
+    director = Director(setting or Setting.house(rng), line_up, rng, conditions, Manner.UNTIDY)
     players = [player for side in seat_players(director, hands) for player in side]
     ranks = [list(Rank)[n] for n in rng.permutation(len(Rank))]
     loose = [card for rank in ranks[6:] for card in four_of(rank, rng)]

@@ -14,6 +14,8 @@ from companion.simulation.scenes.tables import LaidPile, Setting
 _NEXT_TO = (Pose(1.6, 0), Pose(-1.6, 0), Pose(0, -1.4), Pose(0, 1.25))
 # A player holds her cards this far behind her nearest pile.
 _BEHIND_PILES = 0.9
+# The share of the usual distance between piles at which fans touch.
+_CROWDING = 0.74
 
 MIDDLE_REACH = 2.1
 """In card lengths. The middle's cards stray this far along its row."""
@@ -24,8 +26,10 @@ def middle_row(setting: Setting) -> Pose:
     return Pose(angle=pi / 2 if setting.viewpoint is Viewpoint.LAPTOP else 0)
 
 
-def places_for(setting: Setting, counts: Sequence[int]) -> list[list[Pose]]:
-    """For each side, a place for each of its piles."""
+def places_for(setting: Setting, counts: Sequence[int], crowded: bool = False) -> list[list[Pose]]:
+    """For each side, a place for each of its piles. `crowded` ones leave a fan no room to spare."""
+    if crowded:
+        return [_drawn_together(places) for places in places_for(setting, counts)]
     if len(counts) == 1:
         near, far = setting.places(2)
         return [[*near, *far][: counts[0]]]
@@ -71,6 +75,11 @@ def within(frame: Pose, pose: Pose) -> Pose:
 
 def centre_of(places: Sequence[Pose]) -> Points:
     return np.asarray(np.mean([_xy(place) for place in places], axis=0))
+
+
+def _drawn_together(places: Sequence[Pose]) -> list[Pose]:
+    centre = centre_of(places)
+    return [Pose.at(centre + (_xy(p) - centre) * _CROWDING, p.angle) for p in places]
 
 
 def _xy(place: Pose) -> tuple[float, float]:

@@ -22,7 +22,7 @@ class ScriptedGame:
     true. No part of the product is told them.
 
     The table stands dealt from `dealt_s` until `play_starts_s`, and is cleared from `gathers_s`.
-    Of piles that overlap, the later in `lying` is on top. The camera is black in `blackouts`.
+    Of piles that overlap, the one laid later is on top. The camera is black in `blackouts`.
     """
 
     setting: Setting
@@ -52,9 +52,10 @@ class ScriptedGame:
         return tuple((x, y) for x, y in (centres / self.setting.table.shape[1::-1]).tolist())
 
     def frame(self, t: float) -> Pixels:
+        lying = [each for each in self.lying if each.start_s <= t < each.end_s]
         picture = self._painter.paint(
             t,
-            [each.pile for each in self.lying if each.start_s <= t < each.end_s],
+            [each.pile for each in sorted(lying, key=lambda each: each.start_s)],
             [each for each in self.carried if each.start_s <= t < each.end_s],
             [*self.arms, *self.reaches],
             self.shades,

@@ -13,7 +13,7 @@ from companion.game.lineup import LineUp
 from companion.game.rulings import Decision
 from companion.simulation.art.paint import Rng
 from companion.simulation.games.conditions import CALM
-from companion.simulation.games.director import Director, Pile
+from companion.simulation.games.director import Director, Manner, Pile
 from companion.simulation.games.endings import DEMO_PLAYERS, shout_then_take
 from companion.simulation.games.players import Player, seat_players
 from companion.simulation.games.script import ScriptedGame
@@ -27,7 +27,7 @@ _QUICK_PACE = 0.8
 
 class _ShortGame:
     def __init__(self, line_up: LineUp, setting: Setting, rng: Rng) -> None:
-        self.director = director = Director(setting, line_up, rng, CALM, untidy=False)
+        self.director = director = Director(setting, line_up, rng, CALM, Manner.TIDY)
         self.sides = seat_players(director, ())
         ranks = [list(Rank)[n] for n in rng.permutation(len(Rank))]
         self._middle = four_of(ranks.pop(), rng)

@@ -18,7 +18,7 @@ from companion.game.lineup import PILES_DEALT, LineUp
 from companion.game.rulings import Decision
 from companion.simulation.art.paint import Rng, pick
 from companion.simulation.games.conditions import CALM, Conditions
-from companion.simulation.games.director import Director, Pile
+from companion.simulation.games.director import Director, Manner, Pile
 from companion.simulation.games.players import Player, play_on, seat_players
 from companion.simulation.games.script import ScriptedGame
 from companion.simulation.scenes.tables import Setting
@@ -228,8 +228,9 @@ def whole_game(
     setting: Setting | None = None,
     conditions: Conditions = CALM,
     hands: Sequence[Path] = (),
+    manner: Manner = Manner.UNTIDY,
 ) -> ScriptedGame:
     setting = setting or Setting.house(np.random.default_rng(seed))
     shuffles = (np.random.default_rng([seed, number]) for number in count())
-    directors = (Director(setting, line_up, rng, conditions, untidy=True) for rng in shuffles)
+    directors = (Director(setting, line_up, rng, conditions, manner) for rng in shuffles)
     return next(game for director in directors if (game := _Game(director, hands).play()))

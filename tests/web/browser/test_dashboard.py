@@ -5,8 +5,9 @@ from playwright.sync_api import expect
 
 from companion.game.calls import Call
 from companion.live.tracked_frames import TrackedFrame
-from companion.simulation.games.endings import Ending, demo_games, endgame
+from companion.simulation.games.endings import Ending, endgame
 from companion.simulation.games.filming import write_video
+from companion.simulation.games.short_games import demo_games
 from tests.game.tables import finished, view
 from tests.live.program import running
 from tests.live.shouts import write_shout
