@@ -78,7 +78,9 @@ class Director:
         counts = [side.piles_needed for side in line_up.sides]
         places = places_for(setting, counts, manner is Manner.CROWDED)
         self.piles = [[Pile(place, []) for place in side] for side in places]
-        self.game = ScriptedGame(setting, line_up.players, line_up.teams, conditions, places=places)
+        self.game = ScriptedGame(
+            setting, line_up.players, line_up.teams, conditions, split=line_up.split, places=places
+        )
         self.untouchable: set[Card] = set()
         # Where in the script's list each pile, or each card of the middle, lies now.
         self._lying: dict[Pile | Card, int] = {}

@@ -7,6 +7,8 @@ from math import inf
 import numpy as np
 
 from companion.game.calls import Call
+from companion.game.lineup import LineUp
+from companion.game.seats import Seating
 from companion.simulation.art.paint import Pixels, project
 from companion.simulation.games.conditions import CALM, Conditions, Webcam
 from companion.simulation.games.motion import Arm, Carried, Lying, Reach, Shade
@@ -33,6 +35,7 @@ class ScriptedGame:
     dealt_s: float = 0.0
     play_starts_s: float = 0.0
     gathers_s: float = inf
+    split: tuple[int, ...] = ()
     places: list[list[Pose]] = field(default_factory=list)
     lying: list[Lying] = field(default_factory=list)
     carried: list[Carried] = field(default_factory=list)
@@ -46,10 +49,15 @@ class ScriptedGame:
     winner: str | None = None
 
     @property
-    def seats(self) -> tuple[tuple[float, float], ...]:
-        """The middle of each side's piles, as fractions of the picture."""
+    def line_up(self) -> LineUp:
+        return LineUp(self.players, self.teams, self.split)
+
+    @property
+    def seating(self) -> Seating:
+        """Each seat amid its side's piles, where the deal would have put it."""
         centres = project(self.setting.view, np.array([centre_of(side) for side in self.places]))
-        return tuple((x, y) for x, y in (centres / self.setting.table.shape[1::-1]).tolist())
+        spots = (centres / self.setting.table.shape[1::-1]).tolist()
+        return Seating(tuple((x, y) for x, y in spots), placed=True)
 
     def frame(self, t: float) -> Pixels:
         lying = [each for each in self.lying if each.start_s <= t < each.end_s]

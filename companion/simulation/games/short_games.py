@@ -29,7 +29,7 @@ class _ShortGame:
     def __init__(self, line_up: LineUp, setting: Setting, rng: Rng) -> None:
         self.director = director = Director(setting, line_up, rng, CALM, Manner.TIDY)
         self.sides = seat_players(director, ())
-        ranks = [list(Rank)[n] for n in rng.permutation(len(Rank))]
+        ranks = [list(Rank)[n] for n in rng.permutation(sum(map(len, director.piles)) + 1)]
         self._middle = four_of(ranks.pop(), rng)
         for pile in (pile for side in director.piles for pile in side):
             pile.cards = four_of(ranks.pop(), rng)

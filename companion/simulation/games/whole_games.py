@@ -108,10 +108,10 @@ class _Game:
         return game if game.calls[-1].at >= game.play_starts_s + LENGTHS_S[0] * share else None
 
     def _deal(self) -> None:
-        """A deck for fewer than twelve piles keeps one rank more than it has piles."""
+        """Six piles are dealt from the aces to sevens."""
         director, rng = self._director, self._rng
         piles = [pile for side in director.piles for pile in side]
-        ranks = [list(Rank)[n] for n in rng.permutation(len(Rank))[: len(piles) + 1]]
+        ranks = list(Rank)[: len(piles) + 1]
         deck = [Card(rank, suit) for rank in ranks for suit in Suit]
         deck = [deck[n] for n in rng.permutation(len(deck))]
         for pile in piles:

@@ -47,6 +47,6 @@ def finished_piles(game, side, at):
 
 def has_finished(game, call):
     """Whether the caller's side has all its piles down by 1.2 s into the call."""
-    side = game.players.index(call.player) // (2 if game.teams else 1)
+    side = game.line_up.side_of(call.player).index
     moments = np.arange(call.at, call.at + 1.2, 0.05)
     return any(len(finished_piles(game, side, at)) == len(game.places[side]) for at in moments)

@@ -5,6 +5,7 @@ from itertools import islice, pairwise
 import numpy as np
 import pytest
 
+from companion.game.lineup import LineUp
 from companion.simulation.games.director import Manner
 from companion.simulation.games.endings import Ending, endgame
 from companion.simulation.games.short_games import demo_games, match_games
@@ -12,6 +13,7 @@ from companion.simulation.games.whole_games import whole_game
 from companion.simulation.scenes.cameras import Viewpoint
 from tests.simulation.games.tables import (
     LINE_UPS,
+    NAMES,
     cards_in_play,
     carried,
     has_finished,
@@ -54,6 +56,18 @@ def test_a_whole_game_goes_by_the_rules_from_the_deal_to_a_true_call(seed, line_
     assert (game.calls[-1].player, game.honest[-1]) == (game.winner, True)
     assert 120 <= game.calls[-1].at - game.play_starts_s <= 310
     assert all(earlier.at < later.at for earlier, later in pairwise(game.calls))
+
+
+@pytest.mark.parametrize(
+    "line_up",
+    [LineUp(NAMES[:2], split=(7, 5)), LineUp(NAMES[:3], split=(3, 4, 5)), LineUp("A", split=(6,))],
+)
+def test_a_handicap_or_solo_game_is_dealt_as_it_is_split(line_up):
+    game = whole_game(line_up, 0, small_setting())
+    assert tuple(map(len, game.places)) == line_up.split
+    assert_one_deck(game, [game.dealt_s, game.calls[-1].at], 4 * sum(line_up.split) + 4)
+    assert all(map(game.setting.in_picture, lying(game, game.dealt_s)))
+    assert tuple(has_finished(game, call) for call in game.calls) == game.honest
 
 
 def test_a_seed_always_gives_the_same_pictures():
