@@ -1,6 +1,7 @@
 """Single frames to H.264 packets and back, with no container and no delay."""
 
 from fractions import Fraction
+from statistics import mean
 from typing import cast
 
 import av
@@ -10,8 +11,13 @@ from av.video.codeccontext import VideoCodecContext
 
 from companion.media.pictures import Picture
 
-# H.264's quantiser, where lower is finer. Small corner indices are still read at this.
-QUANTISER = 27
+# H.264's quantisers, finest first. Sensor noise can cost twenty times the bytes at the first, and
+# the last drops most of that noise while corner indices can still be read.
+QUANTISERS = (27, 30, 33)
+# The cost is judged over this many frames: about a second, longer than one sweep of an arm.
+JUDGED_FRAMES = 15
+# One step finer can treble the cost, so it is taken only from under this share of the budget.
+ROOM_TO_REFINE = 0.25
 # Decoding can begin this often, in frames. A key frame costs as much as many others.
 KEY_FRAME_EVERY = 100
 # 8K video, as for a video file.
@@ -19,9 +25,15 @@ MAX_SIDE_PX = 8192
 
 
 class FrameEncoder:
-    """Starts afresh with a key frame whenever the size changes."""
+    """Codes more coarsely while frames cost more than `budget_bytes` each.
 
-    def __init__(self) -> None:
+    x264's own rate control would take half as much time again.
+    """
+
+    def __init__(self, budget_bytes: int) -> None:
+        self._budget_bytes = budget_bytes
+        self._step = 0
+        self._costs: list[int] = []
         self._context: VideoCodecContext | None = None
 
     def encode(self, picture: Picture) -> tuple[bytes, bool]:
@@ -29,9 +41,20 @@ class FrameEncoder:
         frame = yuv_frame(picture)
         context = self._context
         if context is None or (context.width, context.height) != (frame.width, frame.height):
-            context = self._context = _encoder(frame.width, frame.height)
+            context = self._context = _encoder(frame.width, frame.height, QUANTISERS[self._step])
         [packet] = context.encode(frame)
+        if not packet.is_keyframe:
+            self._count(packet.size)
         return bytes(packet), packet.is_keyframe
+
+    def _count(self, cost_bytes: int) -> None:
+        self._costs.append(cost_bytes)
+        if len(self._costs) < JUDGED_FRAMES:
+            return
+        share, self._costs = mean(self._costs) / self._budget_bytes, []
+        step = self._step + (share > 1) - (share < ROOM_TO_REFINE)
+        if step != self._step and 0 <= step < len(QUANTISERS):
+            self._step, self._context = step, None
 
 
 class FrameDecoder:
@@ -66,10 +89,10 @@ def yuv_frame(picture: Picture) -> av.VideoFrame:
     return av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
 
 
-def _encoder(width: int, height: int) -> VideoCodecContext:
+def _encoder(width: int, height: int, quantiser: int) -> VideoCodecContext:
     context = av.CodecContext.create("libx264", "w")
     context.width, context.height, context.pix_fmt = width, height, "yuv420p"
     context.time_base = Fraction(1, 15)  # Required, but a fixed quantiser makes no use of it.
     context.gop_size, context.thread_count = KEY_FRAME_EVERY, 1
-    context.options = {"preset": "ultrafast", "tune": "zerolatency", "qp": str(QUANTISER)}
+    context.options = {"preset": "ultrafast", "tune": "zerolatency", "qp": str(quantiser)}
     return context

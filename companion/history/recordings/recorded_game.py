@@ -12,13 +12,17 @@ from companion.history.recordings.tapes import FileTape, MemoryTape
 from companion.media.frame_codec import FrameEncoder
 from companion.media.pictures import Picture
 
+# For each frame. Memory holds three minutes of busy play at this. A file has room for more.
+MEMORY_BUDGET_BYTES, FILE_BUDGET_BYTES = 20_000, 80_000
+
 
 class RecordedGame:
     def __init__(self, header: bytes, folder: Path | None, problems: Problems) -> None:
         self.memory = MemoryTape(header)
         self.dropped_frames = 0
         self._problems = problems
-        self._encoder, self._stillness = FrameEncoder(), Stillness()
+        self._encoder = FrameEncoder(FILE_BUDGET_BYTES if folder else MEMORY_BUDGET_BYTES)
+        self._stillness = Stillness()
         self._file: FileTape | None = None
         self._file_is_whole = False
         if folder is not None:
@@ -52,7 +56,7 @@ class RecordedGame:
         if keep:
             self.seal()
         self._close_file(keep)
-        self._encoder = FrameEncoder()  # The old one holds several frames.
+        del self._encoder  # It holds several frames.
 
     def as_one_file(self) -> Iterator[bytes]:
         """Sealed as it stands. From the disk if that has it all, since memory may not."""

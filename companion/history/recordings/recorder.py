@@ -1,6 +1,7 @@
 """Recording games on a thread of its own, so that no ruling ever waits for it."""
 
 import logging
+import math
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
@@ -21,6 +22,8 @@ from companion.media.pictures import Picture
 
 # For the game in hand and the one before, together. The referee must stay under 500 MB.
 MAX_MEMORY_BYTES = 64_000_000
+# Unless recording was asked for, every other frame of 30 a second is left out, to spare the CPU.
+MEMORY_FRAME_GAP_S = 0.045
 # A 1080p frame waits as 6 MB. This many ride out a third of a second's delay.
 MAX_WAITING_FRAMES = 5
 # Minutes of sound. Only a disk that has hung leaves this much waiting.
@@ -57,6 +60,7 @@ class Recorder:
         self._jobs: deque[_Job | None] = deque()
         self._changed = threading.Condition()
         self._dropped_frames = 0
+        self._frame_at = -math.inf
         # The thread's own.
         self._open: RecordedGame | None = None
         self._finished: RecordedGame | None = None
@@ -81,6 +85,9 @@ class Recorder:
 
     def frame(self, at: float, picture: Picture) -> None:
         """The picture is not copied, so nobody may draw on it afterwards."""
+        if self._folder is None and 0 <= at - self._frame_at < MEMORY_FRAME_GAP_S:
+            return
+        self._frame_at = at
         self._record(lambda game: game.add_frame(at, picture), frame_at=at)
 
     def sound(self, at: float, samples: NDArray[Any], rate: int, seat: str | None = None) -> None:

@@ -129,3 +129,12 @@ def test_a_folder_that_cannot_be_made_is_refused_at_the_start(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="cannot record to"):
         Recorder(tmp_path / "file")
+
+
+@pytest.mark.parametrize(("to_a_folder", "kept"), [(True, 30), (False, 15)])
+def test_every_frame_is_kept_when_recording_was_asked_for(tmp_path, to_a_folder, kept):
+    with Recorder(tmp_path if to_a_folder else None) as recorder:
+        recorder.begin(HEADER)
+        for number in range(30):
+            film(recorder, number / 30, grey(8 * number))
+        assert len(greys(recorder.recording())) == kept
