@@ -1,15 +1,16 @@
 """Each measurement of accuracy as a section of a report, for people and as JSON."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 from tqdm import tqdm
 
 from companion.game.piles import Verdict
+from companion.measuring import games
 from companion.measuring.composed import CONDITIONS, score_bad_piles, score_claims
-from companion.measuring.endgames import referee_endgames
 from companion.measuring.photos import LabelledPhoto, Score, read_photos
 from companion.simulation.art.library import Art
 from companion.vision.reading.recogniser import Recogniser
@@ -74,17 +75,57 @@ def on_bad_piles(recogniser: Recogniser, art: Art, count: int) -> Section:
     return Section({"bad_piles": tallies}, _table(heads, rows))
 
 
-def on_endgames(recogniser: Recogniser, art: Art) -> Section:
-    results = list(tqdm(referee_endgames(recogniser, art), "Endgames", leave=False, disable=None))
-    endings = {
-        ending.value: [result.right for result in same]
-        for ending, same in groupby(results, lambda result: result.ending)
-    }
+def on_endgames(
+    recogniser: Recogniser,
+    art: Art,
+    endgames: int = 300,
+    whole_games: int = 20,
+    first_seed: int = 0,
+) -> Section:
+    trials = chain(
+        (games.endgame_trial(art, first_seed + n) for n in range(endgames)),
+        (games.whole_game_trial(art, first_seed + n) for n in range(whole_games)),
+    )
+    progress = tqdm(trials, "Refereeing", endgames + whole_games, leave=False, disable=None)
+    results = [games.referee(trial, recogniser) for trial in progress]
+    kinds, views = defaultdict(list), defaultdict(list)
+    for result in results:
+        kinds[result.kind].append(result)
+        views[result.view].append(result)
+    overall = games.Tally.of(results)
+    by_kind, by_view = (
+        {name: games.Tally.of(same) for name, same in groups.items()} for groups in (kinds, views)
+    )
     rows = [
-        (name, *("right" if r else "WRONG" for r in rights)) for name, rights in endings.items()
+        (
+            name,
+            f"{t.false_calls_upheld}/{t.false_calls}",
+            f"{t.honest_calls_rejected}/{t.honest_calls}",
+            f"{t.right_winner_without_a_tap}/{t.shown}",
+            f"{t.wholly_right}/{t.games}",
+        )
+        for name, t in (*by_kind.items(), *by_view.items(), ("all", overall))
     ]
-    heads = (f"Composed endgames, {_decks(art)}", "two", "three", "four", "teams")
-    return Section({"endgames": endings}, _table(heads, rows))
+    title = f"Simulated games, {_decks(art)}"
+    heads = (title, "false upheld", "honest rejected", "winner, no tap", "wholly right")
+    wrong = [result for result in results if not result.right]
+    fields = {
+        "endgames": {
+            kind: [
+                result.right for result in sorted(same, key=lambda r: r.seed % len(games.LINE_UPS))
+            ]
+            for kind, same in kinds.items()
+            if kind != games.WHOLE_GAME
+        },
+        "simulated_games": asdict(overall)
+        | {
+            "first_seed": first_seed,
+            "kinds": {name: asdict(tally) for name, tally in by_kind.items()},
+            "views": {name: asdict(tally) for name, tally in by_view.items()},
+            "mistakes": [asdict(result) for result in wrong],
+        },
+    }
+    return Section(fields, "\n".join([_table(heads, rows), *map(str, wrong)]))
 
 
 def _decks(art: Art) -> str:

@@ -9,7 +9,7 @@ from companion.game.cards import Card
 from companion.game.piles import Verdict
 from companion.live.replay import replay
 from companion.measuring.composed import CONDITIONS, Fault, bad_table, score_bad_piles, score_claims
-from companion.measuring.endgames import LINE_UPS
+from companion.measuring.games import LINE_UPS
 from companion.simulation.art.decks import house_deck
 from companion.simulation.art.library import Art
 from companion.simulation.art.paint import resized

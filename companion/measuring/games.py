@@ -1,0 +1,167 @@
+"""Measures the whole referee: simulated games are filmed, and replayed as a recording would be."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import zip_longest
+
+import numpy as np
+
+from companion.game.lineup import LineUp
+from companion.game.rulings import Decision
+from companion.live.replay import replay
+from companion.simulation.art.library import Art
+from companion.simulation.games.conditions import Conditions
+from companion.simulation.games.director import Manner
+from companion.simulation.games.endings import DEMO_PLAYERS, Ending, endgame
+from companion.simulation.games.filming import compressed_frames
+from companion.simulation.games.script import ScriptedGame
+from companion.simulation.games.whole_games import whole_game
+from companion.simulation.scenes.cameras import Viewpoint
+from companion.simulation.scenes.tables import FULL_HD, Setting
+from companion.vision.reading.recogniser import Recogniser
+
+FPS = 10
+"""A cheap webcam in a dim room gives no more."""
+
+WHOLE_GAME = "whole game"
+
+_HD = (1280, 720)
+
+
+@dataclass(frozen=True)
+class View:
+    name: str
+    viewpoint: Viewpoint
+    size_wh: tuple[int, int]
+    manner: Manner = Manner.UNTIDY
+
+
+# Seeds take endings, line-ups and views in turn. Their counts share no factor, so all meet.
+LINE_UPS = (
+    LineUp(DEMO_PLAYERS[:2]),
+    LineUp(DEMO_PLAYERS[:3]),
+    LineUp(DEMO_PLAYERS),
+    LineUp(DEMO_PLAYERS, teams=True),
+)
+_ABOVE, _LAPTOP = (
+    View("above, 720p", Viewpoint.ABOVE, _HD),
+    View("laptop, 720p", Viewpoint.LAPTOP, _HD),
+)
+VIEWS = (
+    _ABOVE,
+    _LAPTOP,
+    View("60 degrees, 720p", Viewpoint.AT_60, _HD),
+    View("above, 1080p", Viewpoint.ABOVE, FULL_HD),
+    View("crowded, 720p", Viewpoint.ABOVE, _HD, Manner.CROWDED),
+    _LAPTOP,
+    View("70 degrees, 1080p", Viewpoint.AT_70, FULL_HD),
+)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A simulated game, whose seed settles everything about it."""
+
+    seed: int
+    kind: str
+    view: str
+    game: ScriptedGame
+
+
+@dataclass(frozen=True)
+class Result:
+    """What the script says of each call, beside what the referee said with no help."""
+
+    seed: int
+    kind: str
+    view: str
+    line_up: LineUp
+    honest: tuple[bool, ...]
+    expected: tuple[str, ...]
+    expected_winner: str | None
+    rulings: tuple[str, ...]
+    reasons: tuple[str, ...]
+    winner: str | None
+
+    @property
+    def right(self) -> bool:
+        return (self.rulings, self.winner) == (self.expected, self.expected_winner)
+
+    def __str__(self) -> str:
+        got = "; ".join(map(": ".join, zip(self.rulings, self.reasons, strict=True)))
+        return (
+            f"Seed {self.seed}, {self.kind}, {self.view}:"
+            f" expected {', '.join(self.expected) or 'no ruling'}; got {got or 'none'}"
+        )
+
+    def count(self, honest: bool, decision: Decision) -> int:
+        return list(zip_longest(self.honest, self.rulings)).count((honest, decision.value))
+
+
+@dataclass(frozen=True)
+class Tally:
+    """`shown` counts the games that were won with every pile shown to the camera at some time."""
+
+    games: int
+    false_calls: int
+    false_calls_upheld: int
+    honest_calls: int
+    honest_calls_rejected: int
+    shown: int
+    right_winner_without_a_tap: int
+    wholly_right: int
+
+    @classmethod
+    def of(cls, results: Iterable[Result]) -> "Tally":
+        results = list(results)
+        shown = [result for result in results if result.expected_winner]
+        return cls(
+            games=len(results),
+            false_calls=sum(result.honest.count(False) for result in results),
+            false_calls_upheld=sum(result.count(False, Decision.UPHELD) for result in results),
+            honest_calls=sum(result.honest.count(True) for result in results),
+            honest_calls_rejected=sum(result.count(True, Decision.REJECTED) for result in results),
+            shown=len(shown),
+            right_winner_without_a_tap=sum(each.winner == each.expected_winner for each in shown),
+            wholly_right=sum(result.right for result in results),
+        )
+
+
+def endgame_trial(art: Art, seed: int) -> Trial:
+    ending, line_up = list(Ending)[seed % len(Ending)], LINE_UPS[seed % len(LINE_UPS)]
+    view, setting, conditions = _filmed(art, seed, 0)
+    game = endgame(
+        ending, line_up.players, line_up.teams, seed, setting, conditions, (), view.manner
+    )
+    return Trial(seed, ending.value, view.name, game)
+
+
+def whole_game_trial(art: Art, seed: int) -> Trial:
+    view, setting, conditions = _filmed(art, seed, 1)
+    line_up = LINE_UPS[seed % len(LINE_UPS)]
+    game = whole_game(line_up, seed, setting, conditions, (), view.manner)
+    return Trial(seed, WHOLE_GAME, view.name, game)
+
+
+def referee(trial: Trial, recogniser: Recogniser) -> Result:
+    """The referee is given the frames, the names, the seats and the times of the calls."""
+    game = trial.game
+    frames = compressed_frames(game, FPS)
+    replayed = replay(frames, game.line_up, game.calls, recogniser)
+    return Result(
+        trial.seed,
+        trial.kind,
+        trial.view,
+        game.line_up,
+        game.honest,
+        game.rulings,
+        game.winner,
+        tuple(ruling.decision.value for ruling in replayed.rulings),
+        tuple(ruling.reason for ruling in replayed.rulings),
+        replayed.winner,
+    )
+
+
+def _filmed(art: Art, seed: int, series: int) -> tuple[View, Setting, Conditions]:
+    rng, view = np.random.default_rng([3, series, seed]), VIEWS[seed % len(VIEWS)]
+    return view, Setting.any(art, rng, view.size_wh, view.viewpoint), Conditions.harsh(rng)
