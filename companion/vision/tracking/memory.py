@@ -1,212 +1,344 @@
 """Remembers piles from frame to frame, so that a passing hand changes nothing."""
 
 import math
-import time
-from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from itertools import count
+from dataclasses import dataclass, replace
+from functools import reduce
 
-import cv2
 import numpy as np
 
-from companion.game.cards import Card
-from companion.game.piles import Pile, Verdict
+from companion.game.piles import PILE_SIZE, Doubt, Pile, Verdict
 from companion.game.table import Gap, TrackedPile
 from companion.vision.models.detections import Vector
+from companion.vision.models.windows import mapped
 from companion.vision.reading.piles import FoundPile
+from companion.vision.tracking.cells import Cells, Grid, count, grown, joined_to, share
 from companion.vision.tracking.tabletop import Ground
-from companion.vision.tracking.thumbnail import Cells, Grid, Snapshot, Thumbnail, grown
+from companion.vision.tracking.tally import Tally, cards_of, new_id, says_the_same
+from companion.vision.tracking.thumbnail import Difference, Thumbnail
 
-# A pile is still the one that was read while no more than this share of its pixels has changed.
-# One card swapped must count; a face-down pile is face down with a thumb on it.
-_SAME_FACES = 0.0006
-_SAME_BACK = 0.2
+# A pile shows while no more than this share of it has changed: a thumb may lie on it.
+_THUMB = 0.3
+# One cell can change by chance. This many are a change in the pile.
+_CHANGED_CELLS = 2
 # Outlines are this far out, in card lengths, and cards cast a shadow.
 _MARGIN = 0.14
 # Two outlines are at one place if this share of the smaller lies in the other.
 _SAME_PLACE = 0.45
 # A place is bare when this share of it is.
 _BARE = 0.8
-# A pile that cannot be found again, with no arm near it, is forgotten after this long.
-_FORGET_S = 2.0
+# An index that is this near where it was, in index heights, has not moved.
+_UNMOVED = 0.5
+# A pile that this many looks in a row cannot find, with no arm on it, is not there.
+_MISSES = 3
+# A pile that left its place is known again for this long: time to show it and put it back.
+_KNOWN_AGAIN_S = 8.0
+# Found again within this time, it was slid and never left the table.
+_SLIDE_S = 0.7
+# One card does not tell a pile from the card alone, beyond this many card lengths.
+_NUDGE = 1.2
 # Something with arm along this share of its edge may be part of the arm.
-_ARM_AROUND = 0.06
-_MAX_GAPS = 24
-# Counted on from the clock's milliseconds, so that no restart reuses an id.
-_IDS = count(time.time_ns() // 1_000_000)
+_ARM_AROUND = 0.1
+_MAX_GONE = 24
+
+
+@dataclass(eq=False)
+class Place:
+    """The cells of a pile's outline, those with a margin, and those of its indices."""
+
+    cells: Cells
+    around: Cells
+    indices: Cells
+
+    @classmethod
+    def of(cls, found: FoundPile, grid: Grid) -> "Place":
+        cells, indices = grid.under(found.pile.outline), grid.nowhere()
+        indices[grid.at([seen.index_at for seen in found.pile.cards])] = True
+        margin = max(1, round(_MARGIN * found.card_length_px / grid.cell_wh[0]))
+        return cls(cells, grown(cells, margin), grown(indices) & cells)
+
+    def overlap(self, other: "Place") -> float:
+        return max(share(self.cells, other.cells), share(other.cells, self.cells))
 
 
 @dataclass(eq=False)
 class PileTrack:
+    """`matching`: it looks as when it was read. `touched`: it has not done so all the time since.
+
+    `stirred`: some part of it has changed since, if only under a thumb.
+    """
+
     id: int
-    found: FoundPile
-    cells: Cells
-    around: Cells
-    snapshot: Snapshot | None
+    tally: Tally
+    place: Place
     since: float
+    found_at: float
     read_at: float
-    looks: int = 1
-    seen: bool = True
-    not_up_at: float | None = None
-    lost_at: float | None = None
-    votes: Counter[Card] = field(default_factory=Counter)
-    agreeing: int = 1
+    not_up_at: float | None
+    matching: bool = True
+    touched: bool = False
+    stirred: bool = False
+    misses: int = 0
+    gone_at: float = math.inf
+
+    @property
+    def found(self) -> FoundPile:
+        return self.tally.found
 
     @property
     def pile(self) -> Pile:
         return self.found.pile
 
+    @property
+    def seen(self) -> bool:
+        """A card can be swapped for its like under a hand, so faces must be read again first."""
+        return self.matching and not (self.touched and not self.pile.face_down)
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether it may hold a card that could not be read."""
+        return self.pile.doubt is Doubt.UNREAD or 1 < len(self.pile.cards) < PILE_SIZE
+
+    @property
+    def times_read(self) -> int:
+        return self.tally.count + self.misses
+
+    def tracked(self) -> TrackedPile:
+        confirmed, looks = self.tally.confirmed, self.tally.agreeing
+        return TrackedPile(
+            self.id, self.pile, self.seen, self.since, self.not_up_at, confirmed, looks
+        )
+
 
 class Memory:
     def __init__(self, grid: Grid) -> None:
         self.tracks: list[PileTrack] = []
-        self._grid = grid
-        self._gaps: list[tuple[Gap, Cells]] = []
+        self._gone: list[PileTrack] = []
+        self._as_read = Thumbnail.unlike_any(grid)
+        self._changed = grid.nowhere()
         self._not_up_at = np.full(grid.shape, -np.inf)
 
-    def cells_of(self, tracks: Iterable[PileTrack]) -> Cells:
-        cells = np.zeros(self._grid.shape, bool)
-        for track in tracks:
-            cells |= track.around
-        return cells
+    def around(self, tracks: Iterable[PileTrack]) -> Cells:
+        return reduce(np.logical_or, (t.place.around for t in tracks), np.zeros_like(self._changed))
 
-    def recognise(self, thumbnail: Thumbnail | None) -> None:
-        """Mark as seen the piles that look just as they did when they were read."""
+    def cells(self, tracks: Iterable[PileTrack]) -> Cells:
+        return reduce(np.logical_or, (t.place.cells for t in tracks), np.zeros_like(self._changed))
+
+    def with_neighbours(self, cells: Cells) -> Cells:
+        """These cells, and every face-up pile that touches them or touches another that does."""
+        face_up = [track for track in self.tracks if track.pile.cards]
+        cluster = joined_to(cells, self.around(face_up) | grown(cells))
+        return cells | (self.cells(face_up) & cluster)
+
+    def compare(self, thumbnail: Thumbnail, noise: Vector) -> None:
+        self._changed = Difference(thumbnail, self._as_read).changed(noise)
+
+    @property
+    def showing(self) -> Cells:
+        """The cells of piles that look as they did when they were read."""
+        return self.around(self.tracks) & ~self._changed
+
+    def recognise(self, covered: Cells) -> None:
+        """Note which piles look as they did."""
         for track in self.tracks:
-            limit = _SAME_BACK if track.pile.face_down else _SAME_FACES
-            snapshot = track.snapshot
-            track.seen = bool(thumbnail and snapshot and snapshot.changed(thumbnail) <= limit)
+            changed = self._changed & track.place.cells
+            stirred = count(changed) >= _CHANGED_CELLS
+            track.matching = not stirred or (
+                share(changed, track.place.cells) <= _THUMB
+                and (track.pile.face_down or _only_a_thumb(changed, track.place, covered))
+            )
+            track.stirred |= stirred
+            track.touched |= not track.matching
 
-    def learn(self, found: FoundPile, thumbnail: Thumbnail, arms: Cells, at: float) -> None:
-        """Take in a pile that this frame shows, unless the arms near it explain what was read."""
-        cells = self._grid.under(found.pile.outline)
-        if not cells.any():
+    def lose_sight(self) -> None:
+        for track in self.tracks:
+            track.matching, track.touched, track.stirred = False, True, True
+
+    def learn(
+        self, found: FoundPile, place: Place, thumbnail: Thumbnail, arms: Cells, at: float
+    ) -> None:
+        """Take in a pile that this frame shows, unless the arms on it explain what was read."""
+        near = [track for track in self.tracks if (track.place.around & place.cells).any()]
+        if not place.cells.any() or self._looked_again(found, place, near, at):
             return
-        around = self._grid.under(found.pile.outline, _MARGIN * found.card_length_px)
-        here = [t for t in self.tracks if t.read_at < at and _overlap(t.cells, cells) > _SAME_PLACE]
-        old = max(here, key=lambda track: int((track.cells & cells).sum()), default=None)
-        if old and _shows_less(found.pile, old.pile) and (grown(old.around, 1) & arms).any():
-            return
-        if old and old.seen and _shows_less(found.pile, old.pile):
-            old.votes.update(_cards(found.pile))
-            old.read_at, old.looks = at, old.looks + 1
+        here = [t for t in near if t.read_at < at and t.place.overlap(place) > _SAME_PLACE]
+        old = max(here, key=lambda track: _likeness(track, found, place), default=None)
+        if old and _is_part_of(found.pile, old.pile) and (old.place.around & arms).any():
+            old.read_at = at
             return
         # A patterned sleeve can pass for a card's back, but it does not lie on the table alone.
         new_back = found.pile.face_down and not (old and old.pile.face_down)
-        if new_back and _arm_around(cells, around, arms):
+        if new_back and share(arms, grown(place.around) & ~place.around) > _ARM_AROUND:
             return
-        track = PileTrack(next(_IDS), found, cells, around, Snapshot(thumbnail, cells), at, at)
-        if not found.pile.face_down:
-            # Nearly all of its place must have been clear, for the pile cannot have been there.
-            cleared_at = float(np.quantile(self._not_up_at[cells], 1 - _BARE, method="lower"))
-            track.not_up_at = cleared_at if math.isfinite(cleared_at) else None
-        track.votes.update(_cards(found.pile))
-        if old and old.seen:
-            track.votes.update(old.votes)
-            track.agreeing += old.agreeing * (old.pile.verdict is found.pile.verdict)
-        if old:
-            track.id, track.looks = old.id, old.looks + 1 if old.seen else 1
-            if (old.pile.verdict, _cards(old.pile)) == (found.pile.verdict, _cards(found.pile)):
-                track.since, track.not_up_at = old.since, old.not_up_at
+        track = self._track(found, place, self._same_pile(found, old, at), near, at)
+        self._gone = [other for other in self._gone if other.id != track.id]
         self.tracks = [
-            other
-            for other in self.tracks
-            if not (other is old or _replaces(track, other, same_place=other in here))
+            t for t in self.tracks if not _replaces(track, t, near=t in near, here=t in here)
         ]
         self.tracks.append(track)
-        self._gaps = [gap for gap in self._gaps if _overlap(gap[1], cells) < _SAME_PLACE]
+        self._as_read.take(thumbnail, place.around)
+        self._changed &= ~place.around
 
-    def miss(self, track: PileTrack, at: float) -> None:
-        """A reading of a track's place did not find it."""
+    def miss(self, track: PileTrack, covered: Cells, at: float) -> None:
+        """A look at a track's place did not find it."""
         track.read_at = at
-        if not track.seen and track.lost_at is None:
-            track.lost_at = at
+        if not track.stirred:
+            track.tally.miss()
+        elif not (track.place.cells & covered).any():
+            track.misses += 2 if self._mostly_changed(track) else 1
+        if track.tally.outvoted or track.misses >= _MISSES:
+            self._remove(track, at)
 
-    def clear(self, ground: Ground, blanks: Cells, at: float) -> None:
-        """Forget the piles whose place is bare, and note where no pile is face up.
+    def clear(self, ground: Ground, at: float) -> None:
+        """Let go of the piles whose place is bare, and note where no pile is face up."""
+        for track in [track for track in self.tracks if not track.matching]:
+            changed = track.place.cells & self._changed
+            if self._mostly_changed(track) and share(ground.bare, changed) >= _BARE:
+                self._remove(track, at)
+        face_down = self.around(t for t in self.tracks if t.seen and t.pile.face_down)
+        face_up = self.around(t for t in self.tracks if not t.pile.face_down)
+        self._not_up_at[(ground.bare | (face_down & ~self._changed)) & ~face_up] = at
 
-        `blanks` are things in plain sight on which no card could be read.
-        """
-        kept = []
+    def unvouch(self, place: Place) -> None:
+        """The pile at this place lay there before it was first read, for who knows how long."""
+        self._not_up_at[place.around] = -np.inf
         for track in self.tracks:
-            if track.seen or (grown(track.around, 1) & ground.foreign).any():
-                track.lost_at = None
-            if not track.seen and ground.bare[track.cells].mean() >= _BARE:
-                self._gaps.append(
-                    (Gap(track.pile.centre, at, not track.pile.face_down), track.cells)
-                )
-            elif track.lost_at is None or at - track.lost_at < _FORGET_S:
-                kept.append(track)
-        self.tracks, self._gaps = kept, self._gaps[-_MAX_GAPS:]
-        face_down = self.cells_of(t for t in kept if t.seen and not t.pile.cards)
-        self._not_up_at[ground.bare | face_down | blanks] = at
+            if track.place is place:
+                track.not_up_at = None
 
-    def shift(self, movement: Vector) -> None:
-        """Follow a bumped camera. Each pile must then be read again."""
-        to_cells = np.diag([*1 / self._grid.cell_wh, 1])
-        in_cells = (to_cells @ movement @ np.linalg.inv(to_cells))[:2]
-        self._not_up_at = cv2.warpAffine(
-            self._not_up_at,
-            in_cells,
-            self._grid.shape[::-1],
-            flags=cv2.INTER_NEAREST,
-            borderValue=(-np.inf,),
-        )
-        self._gaps = []
+    def shift(self, movement: Vector, grid: Grid) -> None:
+        """Follow a camera that has moved. Each pile must then be read again."""
+        self._not_up_at[:] = -np.inf
+        self._gone, self._changed = [], ~grid.nowhere()
+        self._as_read = Thumbnail.unlike_any(grid)
         for track in self.tracks:
-            points = np.array([track.pile.centre, *track.pile.outline])
-            centre, *outline = map(tuple, (points @ movement[:2, :2].T + movement[:2, 2]).tolist())
-            pile = replace(track.pile, centre=centre, outline=tuple(outline))
-            track.found = replace(track.found, pile=pile, corners=[])
-            track.cells = self._grid.under(outline)
-            track.around = self._grid.under(outline, _MARGIN * track.found.card_length_px)
-            track.snapshot, track.seen = None, False
-        self.tracks = [track for track in self.tracks if track.cells.any()]
+            track.tally.move_to(_moved(track.found, movement))
+            track.place = Place.of(track.found, grid)
+        self.tracks = [track for track in self.tracks if track.place.cells.any()]
+        self.lose_sight()
 
     def piles(self) -> tuple[TrackedPile, ...]:
-        ordered = sorted(self.tracks, key=lambda track: track.id)
-        return tuple(
-            TrackedPile(t.id, t.pile, t.seen, t.since, t.not_up_at, _confirmed(t), t.agreeing)
-            for t in ordered
-        )
+        return tuple(track.tracked() for track in sorted(self.tracks, key=lambda t: t.id))
 
     def gaps(self, ground: Ground) -> tuple[Gap, ...]:
-        return tuple(gap for gap, cells in self._gaps if ground.bare[cells].mean() >= _BARE)
+        gaps: list[PileTrack] = []
+        for track in reversed(self._gone):
+            bare = share(ground.bare, track.place.cells) >= _BARE
+            if bare and all(track.place.overlap(gap.place) < _SAME_PLACE for gap in gaps):
+                gaps.append(track)
+        return tuple(Gap(gap.pile.centre, gap.gone_at, not gap.pile.face_down) for gap in gaps)
+
+    def _looked_again(
+        self, found: FoundPile, place: Place, near: list[PileTrack], at: float
+    ) -> bool:
+        """Count the reading as one more look at piles that have not stirred, if that is all it is.
+
+        Looks differ on where piles that touch end. Only four of a kind is reason to regroup them.
+        """
+        cards = cards_of(found.pile)
+        owners = [t for t in near if not t.stirred and _shares(t, found, place)]
+        held = [cards_of(track.pile) for track in owners]
+        regroups = found.pile.verdict is Verdict.FOUR_OF_A_KIND and cards not in held
+        if not owners or regroups or not cards <= frozenset().union(*held):
+            return False
+        for track in owners:
+            before = track.pile
+            if track.found_at < at:
+                track.tally.add(found, whole=len(owners) == 1 and track.read_at < at)
+            track.read_at = at
+            if not says_the_same(before, track.pile):
+                track.since = at
+        return True
+
+    def _same_pile(self, found: FoundPile, old: PileTrack | None, at: float) -> PileTrack | None:
+        """The pile that this one was before, where its cards or its place tell."""
+        cards = cards_of(found.pile)
+        if old and cards & cards_of(old.pile):
+            return old
+        gone = [track for track in self._gone if at - track.gone_at < _KNOWN_AGAIN_S]
+        for track in (*(t for t in self.tracks if not t.seen), *reversed(gone)):
+            shared = len(cards & cards_of(track.pile))
+            near = math.dist(track.pile.centre, found.pile.centre) < _NUDGE * found.card_length_px
+            if shared > 1 or (shared and near and track in gone):
+                return track
+        return old
+
+    def _track(
+        self,
+        found: FoundPile,
+        place: Place,
+        old: PileTrack | None,
+        near: list[PileTrack],
+        at: float,
+    ) -> PileTrack:
+        # Nearly all of its place must have been clear, for the pile cannot have been there.
+        clear_at = float(np.quantile(self._not_up_at[place.cells], 1 - _BARE, method="lower"))
+        not_up_at = clear_at if math.isfinite(clear_at) and not found.pile.face_down else None
+        earlier = [track for track in (*near, old) if track and track.found_at < at]
+        stayed = old if old and at - old.gone_at < _SLIDE_S else None
+        cards = {card for track in earlier for card in cards_of(track.pile)}
+        tally = Tally(found, cards, stayed.tally if stayed in earlier and stayed else None)
+        track = PileTrack(old.id if old else new_id(), tally, place, at, at, at, not_up_at)
+        if stayed and says_the_same(stayed.pile, found.pile):
+            track.since = stayed.since
+        if stayed and cards_of(stayed.pile) & cards_of(found.pile):
+            track.not_up_at = stayed.not_up_at
+        return track
+
+    def _mostly_changed(self, track: PileTrack) -> bool:
+        return share(self._changed, track.place.cells) > 1 - _SAME_PLACE
+
+    def _remove(self, track: PileTrack, at: float) -> None:
+        self.tracks.remove(track)
+        track.gone_at = at
+        self._gone = [*self._gone, track][-_MAX_GONE:]
 
 
-def _confirmed(track: PileTrack) -> frozenset[Card]:
-    return frozenset(card for card in _cards(track.pile) if track.votes[card] > 1)
+def _only_a_thumb(changed: Cells, place: Place, covered: Cells) -> bool:
+    telling = changed & (place.indices | ~grown(covered))
+    return count(telling) < _CHANGED_CELLS
 
 
-def _overlap(one: Cells, other: Cells) -> float:
-    both, *each = (np.count_nonzero(cells) for cells in (one & other, one, other))
-    return float(both / min(each))
+def _likeness(track: PileTrack, found: FoundPile, place: Place) -> tuple[int, int]:
+    shared = cards_of(track.pile) & cards_of(found.pile)
+    return len(shared), count(track.place.cells & place.cells)
 
 
-def _arm_around(cells: Cells, around: Cells, arms: Cells) -> bool:
-    ring = arms[grown(around, 1) & ~cells]
-    return bool(ring.sum() > _ARM_AROUND * ring.size)
+def _shares(track: PileTrack, found: FoundPile, place: Place) -> bool:
+    if found.pile.cards or track.pile.cards:
+        return bool(cards_of(track.pile) & cards_of(found.pile))
+    same_kind = track.pile.face_down == found.pile.face_down
+    return same_kind and track.place.overlap(place) > _SAME_PLACE
 
 
-def _cards(pile: Pile) -> set[Card]:
-    return {seen.card for seen in pile.cards}
-
-
-def _shows_less(new: Pile, old: Pile) -> bool:
+def _is_part_of(new: Pile, old: Pile) -> bool:
     """Whether the new reading is only what a hand on the old pile would leave of it."""
-    if new.face_down or old.face_down:
-        return False
-    return _cards(new) < _cards(old) or _only_doubts(new, old)
+    was = {seen.card: seen.index_at for seen in old.cards}
+    unmoved = [
+        seen.card in was
+        and math.dist(was[seen.card], seen.index_at) < _UNMOVED * seen.index_height_px
+        for seen in new.cards
+    ]
+    less = len(new.cards) < len(old.cards) or (new.doubt is not None and old.doubt is None)
+    return less and bool(unmoved) and all(unmoved)
 
 
-def _only_doubts(new: Pile, old: Pile) -> bool:
-    """Whether the new reading has the same cards, and merely cannot give the old one's verdict."""
-    doubtful = new.verdict is Verdict.UNCLEAR and old.verdict is not Verdict.UNCLEAR
-    return doubtful and bool(new.cards) and _cards(new) == _cards(old)
+def _replaces(new: PileTrack, other: PileTrack, *, near: bool, here: bool) -> bool:
+    """A pile displaces what was remembered at its place, and wherever its cards were.
+
+    A pile in plain sight elsewhere stays: one of the two is misread, or the deck has a double.
+    """
+    moved = bool(cards_of(new.pile) & cards_of(other.pile))
+    return new.id == other.id or (moved and near) or ((moved or here) and not other.seen)
 
 
-def _replaces(new: PileTrack, other: PileTrack, *, same_place: bool) -> bool:
-    """A pile displaces what was remembered at its place, and wherever its cards were."""
-    moved = bool(_cards(new.pile) & _cards(other.pile))
-    return (same_place and (moved or not other.seen)) or (moved and not other.seen)
+def _moved(found: FoundPile, movement: Vector) -> FoundPile:
+    def point(old: tuple[float, float]) -> tuple[float, float]:
+        x, y = mapped(movement, old).tolist()
+        return x, y
+
+    pile = found.pile
+    cards = tuple(replace(seen, index_at=point(seen.index_at)) for seen in pile.cards)
+    outline = tuple(map(point, pile.outline))
+    pile = replace(pile, centre=point(pile.centre), outline=outline, cards=cards)
+    return replace(found, pile=pile, corners=[])

@@ -1,131 +1,110 @@
-"""Tells bare table from whatever is in the way.
+"""Tells bare table, in light or shade, from the arms over it and the things on it.
 
 A pile is missing only where bare table is seen, so every doubt here falls on the side of "covered".
 """
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from companion.vision.models.detections import Vector
-from companion.vision.tracking.thumbnail import (
+from companion.vision.tracking.cells import (
     Cells,
-    Thumbnail,
-    blobs,
-    furthest_channel,
     grown,
+    joined_to,
+    rim,
+    share,
+    without_cracks,
     without_specks,
 )
+from companion.vision.tracking.thumbnail import Difference, Thumbnail
 
-# A cell matches what was seen there before within this many grey levels.
-_MATCH_LEVELS = 11.0
-# A cell is like the rest of the table within this many deviations of its log brightness, two log
-# colour ratios and log roughness. The floors allow for a table that is perfectly plain.
+# Brightness is in logarithms. A cell within this of the table's is lit as before, bar flicker,
+_SAME_LIGHT = 0.12
+# and no shadow takes more than this, which is three fifths of the light.
+_DEEPEST_SHADE = 0.9
+# Shade is table if it leads, without a sharp edge, to this many lit cells: more than an arm hides.
+_LIT_CELLS = 150
+# A cell is like the rest of the table within this many deviations of its brightness, two tints and
+# log roughness. The floors allow for a table that is perfectly plain.
 _PLAIN_DEVIATIONS = 3.2
-_PLAIN_FLOORS = np.array([0.035, 0.012, 0.016, 0.12])
-# An edge is where a cell stands out from its neighbours' mean by this many grey levels, and by
-# this many times the table's own grain. A smooth patch is table if this many of its cells are.
-_EDGE_LEVELS = 3.0
-_EDGE_PER_GRAIN = 3.5
-_JOINED_CELLS = 12
-# No arm keeps still this long, so what does is a mug, a mat or the floor.
-_FURNITURE_S = 20.0
-# Slow enough that a creeping hand is not learnt, and fast enough to follow daylight.
-_LEARNING_RATE = 0.05
-# An exposure change beyond this is a new scene.
-_GAIN_LIMITS = (0.6, 1.7)
+_PLAIN_FLOORS = np.array([0.035, 0.014, 0.018, 0.16])
+# What it shades into without an edge may stray this far in tint, as a mottled cloth does.
+_NEARLY_DEVIATIONS = 5.0
+# Where this share of the arms looks like the table, nothing that an arm leads into is trusted.
+_ARMS_BLEND_IN = 0.3
+# Added to roughness before its logarithm: less than this is as good as none.
+_SMOOTH = 0.004
+# Slow enough that a creeping hand is not learnt, and fast enough to follow daylight. Per frame.
+_LEARNING_RATE = 0.02
 
 
 @dataclass(frozen=True)
 class Ground:
-    """`foreign` cells differ from table that was seen there. Cells that are neither are unknown."""
+    """`covered` cells lead to the picture's edge, as an arm does. `loose` things lie alone.
+
+    `strange` cells are neither table nor a known pile. They hold both of those, and the specks.
+    """
 
     bare: Cells
-    foreign: Cells
+    strange: Cells
+    covered: Cells
+    loose: Cells
 
 
 class Tabletop:
+    """The table as it looks with no pile on it, wherever it is `known`."""
+
     def __init__(self, thumbnail: Thumbnail, occupied: Cells) -> None:
-        self._expected, self._spread = _fit_plain_table(_features(thumbnail), ~occupied)
-        self._colours = thumbnail.colours.copy()
-        self._roughness = thumbnail.roughness.copy()
-        self._known = self._plain(thumbnail, occupied)
+        self.picture = thumbnail.copy()
+        self._usual, self._spread = _fit_plain_table(_features(thumbnail), ~occupied)
+        self.known = self._plain(thumbnail, occupied) & ~occupied
 
-    def gain(self, thumbnail: Thumbnail) -> Vector:
-        """What to multiply a frame's blue, green and red by, to light it as the table was."""
-        sample = self._known[::3, ::3]
-        if not sample.any():
-            return np.ones(3)
-        ratios = (self._colours[::3, ::3][sample] + 4) / (thumbnail.colours[::3, ::3][sample] + 4)
-        return np.asarray(np.median(ratios, axis=0).clip(*_GAIN_LIMITS))
+    def survey(self, change: Difference, noise: Vector, showing: Cells) -> Ground:
+        """`change` is from `picture`. The `showing` cells are of piles that look as when read."""
+        alike = self.known & ~change.changed(noise) & (np.abs(change.light) < _DEEPEST_SHADE)
+        lit = alike & (np.abs(change.light) < _SAME_LIGHT)
+        table = lit | (alike & joined_to(lit, alike | showing, _LIT_CELLS))
+        strange = ~(table | showing)
+        solid = without_specks(without_cracks(strange))
+        covered = joined_to(rim(solid.shape), solid)
+        return Ground(table & ~solid, strange, covered, solid & ~covered)
 
-    def changed_share(self, thumbnail: Thumbnail) -> float:
-        return float(self._differs(thumbnail).sum() / max(1, self._known.sum()))
+    def uncovered(self, thumbnail: Thumbnail, ground: Ground, doubtful: Cells) -> Cells:
+        """Table never seen before: it looks like the rest, and nothing else leads into it."""
+        unknown = ground.strange & ~self.known & ~doubtful
+        if not unknown.any():
+            return unknown
+        plain = self._plain(thumbnail, ~ground.strange)
+        other = grown(without_specks(ground.strange & ~(unknown & plain)), 2)
+        if share(plain, ground.covered & self.known) > _ARMS_BLEND_IN:
+            other |= joined_to(other, ground.strange)
+        return joined_to(grown(ground.bare, 3), unknown & plain & ~other)
 
-    def survey(
-        self,
-        thumbnail: Thumbnail,
-        occupied: Cells,
-        remembered: Cells,
-        unread: Cells,
-        still_for_s: Vector,
-    ) -> Ground:
-        """`occupied` cells hold a pile that is seen, and `remembered` ones a hidden one.
+    def learn(self, thumbnail: Thumbnail, cells: Cells) -> None:
+        """Take these cells for table from now on."""
+        if cells.any():
+            self.picture.take(thumbnail, cells)
+            self.known |= cells
 
-        `unread` cells have changed since the models last looked at them.
-        """
-        differs = self._differs(thumbnail) & ~occupied
-        foreign = without_specks(differs)
-        bare = self._known & ~differs & ~occupied
-        if (~self._known & ~occupied).any():
-            # Table that was never seen must look like the rest, with no arm leading into it.
-            near_an_arm = grown(foreign, 1)
-            # On a busy cloth a card looks like the rest too, so print must be read first.
-            unsure = grown(unread & thumbnail.printed & ~self._known & ~occupied, 1)
-            for place in blobs(remembered):
-                if (place & near_an_arm).any():
-                    unsure |= place
-            for patch in blobs(self._plain(thumbnail, occupied) & ~self._known & ~unsure):
-                if not (patch & near_an_arm).any():
-                    bare |= patch
-        furniture = (still_for_s > _FURNITURE_S) & ~occupied & ~remembered
-        new = (bare & ~self._known & (still_for_s > 0)) | (furniture & ~bare)
-        self._colours[new] = thumbnail.colours[new]
-        self._roughness[new] = thumbnail.roughness[new]
-        self._colours += (thumbnail.colours - self._colours) * (bare * _LEARNING_RATE)[..., None]
-        self._known |= new
-        return Ground(bare, foreign)
+    def follow_light(self, thumbnail: Thumbnail, bare: Cells) -> None:
+        colours = self.picture.colours
+        colours += (thumbnail.colours - colours) * (bare * np.float32(_LEARNING_RATE))
 
-    def _differs(self, thumbnail: Thumbnail) -> Cells:
-        recoloured = furthest_channel(thumbnail.colours, self._colours) > _MATCH_LEVELS
-        print_alone = thumbnail.rougher_than(self._roughness) & ~grown(recoloured, 1)
-        return self._known & (recoloured | grown(print_alone & self._known, 1))
-
-    def _plain(self, thumbnail: Thumbnail, occupied: Cells) -> Cells:
-        deviations = np.abs(_features(thumbnail) - self._expected) / self._spread
-        odd = (deviations > _PLAIN_DEVIATIONS).any(axis=0) & ~occupied
-        odd &= ~_shades_into(~odd & ~occupied, thumbnail)
+    def _plain(self, thumbnail: Thumbnail, passable: Cells) -> Cells:
+        """The cells like the rest of the table, and the shade that they lead into."""
+        deviations = np.abs(_features(thumbnail) - self._usual)
+        usual = deviations < _PLAIN_DEVIATIONS * self._spread
+        nearly = deviations[1:3] < _NEARLY_DEVIATIONS * self._spread[1:3]
+        alike = nearly.all(axis=0) & usual[3] & (deviations[0] < _DEEPEST_SHADE)
+        lit = usual.all(axis=0)
+        plain = lit | joined_to(lit, alike | passable, _LIT_CELLS) & alike
         # A palm the colour of the table still has edges, and they close around it.
-        closed = ~grown(~grown(odd, 1), 1)
-        return ~(without_specks(closed) | occupied)
-
-
-def _shades_into(plain: Cells, thumbnail: Thumbnail) -> Cells:
-    """Cells reached from plain table without crossing an edge: glare and soft shadow, not arms."""
-    bend = furthest_channel(thumbnail.colours, cv2.blur(thumbnail.colours, (3, 3)))
-    if not plain.any():
-        return plain
-    smooth = bend < max(_EDGE_LEVELS, _EDGE_PER_GRAIN * float(np.median(bend[plain])))
-    count, labels = cv2.connectedComponents((~grown(~smooth, 1)).view(np.uint8), connectivity=4)
-    joined = np.bincount(labels[plain], minlength=count) >= _JOINED_CELLS
-    joined[0] = False
-    return grown(joined[labels.astype(np.intp)], 2)
+        return ~without_specks(without_cracks(~plain & ~passable))
 
 
 def _features(thumbnail: Thumbnail) -> Vector:
-    blue, green, red = np.log(thumbnail.colours + 12).transpose(2, 0, 1)
-    return np.stack([green, red - green, blue - green, np.log(thumbnail.roughness + 1)])
+    return np.concatenate([thumbnail.colours, np.log(thumbnail.roughness + _SMOOTH)[None]])
 
 
 def _fit_plain_table(features: Vector, free: Cells) -> tuple[Vector, Vector]:

@@ -1,144 +1,141 @@
-"""A small copy of a frame, cut into cells: enough to tell what has changed, for almost nothing."""
+"""A small copy of a frame, in terms that light does not change, and how two of them differ.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+Light multiplies a picture. In logarithms it adds, and it adds nearly the same to neighbouring
+pixels and to all three colours. So a cell's fine detail and its tint stay as they were under a
+shadow, a flickering lamp or a new exposure, and change when something else lies there.
+"""
+
+from copy import deepcopy
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from companion.game.piles import Point
-from companion.vision.models.detections import Picture, Region, Vector
+from companion.vision.models.detections import Picture, Vector
 from companion.vision.models.windows import scaled
+from companion.vision.tracking.cells import Cells, Grid, grown
 
-Cells = NDArray[np.bool_]
-"""(rows, columns): yes or no for each cell."""
+CELL_PX = 4
 
-_CELLS_ALONG = 80
-_CELL_PX = 6
-# A pixel of the small copy has changed beyond this many grey levels, plus this share of the
-# contrast around it. Sensor noise and a trembling camera stay inside.
-_NOISE_LEVELS = 15
-_TREMBLE = 0.12
-# Print has this much fine detail, in grey levels, even in dim light.
-_PRINT_LEVELS = 2.5
-# A card can be the colour of the table, but its print has this many times the detail.
-_ROUGHER = 2.0
-
-
-@dataclass(frozen=True)
-class Grid:
-    """Converts between a frame's pixels and its cells."""
-
-    size_wh: tuple[int, int]
-
-    @cached_property
-    def shape(self) -> tuple[int, int]:
-        width, height = (max(1, round(_CELLS_ALONG * n / max(self.size_wh))) for n in self.size_wh)
-        return height, width
-
-    @cached_property
-    def cell_wh(self) -> Vector:
-        return np.asarray(np.divide(self.size_wh, self.shape[::-1]))
-
-    def under(self, outline: Sequence[Point], margin_px: float = 0) -> Cells:
-        """The cells inside a convex outline, or within a margin of it."""
-        mask = np.zeros(self.shape, np.uint8)
-        corners = np.rint((np.array(outline) / self.cell_wh - 0.5) * 16).astype(np.int32)
-        cv2.fillConvexPoly(mask, corners, (1,), shift=4)
-        return grown(mask > 0, round(margin_px / self.cell_wh[0]))
-
-    def region(self, cells: Cells) -> Region:
-        x, y, width, height = cv2.boundingRect(cells.view(np.uint8))
-        corners = np.array([(x, y), (x + width, y + height)]) * self.cell_wh
-        left, top, right, bottom = corners.round().astype(int).ravel().tolist()
-        return left, top, right, bottom
-
-    def points(self, cells: Cells, step: int) -> tuple[Point, ...]:
-        """The centres of every `step`th cell each way."""
-        centres = (np.argwhere(cells[::step, ::step])[:, ::-1] * step + 0.5) * self.cell_wh
-        return tuple((x, y) for x, y in centres.tolist())
+# Grey levels added before the logarithm, so that noise in black does not swamp everything.
+_BLACK = 10.0
+_LOGS = np.log(np.arange(256, dtype=np.float32) + _BLACK)
+# Detail is what a blur this wide removes. A hand's edge is sharper, and a shadow's is softer.
+_DETAIL_PX = 5
+# The noise is the difference that this share of the cells stay within. The rest may be covered.
+_QUIET_SHARE = 0.3
+# A cell has changed when it differs by this many times the noise,
+_NOISE_TIMES = 3.2
+# and by this much more, in logarithms: the detail of a shadow's edge, and a lamp's own tint,
+_LEAST_DETAIL = 0.012
+_LEAST_TINT = 0.04
+# and by this share of its detail, which a tremble of a third of a small pixel changes,
+_TREMBLE = 0.35
+# and by this share of its change in brightness, since shade is lit by another colour of light.
+_TINT_OF_SHADE = 0.18
+# From this grey level a colour may be clipped, which can shift its tint by this much.
+_BURNT_LEVEL = 240
+_TINT_OF_BURNT = 0.12
 
 
-def grown(cells: Cells, by: int) -> Cells:
-    return np.asarray(cv2.dilate(cells.view(np.uint8), np.ones((2 * by + 1,) * 2, np.uint8)) > 0)
+def shrunk(frame: Picture, grid: Grid) -> Picture:
+    rows, columns = grid.shape
+    return scaled(frame, (columns * CELL_PX, rows * CELL_PX))
 
 
-def without_specks(cells: Cells) -> Cells:
-    """Only what is at least three cells across."""
-    return grown(~grown(~cells, 1), 1)
+def detail_of(pixels: Picture) -> Vector:
+    logs = cv2.LUT(cv2.GaussianBlur(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), (3, 3), 0), _LOGS)
+    return np.asarray(cv2.subtract(logs, cv2.blur(logs, (_DETAIL_PX, _DETAIL_PX))))
 
 
-def blobs(cells: Cells) -> list[Cells]:
-    count, labels = cv2.connectedComponents(cells.view(np.uint8))
-    return [labels == label for label in range(1, count)]
-
-
+@dataclass(eq=False)
 class Thumbnail:
-    def __init__(self, pixels: Picture) -> None:
-        self.pixels = pixels
-        self.colours = _cell_means(pixels)
-        """(rows, columns, 3) float32: each cell's mean."""
+    """`colours` is (3, rows, columns): each cell's brightness, redness and blueness.
+
+    `detail` has CELL_PX pixels each way to a cell, and `roughness` is its mean size in each.
+    `burnt` cells are too bright for the camera, so their tint and contrast vary with the exposure.
+    """
+
+    colours: Vector
+    detail: Vector
+    roughness: Vector
+    burnt: Cells
 
     @classmethod
-    def of(cls, frame: Picture, grid: Grid) -> "Thumbnail":
-        rows, columns = grid.shape
-        return cls(scaled(frame, (columns * _CELL_PX, rows * _CELL_PX)))
+    def of(cls, pixels: Picture, detail: Vector) -> "Thumbnail":
+        blue, green, red = cv2.split(cv2.LUT(_cell_means(pixels), _LOGS))
+        burnt = grown(np.maximum(np.maximum(blue, green), red) > _LOGS[_BURNT_LEVEL])
+        colours = np.stack([green, red - green, blue - green])
+        return cls(colours, detail, _cell_means(np.abs(detail)), burnt)
 
-    def brightened(self, gain: Vector) -> "Thumbnail":
+    @classmethod
+    def unlike_any(cls, grid: Grid) -> "Thumbnail":
+        colours = np.full((3, *grid.shape), _LOGS[-1])
+        detail = np.zeros(np.multiply(grid.shape, CELL_PX), np.float32)
+        return cls(colours, detail, _cell_means(detail), grid.nowhere())
+
+    def grain(self) -> float:
+        """The detail of its quiet cells, in grey levels. Its noise is no more than this."""
+        return float(np.quantile(self.roughness * np.exp(self.colours[0]), _QUIET_SHARE))
+
+    def copy(self) -> "Thumbnail":
+        return deepcopy(self)
+
+    def lit_as(self, other: "Thumbnail") -> "Thumbnail":
         """Undoes a change in the camera's exposure or white balance."""
-        if np.abs(gain - 1).max() < 0.01:
-            return self
-        return Thumbnail(cv2.transform(self.pixels, np.diag(gain)))
+        casts = (self.colours - other.colours)[:, ::3, ::3].reshape(3, -1)
+        colours = self.colours - np.median(casts, axis=1)[:, None, None]
+        return replace(self, colours=colours)
+
+    def take(self, other: "Thumbnail", cells: Cells) -> None:
+        """Make these cells as they are in the other."""
+        np.copyto(self.colours, other.colours, where=cells)
+        np.copyto(self.roughness, other.roughness, where=cells)
+        np.copyto(self.burnt, other.burnt, where=cells)
+        cv2.copyTo(other.detail, pixels_of(cells), self.detail)
+
+
+class Difference:
+    """How a frame differs from an earlier picture, cell by cell."""
+
+    def __init__(self, now: Thumbnail, before: Thumbnail) -> None:
+        self.light, redder, bluer = now.colours - before.colours
+        self._tint = np.maximum(np.abs(redder), np.abs(bluer))
+        self._detail = _cell_means(cv2.absdiff(now.detail, before.detail))
+        self._burnt = now.burnt | before.burnt
+        self._roughness = np.minimum(now.roughness, before.roughness) * (1 + self._burnt)
+        # A sensor's noise is much the same in grey levels, and so is greater in dark logarithms.
+        self._darkness = np.exp(-np.minimum(now.colours[0], before.colours[0]))
 
     @cached_property
-    def grey(self) -> Picture:
-        return cv2.cvtColor(self.pixels, cv2.COLOR_BGR2GRAY)
+    def noise(self) -> Vector:
+        """That of detail and that of tint, in grey levels."""
+        both = np.stack([self._detail[::2, ::2], self._tint[::2, ::2]]) / self._darkness[::2, ::2]
+        rank = int(both[0].size * _QUIET_SHARE)
+        return np.asarray(np.partition(both.reshape(2, -1), rank)[:, rank])
 
-    @cached_property
-    def roughness(self) -> Vector:
-        """(rows, columns): how much fine detail each cell has, in grey levels."""
-        detail = cv2.absdiff(self.grey, cv2.blur(self.grey, (3, 3)))
-        return _cell_means(detail.astype(np.float32))
+    def redrawn(self, noise: Vector) -> Cells:
+        usual = _NOISE_TIMES * noise[0] * self._darkness + _TREMBLE * self._roughness
+        return np.asarray(self._detail > usual + _LEAST_DETAIL)
 
-    @cached_property
-    def printed(self) -> Cells:
-        """The cells with detail enough for a card, and those beside them."""
-        return grown(self.roughness > _PRINT_LEVELS, 1)
+    def tinted(self, noise: Vector) -> Cells:
+        usual = _NOISE_TIMES * noise[1] * self._darkness + _TREMBLE * self._roughness
+        usual += _TINT_OF_SHADE * np.abs(self.light) + _TINT_OF_BURNT * self._burnt
+        return np.asarray(self._tint > usual + _LEAST_TINT)
 
-    def rougher_than(self, roughness: Vector) -> Cells:
-        return np.asarray(self.roughness > _ROUGHER * roughness + _PRINT_LEVELS)
+    def changed(self, noise: Vector) -> Cells:
+        return self.redrawn(noise) | self.tinted(noise)
 
 
-class Snapshot:
-    """How some cells looked once, to tell whether they still do."""
-
-    def __init__(self, thumbnail: Thumbnail, cells: Cells) -> None:
-        x, y, width, height = cv2.boundingRect(cells.view(np.uint8))
-        self._window = np.s_[
-            y * _CELL_PX : (y + height) * _CELL_PX, x * _CELL_PX : (x + width) * _CELL_PX
-        ]
-        pixels = thumbnail.pixels[self._window]
-        contrast = cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-        slack = cv2.convertScaleAbs(contrast, alpha=_TREMBLE, beta=_NOISE_LEVELS)
-        self._low, self._high = cv2.subtract(pixels, slack), cv2.add(pixels, slack)
-        inside = cells[y : y + height, x : x + width]
-        self._inside = inside.repeat(_CELL_PX, axis=0).repeat(_CELL_PX, axis=1)
-        self._area = int(self._inside.sum())
-
-    def changed(self, thumbnail: Thumbnail) -> float:
-        """The share of its pixels that differ now."""
-        same = cv2.inRange(thumbnail.pixels[self._window], self._low, self._high)
-        return int(np.count_nonzero(self._inside & (same == 0))) / self._area
+def pixels_of(cells: Cells) -> Picture:
+    """The cells as a mask of the small copy's pixels."""
+    mask = cells.view(np.uint8)
+    return cv2.resize(mask, None, fx=CELL_PX, fy=CELL_PX, interpolation=cv2.INTER_NEAREST)
 
 
 def _cell_means(pixels: Picture) -> Vector:
-    size = pixels.shape[1] // _CELL_PX, pixels.shape[0] // _CELL_PX
-    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA).astype(np.float32)
-
-
-def furthest_channel(colours: Vector, others: Vector) -> Vector:
-    """(rows, columns): the largest difference among blue, green and red."""
-    blue, green, red = cv2.split(cv2.absdiff(colours, others))
-    return np.asarray(np.maximum(np.maximum(blue, green), red))
+    # Halving twice is the same as averaging four by four, and is far quicker.
+    for _ in range(2):
+        pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return np.asarray(pixels)

@@ -1,0 +1,127 @@
+"""Chooses where the models look, since they cannot read every frame whole."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from companion.vision.tracking.cells import Cells, Grid, blobs, count, grown, share, without_cracks
+from companion.vision.tracking.memory import PileTrack
+from companion.vision.tracking.tabletop import Ground
+
+# A cell is at rest after this long without moving: two frames of a webcam.
+_AT_REST_S = 0.06
+# A thing is read once this share of it is at rest: fingers may stir on it.
+_RESTING = 0.6
+# Print of fewer cells than this holds no index.
+_LEAST_PRINT_CELLS = 4
+# A pile gets this many looks in quick succession while they disagree or leave a card unread.
+_QUICK_LOOKS = 5
+# What a look did not explain gets another after this long.
+_AGAIN_S = 0.35
+# Whatever has waited longest gets a look this often, in case a change went unnoticed.
+_ROUND_S = 0.4
+
+
+@dataclass(frozen=True)
+class Want:
+    """Cells to read. They are `known` if they are a pile's, so that little round them is needed.
+
+    An `urgent` look could settle a call. `look` counts those that the cells have just had.
+    """
+
+    cells: Cells
+    urgent: bool
+    known: bool = False
+    look: int = 0
+    face_up: bool = True
+
+
+class Attention:
+    def __init__(self, grid: Grid, at: float) -> None:
+        self._moved_at = np.full(grid.shape, at - 2 * _AT_REST_S)
+        self._read_at = np.full(grid.shape, at)
+        self._strange = self._stirred = grid.nowhere()
+        self._strange_when_read = grid.nowhere()
+        self._round_at = at
+        self.unread = grid.nowhere()
+        """The cells that have changed since the models last saw them at rest."""
+
+    def notice(self, moving: Cells, strange: Cells, at: float) -> None:
+        self._moved_at[grown(moving)] = at
+        self._stirred = (self._stirred | moving) & strange
+        self._strange = strange
+        self.unread = self._stirred | (strange & ~self._strange_when_read)
+
+    def still_for(self, seconds: float, at: float) -> Cells:
+        return np.asarray(self._moved_at <= at - seconds)
+
+    def at_rest(self, cells: Cells, at: float) -> bool:
+        return share(self.still_for(_AT_REST_S, at), cells) >= _RESTING
+
+    def have_read(self, cells: Cells, at: float) -> None:
+        self._read_at[cells] = at
+        read = cells & self.still_for(_AT_REST_S, at)
+        np.copyto(self._strange_when_read, self._strange, where=read)
+        self._stirred, self.unread = self._stirred & ~read, self.unread & ~read
+
+    def wants(
+        self, tracks: Sequence[PileTrack], ground: Ground, faces: Cells, things: Cells, at: float
+    ) -> Iterator[Want]:
+        """The most pressing first. Each takes account of the looks taken for those before it.
+
+        `faces` look like cards face up, and `things` are whatever else is not plain table.
+        """
+        for track in sorted(tracks, key=lambda track: (track.pile.face_down, track.read_at)):
+            if track.read_at < at and _needs_a_look(track):
+                yield _at_pile(track, urgent=not track.pile.face_down)
+        for thing in self._news(without_cracks(faces & ground.strange), at):
+            yield Want(thing, urgent=share(ground.covered, thing) < 1 - _RESTING)
+        for thing in self._news(ground.loose, at):
+            yield Want(thing, urgent=False)
+        for track in tracks:
+            doubtful = track.stirred and not track.pile.face_down
+            due = at - max(track.read_at, self._last_read(track.place.cells)) >= _AGAIN_S
+            if (doubtful or not track.seen) and due and self._in_the_open(track, ground, at):
+                yield _at_pile(track, urgent=False, known=track.matching)
+        if at - self._round_at >= _ROUND_S:
+            yield from self._round(tracks, things | ground.loose, at)
+
+    def _news(self, cells: Cells, at: float) -> Iterator[Cells]:
+        if count(cells & self.unread) < _LEAST_PRINT_CELLS:
+            return
+        resting = self.still_for(_AT_REST_S, at)
+        for thing in sorted(blobs(cells, _LEAST_PRINT_CELLS), key=self._last_read):
+            fresh = count(thing & self.unread & resting)
+            if fresh >= _LEAST_PRINT_CELLS and share(resting, thing) >= _RESTING:
+                yield thing
+
+    def _in_the_open(self, track: PileTrack, ground: Ground, at: float) -> bool:
+        """A pile that was nudged beside a resting arm seems part of it, so that gets looks too."""
+        cells = track.place.cells
+        if share(ground.covered, cells) > 1 - _RESTING:
+            return bool((cells & self.unread).any() and self.still_for(_AGAIN_S, at)[cells].all())
+        return self.at_rest(cells, at)
+
+    def _round(self, tracks: Sequence[PileTrack], things: Cells, at: float) -> Iterator[Want]:
+        self._round_at = at
+        wants = [_at_pile(track, urgent=False) for track in tracks if track.seen]
+        wants += [Want(thing, urgent=False) for thing in blobs(things, _LEAST_PRINT_CELLS)]
+        yield from sorted(wants, key=lambda want: self._last_read(want.cells))[:1]
+
+    def _last_read(self, cells: Cells) -> float:
+        return float(self._read_at[cells].min(initial=np.inf))
+
+
+def _needs_a_look(track: PileTrack) -> bool:
+    if not track.matching:
+        return False
+    if not track.seen:
+        return track.misses == 0
+    tally, pile = track.tally, track.pile
+    unsure = tally.agreeing < 2 or len(tally.confirmed) < len(pile.cards)
+    return (track.in_doubt or unsure) and track.times_read < _QUICK_LOOKS
+
+
+def _at_pile(track: PileTrack, *, urgent: bool, known: bool = True) -> Want:
+    return Want(track.place.cells, urgent, known, track.times_read, not track.pile.face_down)

@@ -1,0 +1,139 @@
+"""The table as one steady camera shows it under one lamp. A bump or a new lamp ends a scene."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from companion.vision.models.detections import Picture
+from companion.vision.reading.piles import FoundPile
+from companion.vision.tracking.attention import Attention
+from companion.vision.tracking.cells import Cells, Grid, blobs, grown, share
+from companion.vision.tracking.faces import Faces
+from companion.vision.tracking.looking import Looker, Moment
+from companion.vision.tracking.memory import Memory, Place
+from companion.vision.tracking.steadying import Steadier
+from companion.vision.tracking.tabletop import Ground, Tabletop
+from companion.vision.tracking.thumbnail import Difference
+
+# The scene is upset when this share of the table has changed.
+_UPSET_TABLE = 0.55
+# It is lost from sight when, of at least so many piles, no more than this share look as they did.
+_TELLING_PILES = 4
+_MATCHING_PILES = 0.2
+# From one frame to the next, the noise is let fall and rise by these factors.
+_NOISE_FALL, _NOISE_RISE = 0.9, 1.2
+# In grey levels: the least noise that is assumed, and the noise in tint until it is measured.
+_LEAST_NOISE = 0.05
+_FIRST_TINT_NOISE = 1.0
+# What lies alone for this long, and is no card, is a mug or a crumb. No arm keeps still for the
+# second time, so what does is a mat or the floor.
+_THING_S = 0.5
+_FURNITURE_S = 10.0
+# What has been there from the start is furniture sooner.
+_FIRST_FURNITURE_S = 4.0
+# A pile lay there unread if this share of it was taken for such a thing.
+_TAKEN_FOR_TABLE = 0.45
+
+
+class Scene:
+    def __init__(
+        self, frame: Picture, at: float, found: Sequence[FoundPile], memory: Memory, looker: Looker
+    ) -> None:
+        """`found` is what a reading of the whole frame found."""
+        grid = Grid((frame.shape[1], frame.shape[0]))
+        self._memory, self._looker = memory, looker
+        self.steadier = Steadier(grid)
+        self.thumbnail = self._last = self.steadier.steadied(frame)
+        for each in found:
+            memory.learn(each, Place.of(each, grid), self.thumbnail, grid.nowhere(), at)
+        self._tabletop = Tabletop(self.thumbnail, memory.around(memory.tracks))
+        self._change = Difference(self.thumbnail, self._tabletop.picture)
+        self._noise = np.array([self.thumbnail.grain() + _LEAST_NOISE, _FIRST_TINT_NOISE])
+        self._attention = Attention(grid, at)
+        self._faces = Faces()
+        self._faces.learn(self.thumbnail, memory.tracks)
+        self._things = grid.nowhere()
+        self._moving = grid.nowhere()
+        self.ground = self._survey()
+        self.upset = self.lost = False
+        self.steadier.mark(self.thumbnail, ~self.ground.covered, at)
+
+    @property
+    def at_rest(self) -> bool:
+        return bool(self._moving.mean() < 1 - _UPSET_TABLE)
+
+    def glance(self, frame: Picture) -> None:
+        """Compare a frame with what is known, which takes no model."""
+        self._last = self.thumbnail
+        self.thumbnail = self.steadier.steadied(frame).lit_as(self._tabletop.picture)
+        self._change = Difference(self.thumbnail, self._tabletop.picture)
+        noise = self._noise
+        noise = self._change.noise.clip(noise * _NOISE_FALL, noise * _NOISE_RISE + _LEAST_NOISE)
+        self._moving = Difference(self.thumbnail, self._last).changed(noise)
+        self._memory.compare(self.thumbnail, noise)
+        self.ground = self._tabletop.survey(self._change, noise, self._memory.showing)
+        self._memory.recognise(self.ground.covered)
+        matching = [track.matching for track in self._memory.tracks]
+        self.lost = len(matching) >= _TELLING_PILES and bool(np.mean(matching) <= _MATCHING_PILES)
+        self.upset = self.lost or share(self.ground.strange, self._tabletop.known) > _UPSET_TABLE
+        if not self.upset:
+            self._noise = noise
+
+    def follow(self, frame: Picture, at: float) -> None:
+        """Read what the glance found to have changed, and learn from the rest."""
+        attention, looker, thumbnail = self._attention, self._looker, self.thumbnail
+        attention.notice(self._moving, self.ground.strange, at)
+        faces = self._faces.find(thumbnail)
+        self._read(self._moment(frame, at), faces)
+        self._learn_table(faces, at)
+        self._memory.clear(self.ground, at)
+        self._tabletop.follow_light(thumbnail, self.ground.bare)
+        if self.steadier.due(at):
+            self.steadier.mark(thumbnail, ~grown(self.ground.strange, 2), at)
+            self._faces.learn(thumbnail, self._memory.tracks)
+            looker.refine()
+
+    def look_for_held(self, frame: Picture, at: float) -> None:
+        if self._looker.held.due(at):
+            paper, faces = self._faces.paper(self.thumbnail), self._faces.find(self.thumbnail)
+            arms = self.ground.covered
+            self._looker.look_for_held(self._moment(frame, at), paper & arms, faces & arms)
+
+    def _read(self, moment: Moment, faces: Cells) -> None:
+        memory, looker, attention = self._memory, self._looker, self._attention
+        places: list[Place] = []
+        for want in attention.wants(memory.tracks, self.ground, faces, self._things, moment.at):
+            if looker.can_look(urgent=want.urgent):
+                places += looker.look(moment, want, attention)
+        for place in places:
+            if share(self._things & self.ground.bare, place.cells) > _TAKEN_FOR_TABLE:
+                self._tabletop.known &= ~place.around
+                self._things &= ~place.around
+                memory.unvouch(place)
+        if places:
+            self.ground = self._survey()
+
+    def _learn_table(self, faces: Cells, at: float) -> None:
+        """A card that the models cannot read is never taken for table."""
+        attention, ground, tabletop = self._attention, self.ground, self._tabletop
+        doubtful = ~attention.still_for(0, at - 1e-6) | grown(attention.unread & faces)
+        new = tabletop.uncovered(self.thumbnail, ground, doubtful)
+        taken = self._memory.around(self._memory.tracks) | grown(faces & ground.strange, 2)
+        for cells, seconds in ((~tabletop.known, _FIRST_FURNITURE_S), (~taken, _FURNITURE_S)):
+            new |= cells & ground.strange & attention.still_for(seconds, at) & ~taken
+        unsettled = ~attention.still_for(_THING_S, at) | attention.unread | taken
+        for thing in blobs(ground.loose):
+            if not (thing & unsettled).any():
+                self._things |= thing
+                new |= grown(thing) & ground.strange
+        if new.any():
+            self._things &= ~new | ground.loose
+            tabletop.learn(self.thumbnail, new)
+            self._change = Difference(self.thumbnail, tabletop.picture)
+            self.ground = self._survey()
+
+    def _survey(self) -> Ground:
+        return self._tabletop.survey(self._change, self._noise, self._memory.showing)
+
+    def _moment(self, frame: Picture, at: float) -> Moment:
+        return Moment(frame, at, self.steadier.grid, self.thumbnail, self.ground.covered)
