@@ -14,5 +14,7 @@ os.environ.update(
     HF_HUB_DISABLE_TELEMETRY="1",
     OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS="0",
 )
+# OpenCV would print its own warnings at every attempt to reconnect a camera.
+os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
 # NumPy's matrices here are small, and its idle threads would spin on the models' cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

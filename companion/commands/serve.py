@@ -1,19 +1,12 @@
 """Referee a game at your table, with a dashboard in the browser."""
 
 import argparse
-import queue
-from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 from functools import cache, partial
 from threading import Lock, Thread
-from typing import Generic, NoReturn, TypeVar
 
 from companion.commands._dashboard import add_dashboard_options, announce, start_demo, stop_politely
 from companion.commands.listen import add_speech_model_option
-from companion.errors import InputError
-
-_Result = TypeVar("_Result")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
     from companion.hearing import load_model
     from companion.history import History, data_folder
     from companion.live.evening import Evening
-    from companion.media.camera import open_source
+    from companion.media.camera import MainThreadOpener, open_source
     from companion.vision.reading.recogniser import Recogniser
     from companion.web.app import create_app
     from companion.web.archive import Archive
@@ -43,8 +36,7 @@ def run(args: argparse.Namespace) -> int:
         folder = data_folder(args.data_dir)
         history = stack.enter_context(History.open(folder))
         server = stack.enter_context(Server(args.port, lan=args.lan, data_dir=folder))
-        # macOS asks permission for a camera only on the main thread.
-        opener = _OnMainThread(open_source)
+        opener = MainThreadOpener()
         evening = Evening(
             Recogniser.load(args.model),
             stack.enter_context(Archive(history)),
@@ -79,26 +71,3 @@ def run(args: argparse.Namespace) -> int:
             Thread(target=find_camera, name="find-camera", daemon=True).start()
         opener.serve_for_ever()
     return 0
-
-
-class _OnMainThread(Generic[_Result]):
-    """A function that any thread may call, and that runs on the thread in `serve_for_ever`."""
-
-    def __init__(self, function: Callable[[str], _Result]) -> None:
-        self._function = function
-        self._jobs: queue.Queue[tuple[str, Future[_Result]]] = queue.Queue()
-
-    def __call__(self, argument: str) -> _Result:
-        result: Future[_Result] = Future()
-        self._jobs.put((argument, result))
-        return result.result()
-
-    def serve_for_ever(self) -> NoReturn:
-        while True:
-            # Windows delivers Ctrl+C only between waits.
-            with suppress(queue.Empty):
-                argument, result = self._jobs.get(timeout=0.2)
-                try:
-                    result.set_result(self._function(argument))
-                except InputError as error:
-                    result.set_exception(error)

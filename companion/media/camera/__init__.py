@@ -10,6 +10,7 @@ Frames are timed on `companion.clock`. Black, repeated and stale frames are neve
 
 from companion.media.camera.devices import Camera, list_cameras
 from companion.media.camera.feed import Frame, FrameSource, Health, SourceStatus
+from companion.media.camera.main_thread import MainThreadOpener
 from companion.media.camera.phone import PhoneCamera
 from companion.media.camera.sources import open_source
 
@@ -18,6 +19,7 @@ __all__ = [
     "Frame",
     "FrameSource",
     "Health",
+    "MainThreadOpener",
     "PhoneCamera",
     "SourceStatus",
     "list_cameras",

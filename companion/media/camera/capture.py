@@ -1,5 +1,6 @@
 """The thread that reads a source as fast as it delivers, and reconnects when it fails."""
 
+import logging
 import threading
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
@@ -19,6 +20,8 @@ REOPEN_AFTER_S = 6.0
 # A dead camera's read can block for many seconds, and leaving must not.
 CLOSE_WAIT_S = 2.0
 
+log = logging.getLogger(__name__)
+
 
 class Capture(Feed):
     """Reads `pictures`, then whatever `reconnect` gives, which may raise InputError."""
@@ -35,6 +38,7 @@ class Capture(Feed):
         super().__init__(name, may_repeat=may_repeat)
         self._reconnect = reconnect
         self._reopen_after_s = reopen_after_s
+        self._logged: set[type[Exception]] = set()
         self._thread = threading.Thread(
             target=self._run, args=(pictures,), name="capture", daemon=True
         )
@@ -45,11 +49,18 @@ class Capture(Feed):
         self._thread.join(CLOSE_WAIT_S)
 
     def _run(self, first: Pictures) -> None:
-        with suppress(InputError):
-            self._read(first)
+        self._try(lambda: first)
         while not self._closed.wait(RETRY_S):
+            self._try(self._reconnect)
+
+    def _try(self, connect: Callable[[], Pictures]) -> None:
+        try:
             with suppress(InputError):
-                self._read(self._reconnect())
+                self._read(connect())
+        except Exception as error:  # A driver can raise anything. The screen shows a lost camera.
+            if type(error) not in self._logged:
+                self._logged.add(type(error))
+                log.exception("the camera failed, and is being opened again")
 
     def _read(self, pictures: Pictures) -> None:
         usable_at = now()

@@ -8,7 +8,6 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import av
-import cv2
 from av.container import InputContainer
 
 from companion.clock import now
@@ -40,8 +39,6 @@ def open_source(source: str) -> FrameSource:
         return _open_stream(source)
     if os.path.isfile(source) and not source.isdecimal():  # noqa: PTH113 (never raises)
         return _recording(Path(source).name, video_frames(source))
-    # OpenCV would print its own warnings at every attempt to reconnect.
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     name = find_camera(source.removeprefix("/dev/video")).name
     return Capture(name, connect_camera(name), lambda: connect_camera(name))
 

@@ -1,60 +1,34 @@
-"""No camera is at hand in a test, so these stand in for OpenCV's capture and the device list."""
-
+import sys
 import threading
 import time
-from contextlib import closing
-from itertools import count
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from types import SimpleNamespace
 
+import av
 import cv2
+import numpy as np
 import pytest
 
 from companion.errors import InputError
-from companion.media.camera import Camera, Health, devices, list_cameras, open_source
+from companion.media.camera import (
+    Health,
+    MainThreadOpener,
+    devices,
+    list_cameras,
+    main_thread,
+    open_source,
+)
 from companion.media.camera.capture import Capture
+from companion.media.camera.macos import notice_devices
+from tests.media.camera.machine import AUTHORIZED, DENIED, NOT_DETERMINED, Machine
 from tests.media.recordings import number_of, numbered
 from tests.waiting import eventually
 
 
-class Machine:
-    def __init__(self):
-        self.system = "Linux"
-        self.plugged = ["Integrated Camera", "HD Pro Webcam C920"]
-        self.working_backends = {cv2.CAP_V4L2}
-        self.opened = []
-
-    def enumerate_cameras(self, backend):
-        return [SimpleNamespace(index=i, name=name) for i, name in enumerate(self.plugged)]
-
-    def open(self, number, backend):
-        capture = SimpleNamespace(
-            name=self.plugged[number],
-            number=number,
-            backend=backend,
-            thread=threading.current_thread(),
-            asked={},
-            released=False,
-        )
-        numbers = count()
-
-        def read():
-            time.sleep(0.01)
-            works = backend in self.working_backends and capture.name in self.plugged
-            return (True, numbered(next(numbers))) if works else (False, None)
-
-        capture.read, capture.set = read, capture.asked.__setitem__
-        capture.release = lambda: setattr(capture, "released", True)
-        self.opened.append(capture)
-        return capture
-
-
 @pytest.fixture
 def machine(monkeypatch):
-    machine = Machine()
-    monkeypatch.setattr(devices, "enumerate_cameras", machine.enumerate_cameras)
-    monkeypatch.setattr(devices, "platform", SimpleNamespace(system=lambda: machine.system))
-    monkeypatch.setattr(cv2, "VideoCapture", machine.open)
-    return machine
+    return Machine(monkeypatch)
 
 
 @pytest.mark.parametrize("wanted", ["1", "c920", "HD Pro Webcam C920"])
@@ -64,7 +38,7 @@ def test_a_camera_is_picked_by_number_or_name(machine, wanted):
 
 def test_two_cameras_of_one_make_have_different_names(machine):
     machine.plugged = ["C920", "C920"]
-    assert list_cameras() == [Camera(0, "C920"), Camera(1, "C920 (2)")]
+    assert [camera.name for camera in list_cameras()] == ["C920", "C920 (2)"]
     assert devices.find_camera("C920").number == 0
 
 
@@ -74,14 +48,12 @@ def test_an_unknown_camera_is_answered_with_the_choices(machine, wanted, cause):
         open_source(wanted)
 
 
-def test_it_opens_on_the_calling_thread_asks_for_mjpg_1080p_and_shows_what_came(machine):
+def test_it_opens_on_the_calling_thread_and_shows_what_came(machine):
     with closing(open_source("c920")) as source:
         eventually(lambda: source.next_frame(1))
         assert source.status().size_wh == (96, 64)
     [capture] = machine.opened
     assert capture.thread is threading.main_thread()
-    assert capture.asked[cv2.CAP_PROP_FOURCC] == cv2.VideoWriter.fourcc(*"MJPG")
-    assert capture.asked[cv2.CAP_PROP_FRAME_HEIGHT] == 1080
     eventually(lambda: capture.released)
 
 
@@ -117,3 +89,92 @@ def test_a_camera_stuck_on_one_frame_is_reopened():
 
     with closing(Capture("Webcam", stuck_on(0), lambda: stuck_on(9), reopen_after_s=0.1)) as source:
         eventually(lambda: (frame := source.next_frame(1)) and number_of(frame.picture) == 9)
+
+
+@pytest.mark.parametrize(
+    ("system", "backend"), [("Linux", cv2.CAP_V4L2), ("Windows", cv2.CAP_DSHOW)]
+)
+def test_each_driver_is_asked_in_the_order_that_gets_1080p_at_full_rate(machine, system, backend):
+    machine.system, machine.working_backends = system, {backend}
+    mode = devices.granted_mode("HD Pro Webcam C920")
+    assert (mode.format, mode.size_wh, mode.fps) == ("MJPG", (1920, 1080), 30)
+    assert all(capture.released for capture in machine.opened)
+
+
+def empty_buffer():
+    return True, cv2.imdecode(np.zeros(0, np.uint8), cv2.IMREAD_COLOR)
+
+
+def test_an_empty_buffer_is_one_bad_frame_whether_it_is_the_first_or_a_later_one(machine):
+    with pytest.raises(cv2.error):
+        empty_buffer()
+    machine.mishaps.append(empty_buffer)
+    with closing(open_source("0")) as source:
+        machine.mishaps.extend([empty_buffer, lambda: (False, None), empty_buffer])
+        eventually(lambda: not machine.mishaps)
+        source.next_frame(0)
+        eventually(lambda: source.next_frame(1))
+    assert len(machine.opened) == 1
+
+
+def test_the_capture_thread_outlives_any_error_and_logs_it_once(machine, caplog):
+    def broken():
+        while True:
+            yield 1 / 0
+
+    connections = iter([broken(), devices.connect_camera("Integrated Camera")])
+    with closing(Capture("Webcam", broken(), connections.__next__)) as source:
+        eventually(lambda: source.next_frame(1))
+    assert [record.exc_info[0] for record in caplog.records] == [ZeroDivisionError]
+
+
+def test_on_macos_the_first_opening_waits_for_the_answer_to_the_prompt(machine, capsys):
+    machine.system, machine.permission, machine.answer = "Darwin", NOT_DETERMINED, AUTHORIZED
+    with closing(open_source("0")) as source:
+        eventually(lambda: source.next_frame(1))
+    assert "Choose Allow" in capsys.readouterr().err
+
+    machine.permission, machine.answer = NOT_DETERMINED, DENIED
+    with pytest.raises(InputError, match="System Settings"):
+        open_source("0")
+
+
+def test_on_macos_a_camera_that_is_plugged_in_later_or_again_is_found(machine, monkeypatch):
+    machine.system, opener = "Darwin", MainThreadOpener()
+
+    def plug_in_twice():
+        machine.plugged = ["New"]
+        eventually(lambda: [camera.name for camera in list_cameras()] == ["New"])
+        with closing(opener("New")) as source:
+            machine.plugged = ["Another"]
+            eventually(lambda: source.status().health is Health.LOST)
+            machine.plugged = ["Another", "New"]
+            eventually(lambda: source.next_frame(1))
+
+    def turn_until_done():
+        notice_devices()
+        if done.done():
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(main_thread, "notice_devices", turn_until_done)
+    with ThreadPoolExecutor() as pool, suppress(KeyboardInterrupt):
+        done = pool.submit(plug_in_twice)
+        opener.serve_for_ever()
+    done.result()
+    assert [capture.number for capture in machine.opened] == [0, 1]
+    assert machine.opened[0].thread is threading.main_thread()
+
+
+def test_windows_on_arm_lists_cameras_without_the_package_that_cannot_load_there(
+    machine, monkeypatch
+):
+    found = [
+        SimpleNamespace(description="Surface Camera", media_types=["video"]),
+        SimpleNamespace(description="Headset", media_types=["audio"]),
+    ]
+    machine.system = "Windows"
+    monkeypatch.setattr(devices, "sysconfig", SimpleNamespace(get_platform=lambda: "win-arm64"))
+    monkeypatch.setitem(sys.modules, "cv2_enumerate_cameras", None)
+    monkeypatch.setattr(av, "enumerate_input_devices", {"dshow": found}.get, raising=False)
+    assert [camera.name for camera in list_cameras()] == ["Surface Camera"]
+    assert devices.directshow_names("audio") == ["Headset"]
