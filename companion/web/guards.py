@@ -27,7 +27,7 @@ from typing import Any, TypeVar, cast
 from flask import Flask, Response, abort, current_app, g, request
 
 from companion.clock import now
-from companion.web.network import lan_addresses
+from companion.web.network import is_lan_address
 from companion.web.passes import Passes, Role, Visitor
 from companion.web.refusals import install_refusals
 
@@ -123,7 +123,7 @@ def install_guards(
 def _refuse_foreign_host() -> None:
     """Another site can point its own name at this machine, and would then pass for this site."""
     name = request.host.partition(":")[0].lower()
-    if name not in ("localhost", "127.0.0.1") and name not in lan_addresses():
+    if name not in ("localhost", "127.0.0.1") and not is_lan_address(name):
         abort(403, "Open the address that the program printed.")
 
 

@@ -14,7 +14,7 @@ FROM_THE_LAN = {"environ_base": {"REMOTE_ADDR": "192.168.1.50"}, "base_url": "ht
 
 @pytest.fixture
 def site(monkeypatch):
-    monkeypatch.setattr(guards, "lan_addresses", lambda: ["192.168.1.2"])
+    monkeypatch.setattr(guards, "is_lan_address", lambda host: host == "192.168.1.2")
     app = Flask(__name__)
     site = SimpleNamespace(now=0.0, changes=[], client=app.test_client())
     site.passes = install_guards(app, clock=lambda: site.now)

@@ -96,8 +96,8 @@ def test_a_watcher_may_read_the_shared_screen_and_use_no_other_route(client):
 def test_the_codes_carry_the_likeliest_address_of_the_moment_or_the_one_chosen(monkeypatch):
     # Flask's test client opens no socket: these only label a request.
     addresses = ["192.168.1.2", "10.8.0.6"]
-    for module in (phones, guards):
-        monkeypatch.setattr(module, "lan_addresses", lambda: addresses)
+    monkeypatch.setattr(phones, "lan_addresses", lambda: addresses)
+    monkeypatch.setattr(guards, "is_lan_address", addresses.__contains__)
 
     def hosts(query=""):
         offer = client.get(f"/api/phones{query}").json
