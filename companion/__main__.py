@@ -1,7 +1,5 @@
 """`python -m companion`."""
 
-import sys
+from companion.cli import run
 
-from companion.cli import main
-
-sys.exit(main())
+run()

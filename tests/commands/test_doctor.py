@@ -1,23 +1,26 @@
 import json
+import socket
 from types import SimpleNamespace
 
 import av
 import pytest
 
 from companion.cli import main
-from companion.commands import doctor
-from companion.media import camera
+from companion.commands.doctor import checks as doctor_checks
 from companion.web.server import Server
+from tests.media.camera.machine import Machine
 from tests.media.recordings import record
 
 
 @pytest.fixture(autouse=True)
-def bare_linux_machine(monkeypatch, tmp_path):
-    monkeypatch.setattr(camera, "list_cameras", list)
-    monkeypatch.setattr(doctor, "platform", SimpleNamespace(system=lambda: "Linux"))
-    monkeypatch.setattr(doctor, "SOUND_DEVICES", tmp_path / "pcm")
-    monkeypatch.setattr(doctor, "WATCH_S", 0)
-    monkeypatch.setattr(doctor, "PLAY_FPS", 2)
+def machine(monkeypatch, tmp_path):
+    machine = Machine(monkeypatch)
+    machine.plugged = []
+    monkeypatch.setattr(doctor_checks, "platform", SimpleNamespace(system=lambda: machine.system))
+    monkeypatch.setattr(doctor_checks, "SOUND_DEVICES", tmp_path / "pcm")
+    monkeypatch.setattr(doctor_checks, "WATCH_S", 0)
+    monkeypatch.setattr(doctor_checks, "PLAY_FPS", 2)
+    return machine
 
 
 def test_every_check_is_made_and_each_fault_comes_with_what_to_do(tmp_path, capsys):
@@ -53,12 +56,31 @@ def test_people_are_told_of_a_coarse_camera_and_missing_models(tmp_path, capsys)
     assert "ok port" in said
 
 
-@pytest.mark.parametrize(("system", "driver"), [("Windows", "dshow"), ("Darwin", "avfoundation")])
-def test_other_systems_list_microphones_through_their_own_driver(monkeypatch, system, driver):
-    devices = [
-        SimpleNamespace(description="Webcam", media_types=["video"]),
-        SimpleNamespace(description="Headset", media_types=["audio"]),
-    ]
-    monkeypatch.setattr(doctor, "platform", SimpleNamespace(system=lambda: system))
-    monkeypatch.setattr(av, "enumerate_input_devices", {driver: devices}.__getitem__)
-    assert doctor._microphone_names() == ["Headset"]
+def test_a_mac_lists_its_microphones(machine):
+    machine.system = "Darwin"
+    assert doctor_checks.microphone().found.startswith("Headset (")
+
+
+def test_the_report_has_versions_modes_and_timings_and_names_nobody(machine, tmp_path):
+    machine.plugged = ["Wilhelmina's iPhone"]
+    (tmp_path / "pcm").write_text("01-00: Wilhelmina's AirPods : USB Audio : capture 1\n")
+    models = ["--model", str(tmp_path / "Wilhelmina"), "--speech-model", str(tmp_path)]
+    assert main(["doctor", "--report", str(tmp_path / "report.json"), "--port", "0", *models]) == 0
+    text = (tmp_path / "report.json").read_text()
+    for private in ("Wilhelmina", tmp_path.name, f'"{socket.gethostname()}"'):
+        assert private not in text
+    report = json.loads(text)
+    assert report["versions"]["av"] == av.__version__
+    assert report["platform"]["python"].startswith("CPython 3.")
+    granted = {"backend": "V4L2", "format": "MJPG", "size_wh": [1920, 1080], "fps": 30}
+    assert report["cameras"] == [{"number": 0, "usb_id": "046d:082d", "granted": granted}]
+    assert report["checks"]["camera"]["size_wh"] == [96, 64]
+    assert not report["checks"]["card models"]["ok"]
+    assert all(check["took_s"] >= 0 for check in report["checks"].values())
+
+
+def test_a_report_that_cannot_be_written_is_refused_before_any_check(tmp_path, capsys):
+    assert main(["doctor", "--report", str(tmp_path / "nowhere" / "report.json")]) == 2
+    out, err = capsys.readouterr()
+    assert not out
+    assert "cannot write" in err

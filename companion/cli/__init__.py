@@ -5,12 +5,14 @@ import importlib
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib.metadata import version
 from typing import NoReturn, Protocol, cast
 
+from companion.cli.leaving import INTERRUPTED, interruption, run_and_leave
 from companion.commands import BAD_INPUT, complain
-from companion.errors import InputError
+from companion.errors import InputError, cannot_load
 
 DEFAULT_COMMAND = "serve"
 COMMANDS = (
@@ -28,8 +30,7 @@ COMMANDS = (
     "export-dataset",
 )
 
-# What a shell reports for SIGINT and SIGPIPE.
-INTERRUPTED = 130
+# What a shell reports for SIGPIPE.
 PIPE_CLOSED = 141
 
 
@@ -48,15 +49,24 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see `{self.prog} --help`)")
 
 
+def run() -> NoReturn:
+    """The program itself."""
+    run_and_leave(main)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
+    # ONNX Runtime warns of this just before it fails, and one line below gives the cure.
+    warnings.filterwarnings("ignore", "Please install the 2019 Visual C")
     try:
         return _dispatch(list(sys.argv[1:] if argv is None else argv))
-    except InputError as error:
-        complain(error)
+    except (InputError, ImportError) as error:
+        if interruption.has_come:
+            return INTERRUPTED
+        complain(cannot_load(error) if isinstance(error, ImportError) else error)
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
