@@ -146,7 +146,7 @@ def whole_game_trial(art: Art, seed: int) -> Trial:
 def referee(trial: Trial, recogniser: Recogniser) -> Result:
     """The referee is given the frames, the names, the seats and the times of the calls."""
     game = trial.game
-    frames = compressed_frames(game, FPS)
+    frames = compressed_frames(game, FPS, thinned=trial.kind == WHOLE_GAME)
     replayed = replay(frames, game.line_up, game.calls, recogniser)
     return Result(
         trial.seed,

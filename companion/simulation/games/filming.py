@@ -11,34 +11,45 @@ import numpy as np
 from companion.simulation.art.paint import Pixels
 from companion.simulation.games.script import ScriptedGame
 
+TimedFrames = Iterator[tuple[float, Pixels]]
+
+# Long enough for a last pile to go down, and for a reveal.
+_BEFORE_CALL_S, _AFTER_CALL_S = 3, 20
 # About the quality of a webcam's own recording, and of its stream.
 _H264 = {"preset": "ultrafast", "crf": "24"}
 _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 70]
 
 
-def timed_frames(game: ScriptedGame, fps: int) -> Iterator[tuple[float, Pixels]]:
+def timed_frames(game: ScriptedGame, fps: int, thinned: bool = False) -> TimedFrames:
+    """A `thinned` film lacks every second frame, except round a call."""
     for number in range(round(game.duration_s * fps)):
-        yield number / fps, game.frame(number / fps)
+        at = number / fps
+        round_a_call = any(-_BEFORE_CALL_S < at - call.at < _AFTER_CALL_S for call in game.calls)
+        if round_a_call or not (thinned and number % 2):
+            yield at, game.frame(at)
 
 
-def compressed_frames(game: ScriptedGame, fps: int) -> Iterator[tuple[float, Pixels]]:
+def compressed_frames(game: ScriptedGame, fps: int, thinned: bool = False) -> TimedFrames:
     """The frames as the game's conditions compress them, each made only when it is asked for."""
-    return _through_h264(game, fps) if game.conditions.h264 else _through_jpeg(game, fps)
+    frames = timed_frames(game, fps, thinned)
+    if game.conditions.h264:
+        return _through_h264(frames, game.setting.table.shape[1::-1], fps)
+    return _through_jpeg(frames)
 
 
-def _through_jpeg(game: ScriptedGame, fps: int) -> Iterator[tuple[float, Pixels]]:
-    for at, picture in timed_frames(game, fps):
+def _through_jpeg(frames: TimedFrames) -> TimedFrames:
+    for at, picture in frames:
         _, packed = cv2.imencode(".jpg", picture, _JPEG)
         yield at, np.asarray(cv2.imdecode(packed, cv2.IMREAD_COLOR))
 
 
-def _through_h264(game: ScriptedGame, fps: int) -> Iterator[tuple[float, Pixels]]:
+def _through_h264(frames: TimedFrames, size_wh: tuple[int, int], fps: int) -> TimedFrames:
     encoder, decoder = av.CodecContext.create("libx264", "w"), av.CodecContext.create("h264", "r")
-    encoder.height, encoder.width = game.setting.table.shape[:2]
+    encoder.width, encoder.height = size_wh
     encoder.pix_fmt, encoder.time_base, encoder.thread_count = "yuv420p", Fraction(1, fps), 1
     encoder.options = {**_H264, "tune": "zerolatency"}
     decoder.thread_count = 1
-    for number, (at, picture) in enumerate(timed_frames(game, fps)):
+    for number, (at, picture) in enumerate(frames):
         planes = np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420), np.uint8)
         frame = av.VideoFrame.from_ndarray(planes, "yuv420p")
         frame.pts = number
@@ -48,6 +59,7 @@ def _through_h264(game: ScriptedGame, fps: int) -> Iterator[tuple[float, Pixels]
 
 
 def write_video(game: ScriptedGame, path: Path, fps: int = 10) -> None:
+    """As H.264, in the kind of file that the name's ending asks for."""
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", fps, _H264)
         stream.height, stream.width = game.setting.table.shape[:2]

@@ -48,13 +48,10 @@ class Spot(NamedTuple):
     @property
     def axes(self) -> Points:
         """(2, 3): its own right and down, as x, y and height."""
-        right = np.array([cos(self.angle), sin(self.angle), 0])
-        back, up = np.array([-sin(self.angle), cos(self.angle), 0]), np.array([0, 0, 1])
-        down, normal = (
-            back * cos(self.pitch) - up * sin(self.pitch),
-            back * sin(self.pitch) + up * cos(self.pitch),
-        )
-        return np.array([right * cos(self.roll) + normal * sin(self.roll), down])
+        c, s, tip, lean = cos(self.angle), sin(self.angle), sin(self.pitch), cos(self.pitch)
+        level, raised = cos(self.roll), sin(self.roll)
+        right = c * level - s * tip * raised, s * level + c * tip * raised, lean * raised
+        return np.array([right, (-s * lean, c * lean, -tip)])
 
     def place(self, points: Points) -> Points:
         """(n, 2) points of its own plane, as (n, 3) x, y and height."""
@@ -95,10 +92,12 @@ class Carried:
 
     def at(self, t: float) -> tuple[Spot, list[Pose]]:
         share = _eased(t, self.start_s, self.end_s)
-        poses = [
+        spot = self.spots[0].towards(self.spots[1], share).swaying(t)
+        if self.poses[0] == self.poses[1]:
+            return spot, list(self.poses[0])
+        return spot, [
             Spot.of(a).towards(Spot.of(b), share).pose for a, b in zip(*self.poses, strict=True)
         ]
-        return self.spots[0].towards(self.spots[1], share).swaying(t), poses
 
 
 @dataclass(frozen=True)

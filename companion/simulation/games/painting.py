@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from math import ceil, hypot, log
 
 import cv2
 import numpy as np
 
 from companion.game.cards import Card
-from companion.simulation.art.paint import Pixels, Points, darken, project, resized
+from companion.simulation.art.paint import Pixels, Points, project, resized
 from companion.simulation.games.conditions import Conditions
 from companion.simulation.games.motion import Arm, Carried, Reach, Shade, Spot
 from companion.simulation.games.pinhole import Pinhole
@@ -27,6 +28,9 @@ _NEAREST = 1.2
 _ARM_RISE = 0.12
 # A carried card's picture is this much larger than the card, for the shadow along its edge.
 _CARD_ROOM = 1.08
+_CARD_OUTLINE = Pose().corners() * _CARD_ROOM
+# Cards are drawn anew only when they come this many times nearer.
+_SIZE_STEP = 1.4
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,16 @@ class Flat:
     picture: Pixels
     corners: Points
     before: Points
+
+
+@dataclass(frozen=True)
+class _Sprite:
+    """A flat as the camera sees it. `clear` is how much of what lies behind it shows."""
+
+    flat: Flat
+    window: Window
+    colours: Pixels
+    clear: Pixels
 
 
 class StillLayer:
@@ -82,6 +96,9 @@ class Painter:
         self._still = StillLayer(setting)
         self._pinhole = Pinhole(setting.view, setting.table.shape[1::-1])
         self._card_picture = lru_cache(maxsize=128)(self._cut_out_card)
+        self._packet_picture = lru_cache(maxsize=16)(self._cut_out_packet)
+        # What the last frame drew. A hand at rest is drawn the same again.
+        self._sprites: dict[tuple[int, bytes, bytes], _Sprite | None] = {}
 
     def paint(
         self,
@@ -96,31 +113,46 @@ class Painter:
         # Seen from above, whatever is higher is in front.
         flats = [flat for _, thing in sorted(things, key=lambda each: each[0]) for flat in thing]
         self._cast_shadows(picture, flats, [*(shade.at(t) for shade in shades), *self._looming(t)])
+        drawn, self._sprites = self._sprites, {}
         for flat in flats:
-            self._draw(picture, flat)
+            key = id(flat.picture), flat.corners.tobytes(), flat.before.tobytes()
+            sprite = self._sprites[key] = drawn[key] if key in drawn else self._sprite(flat)
+            if sprite:
+                under = picture[sprite.window]
+                cv2.add(cv2.multiply(under, sprite.clear, scale=1 / 255), sprite.colours, under)
         return picture
 
     def _cards(self, carried: Carried, t: float) -> tuple[float, list[Flat]]:
+        """A packet is one picture, unless it is being fanned or squared."""
         spot, poses = carried.at(t)
         earlier, _ = carried.at(t - self._conditions.shutter_s)
-        outlines = [Pose().corners() * _CARD_ROOM for _ in poses]
-        outlines = [pose.place(outline) for pose, outline in zip(poses, outlines, strict=True)]
-        pixels = self._pinhole.pixels(spot.place(outlines[0]))
-        (a, b), (c, d) = pixels[1] - pixels[0], pixels[3] - pixels[0]
+        pixels = self._pinhole.pixels(spot.place(Pose().corners(1)))
+        (a, b), (c, d) = (pixels[[1, 3]] - pixels[0]).tolist()
         face_shows = a * d > b * c
-        length_px = round(
-            1.25
-            ** np.ceil(np.log(max(np.hypot(a, b) / CARD_WIDTH, np.hypot(c, d), 40)) / np.log(1.25))
-        )
-        flats = [
-            Flat(
-                self._card_picture(card if face_shows else None, length_px),
-                spot.place(outline),
-                earlier.place(outline),
+        length_px = round(_SIZE_STEP ** ceil(log(max(hypot(a, b), hypot(c, d), 40), _SIZE_STEP)))
+        cards = carried.cards if face_shows else (None,) * len(poses)
+        layers = list(zip(cards, poses, strict=True))[:: 1 if face_shows else -1]
+        if carried.poses[0] == carried.poses[1]:
+            parts = [self._packet_picture(tuple(layers), length_px)]
+        else:
+            parts = [(self._card_picture(card, length_px), _outline(at)) for card, at in layers]
+        return spot.height, [Flat(each, spot.place(at), earlier.place(at)) for each, at in parts]
+
+    def _cut_out_packet(
+        self, layers: tuple[tuple[Card | None, Pose], ...], length_px: int
+    ) -> tuple[Pixels, Points]:
+        """Its picture, and the picture's corners in the packet."""
+        outlines = [_outline(pose) for _, pose in layers]
+        low, high = np.vstack(outlines).min(axis=0), np.vstack(outlines).max(axis=0)
+        width, height = ((high - low) * length_px).round().astype(int).tolist()
+        picture = np.zeros((height, width, 4), np.uint8)
+        for (card, _), outline in zip(layers, outlines, strict=True):
+            whole = slice(0, height), slice(0, width)
+            layer = _warped(self._card_picture(card, length_px), (outline - low) * length_px, whole)
+            picture = cv2.add(
+                cv2.multiply(picture, 255 - layer[..., [3] * 4], scale=1 / 255), layer
             )
-            for card, outline in zip(carried.cards, outlines, strict=True)
-        ]
-        return spot.height, flats if face_shows else flats[::-1]
+        return picture, np.array([low, (high[0], low[1]), high, (low[0], high[1])])
 
     def _arm(self, arm: Arm | Reach, t: float) -> tuple[float, list[Flat]]:
         palm = arm.palm(t)
@@ -161,7 +193,7 @@ class Painter:
         for flat in flats:
             fallen = flat.corners * (1, 1, 0)
             fallen[:, :2] += flat.corners[:, 2:].clip(0) * self._conditions.lamp_slant
-            self._stamp(sharp, flat.picture[::4, ::4, 3], fallen, self._conditions.shadow)
+            self._stamp(sharp, flat.picture, fallen, self._conditions.shadow)
         for shade in shades:
             if shade.depth > 0:
                 corners = Spot.of(shade.place).place(Pose(0, 0.2).corners(0.8) * 4.5)
@@ -176,32 +208,39 @@ class Painter:
             ]
             cv2.multiply(under, light[: len(under), : under.shape[1]], under, 1 / 255)
 
-    def _stamp(self, shadow: Pixels, mask: Pixels, corners: Points, depth: float) -> None:
+    def _stamp(self, shadow: Pixels, thing: Pixels, corners: Points, depth: float) -> None:
         if self._pinhole.depths(corners).min() > 0:
             pixels = self._pinhole.pixels(corners) / _SHADOW_SHRINK
             window = _window(pixels, 1, shadow)
             if shadow[window].size:
-                cast = cv2.convertScaleAbs(_warped(mask, pixels, window), alpha=depth)
+                cast = cv2.convertScaleAbs(_warped(thing, pixels, window)[..., 3], alpha=depth)
                 np.maximum(shadow[window], cast, out=shadow[window])
 
-    def _draw(self, picture: Pixels, flat: Flat) -> None:
+    def _sprite(self, flat: Flat) -> _Sprite | None:
         pixels = self._pinhole.pixels(flat.corners)
         smear_x, smear_y = np.abs(pixels - self._pinhole.pixels(flat.before))[:2].mean(axis=0)
         smear = max(1, round(min(smear_x, 99))), max(1, round(min(smear_y, 99)))
-        window = _window(pixels, max(smear) // 2 + 1, picture)
-        under = picture[window]
-        if not under.size:
-            return
+        margin_px = max(smear) // 2 + 1
+        rows, columns = window = _window(pixels, margin_px, self._setting.table)
+        if not self._setting.table[window].size:
+            return None
+        # A rough picture says how little of the window is worth painting finely.
+        small = (
+            slice(0, (rows.stop - rows.start) // 8 + 2),
+            slice(0, (columns.stop - columns.start) // 8 + 2),
+        )
+        corner = columns.start, rows.start
+        rough = _warped(flat.picture, (pixels - corner) / 8, small)
+        x, y, wide, tall = cv2.boundingRect(cv2.extractChannel(rough, 3))
+        used = np.array([(x, y), (x + wide, y + tall)]) * 8 + corner
+        window = _window(used, margin_px + 8, self._setting.table)
+        if not wide or not self._setting.table[window].size:
+            return None
         thing = _warped(flat.picture, pixels, window)
-        x, y, wide, tall = cv2.boundingRect(cv2.extractChannel(thing, 3))
-        if not wide:
-            return
-        used = _window(np.array([(x, y), (x + wide, y + tall)]), max(smear) // 2 + 1, under)
-        thing, under = thing[used], under[used]
         if max(smear) > 1:
             thing = cv2.blur(thing, smear)
-        darken(under, cv2.extractChannel(thing, 3), 1)
-        cv2.add(under, cv2.cvtColor(thing, cv2.COLOR_BGRA2BGR), under)
+        clear = cv2.cvtColor(255 - cv2.extractChannel(thing, 3), cv2.COLOR_GRAY2BGR)
+        return _Sprite(flat, window, cv2.cvtColor(thing, cv2.COLOR_BGRA2BGR), clear)
 
     def _cut_out_card(self, card: Card | None, length_px: int) -> Pixels:
         """A card, or the back, laid once on black and once on white: they differ by its alpha."""
@@ -223,7 +262,12 @@ class Painter:
 def _head_shadow() -> Pixels:
     y, x = np.ogrid[-1:1:48j, -1:1:48j]
     inside = ((1 - np.hypot(x, y)) * 2.2).clip(0, 1)
-    return np.asarray(inside * inside * (3 - 2 * inside) * 255, np.uint8)
+    return np.dstack([np.asarray(inside * inside * (3 - 2 * inside) * 255, np.uint8)] * 4)
+
+
+def _outline(pose: Pose) -> Points:
+    """The corners of a carried card's picture."""
+    return pose.place(_CARD_OUTLINE)
 
 
 def _warped(picture: Pixels, corners: Points, window: Window) -> Pixels:
@@ -237,10 +281,12 @@ def _warped(picture: Pixels, corners: Points, window: Window) -> Pixels:
 
 
 def _window(points: Points, margin_px: int, picture: Pixels) -> Window:
-    size = picture.shape[1::-1]
-    left, top = (points.min(axis=0) - margin_px).clip(0, size).astype(int).tolist()
-    right, bottom = (points.max(axis=0) + margin_px).clip(0, size).astype(int).tolist()
-    return slice(top, bottom), slice(left, right)
+    def span(values: list[float], length: int) -> slice:
+        start, stop = int(min(values) - margin_px), int(max(values) + margin_px)
+        return slice(min(max(start, 0), length), min(max(stop, 0), length))
+
+    xs, ys = points.T.tolist()
+    return span(ys, picture.shape[0]), span(xs, picture.shape[1])
 
 
 def _overlap(one: Window, other: Window) -> bool:
