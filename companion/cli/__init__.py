@@ -28,6 +28,7 @@ COMMANDS = (
     "bench",
     "train",
     "export-dataset",
+    "simulate",
 )
 
 # What a shell reports for SIGPIPE.

@@ -60,7 +60,7 @@ def _through_h264(frames: TimedFrames, size_wh: tuple[int, int], fps: int) -> Ti
 
 def write_video(game: ScriptedGame, path: Path, fps: int = 10) -> None:
     """As H.264, in the kind of file that the name's ending asks for."""
-    with av.open(str(path), "w") as container:
+    with av.open(f"file:{path}", "w") as container:
         stream = container.add_stream("libx264", fps, _H264)
         stream.height, stream.width = game.setting.table.shape[:2]
         for _, picture in timed_frames(game, fps):
