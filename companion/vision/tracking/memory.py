@@ -127,7 +127,7 @@ class Memory:
     def with_neighbours(self, cells: Cells) -> Cells:
         """These cells, and every face-up pile that touches them or touches another that does."""
         face_up = [track for track in self.tracks if track.pile.cards]
-        cluster = joined_to(cells, self.around(face_up) | grown(cells))
+        cluster = joined_to(cells, self.cells(face_up) | cells)
         return cells | (self.cells(face_up) & cluster)
 
     def compare(self, thumbnail: Thumbnail, noise: Vector) -> None:
