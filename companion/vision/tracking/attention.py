@@ -16,7 +16,7 @@ _RESTING = 0.6
 # Print of fewer cells than this holds no index.
 _LEAST_PRINT_CELLS = 4
 # A pile gets this many looks in quick succession while they disagree or leave a card unread.
-_QUICK_LOOKS = 5
+_QUICK_LOOKS = 4
 # What a look did not explain gets another after this long.
 _AGAIN_S = 0.35
 # Whatever has waited longest gets a look this often, in case a change went unnoticed.
@@ -72,11 +72,15 @@ class Attention:
 
         `faces` look like cards face up, and `things` are whatever else is not plain table.
         """
-        for track in sorted(tracks, key=lambda track: (track.pile.face_down, track.read_at)):
-            if track.read_at < at and _needs_a_look(track):
-                yield _at_pile(track, urgent=not track.pile.face_down)
+        tracks = sorted(tracks, key=lambda track: track.read_at)
+        for track in tracks:
+            if track.read_at < at and _needs_a_look(track) and _could_settle_a_call(track):
+                yield _at_pile(track, urgent=True)
         for thing in self._news(without_cracks(faces & ground.strange), at):
             yield Want(thing, urgent=share(ground.covered, thing) < 1 - _RESTING)
+        for track in tracks:
+            if track.read_at < at and _needs_a_look(track):
+                yield _at_pile(track, urgent=False)
         for thing in self._news(ground.loose, at):
             yield Want(thing, urgent=False)
         for track in tracks:
@@ -121,6 +125,11 @@ def _needs_a_look(track: PileTrack) -> bool:
     tally, pile = track.tally, track.pile
     unsure = tally.agreeing < 2 or len(tally.confirmed) < len(pile.cards)
     return (track.in_doubt or unsure) and track.times_read < _QUICK_LOOKS
+
+
+def _could_settle_a_call(track: PileTrack) -> bool:
+    """Whether it is face up, and has yet to have its first look again or its second."""
+    return not track.pile.face_down and (not track.seen or track.tally.count < 2)
 
 
 def _at_pile(track: PileTrack, *, urgent: bool, known: bool = True) -> Want:

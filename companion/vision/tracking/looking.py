@@ -43,13 +43,17 @@ _HELD_AREA = 1.3
 
 @dataclass(frozen=True)
 class Moment:
-    """A frame, with its small copy and the arms in it."""
+    """A frame, with its small copy and the arms in it.
+
+    `empty` cells look as they did before any card was dealt.
+    """
 
     frame: Picture
     at: float
     grid: Grid
     thumbnail: Thumbnail
     covered: Cells
+    empty: Cells
 
 
 class Looker:
@@ -90,9 +94,7 @@ class Looker:
         sought = [*self._tracks_in(cells, at, seen=True), *self._tracks_in(cells, at, seen=False)]
         kept, in_hands = [], []
         for each, place in zip(found, places, strict=True):
-            if not each.pile.cards and share(cells, place.cells) < _ASKED_FOR:
-                continue
-            if each.pile.cards and not (grown(cells) & place.indices).any():
+            if not _is_asked_for(each, place, cells, moment.empty):
                 continue
             if self._in_a_hand(each, place, arms):
                 in_hands += [each.pile] * (each.size > 1)
@@ -159,6 +161,13 @@ class Looker:
             for track in self._memory.tracks
             if track.seen == seen and track.read_at < at and share(cells, track.place.cells) > least
         ]
+
+
+def _is_asked_for(found: FoundPile, place: Place, cells: Cells, empty: Cells) -> bool:
+    """Other piles were only context. A back on the empty table is the pattern of the cloth."""
+    if found.pile.cards:
+        return bool((grown(cells) & place.indices).any())
+    return share(cells, place.cells) >= _ASKED_FOR and share(empty, place.cells) < 1 - _ASKED_FOR
 
 
 def _inside(region: Region, grid: Grid) -> Region:

@@ -1,12 +1,14 @@
 """Remembers piles from frame to frame, so that a passing hand changes nothing."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
 
+from companion.game.cards import Card
 from companion.game.piles import PILE_SIZE, Doubt, Pile, Verdict
 from companion.game.table import Gap, TrackedPile
 from companion.vision.models.detections import Vector
@@ -103,8 +105,10 @@ class PileTrack:
     def times_read(self) -> int:
         return self.tally.count + self.misses
 
-    def tracked(self) -> TrackedPile:
+    def tracked(self, doubles: frozenset[Card]) -> TrackedPile:
         confirmed, looks = self.tally.confirmed, self.tally.agreeing
+        if doubles and self.pile.verdict is not Verdict.FOUR_OF_A_KIND:
+            confirmed -= doubles
         return TrackedPile(
             self.id, self.pile, self.seen, self.since, self.not_up_at, confirmed, looks
         )
@@ -171,11 +175,12 @@ class Memory:
         if new_back and share(arms, grown(place.around) & ~place.around) > _ARM_AROUND:
             return
         track = self._track(found, place, self._same_pile(found, old, at), near, at)
+        cards = cards_of(found.pile)
+        for other in near:
+            if cards & cards_of(other.pile) or (other in here and not other.seen):
+                self._remove(other, at)
         self._gone = [other for other in self._gone if other.id != track.id]
-        self.tracks = [
-            t for t in self.tracks if not _replaces(track, t, near=t in near, here=t in here)
-        ]
-        self.tracks.append(track)
+        self.tracks = [*(other for other in self.tracks if other.id != track.id), track]
         self._as_read.take(thumbnail, place.around)
         self._changed &= ~place.around
 
@@ -189,15 +194,20 @@ class Memory:
         if track.tally.outvoted or track.misses >= _MISSES:
             self._remove(track, at)
 
-    def clear(self, ground: Ground, at: float) -> None:
-        """Let go of the piles whose place is bare, and note where no pile is face up."""
+    def clear(self, ground: Ground, unread_faces: Cells, at: float) -> None:
+        """Let go of the piles whose place is bare or whose cards lie elsewhere.
+
+        Then note where no pile is face up, nor anything that may be one.
+        """
+        in_sight = {card for track in self.tracks if track.seen for card in track.tally.confirmed}
         for track in [track for track in self.tracks if not track.matching]:
             changed = track.place.cells & self._changed
-            if self._mostly_changed(track) and share(ground.bare, changed) >= _BARE:
+            bare = self._mostly_changed(track) and share(ground.bare, changed) >= _BARE
+            if bare or not in_sight.isdisjoint(cards_of(track.pile)):
                 self._remove(track, at)
         face_down = self.around(t for t in self.tracks if t.seen and t.pile.face_down)
         face_up = self.around(t for t in self.tracks if not t.pile.face_down)
-        self._not_up_at[(ground.bare | (face_down & ~self._changed)) & ~face_up] = at
+        self._not_up_at[(ground.bare | (face_down & ~self._changed)) & ~face_up & ~unread_faces] = at
 
     def unvouch(self, place: Place) -> None:
         """The pile at this place lay there before it was first read, for who knows how long."""
@@ -218,7 +228,10 @@ class Memory:
         self.lose_sight()
 
     def piles(self) -> tuple[TrackedPile, ...]:
-        return tuple(track.tracked() for track in sorted(self.tracks, key=lambda t: t.id))
+        """A card that shows in two places is misread in one, so only four of a kind keep it."""
+        shown = Counter(card for track in self.tracks if track.seen for card in cards_of(track.pile))
+        doubles = frozenset(card for card, times in shown.items() if times > 1)
+        return tuple(track.tracked(doubles) for track in sorted(self.tracks, key=lambda t: t.id))
 
     def gaps(self, ground: Ground) -> tuple[Gap, ...]:
         gaps: list[PileTrack] = []
@@ -276,8 +289,8 @@ class Memory:
         not_up_at = clear_at if math.isfinite(clear_at) and not found.pile.face_down else None
         earlier = [track for track in (*near, old) if track and track.found_at < at]
         stayed = old if old and at - old.gone_at < _SLIDE_S else None
-        cards = {card for track in earlier for card in cards_of(track.pile)}
-        tally = Tally(found, cards, stayed.tally if stayed in earlier and stayed else None)
+        before = stayed.tally if stayed and stayed in earlier else None
+        tally = Tally(found, [track.tally for track in earlier], before)
         track = PileTrack(old.id if old else new_id(), tally, place, at, at, at, not_up_at)
         if stayed and says_the_same(stayed.pile, found.pile):
             track.since = stayed.since
@@ -321,15 +334,6 @@ def _is_part_of(new: Pile, old: Pile) -> bool:
     ]
     less = len(new.cards) < len(old.cards) or (new.doubt is not None and old.doubt is None)
     return less and bool(unmoved) and all(unmoved)
-
-
-def _replaces(new: PileTrack, other: PileTrack, *, near: bool, here: bool) -> bool:
-    """A pile displaces what was remembered at its place, and wherever its cards were.
-
-    A pile in plain sight elsewhere stays: one of the two is misread, or the deck has a double.
-    """
-    moved = bool(cards_of(new.pile) & cards_of(other.pile))
-    return new.id == other.id or (moved and near) or ((moved or here) and not other.seen)
 
 
 def _moved(found: FoundPile, movement: Vector) -> FoundPile:

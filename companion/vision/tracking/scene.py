@@ -7,7 +7,7 @@ import numpy as np
 from companion.vision.models.detections import Picture
 from companion.vision.reading.piles import FoundPile
 from companion.vision.tracking.attention import Attention
-from companion.vision.tracking.cells import Cells, Grid, blobs, grown, share
+from companion.vision.tracking.cells import Cells, Grid, blobs, grown, share, without_cracks, without_specks
 from companion.vision.tracking.faces import Faces
 from companion.vision.tracking.looking import Looker, Moment
 from companion.vision.tracking.memory import Memory, Place
@@ -31,6 +31,10 @@ _THING_S = 0.5
 _FURNITURE_S = 10.0
 # What has been there from the start is furniture sooner.
 _FIRST_FURNITURE_S = 4.0
+# A thing with this share of it the colour of the cards may be one.
+_PAPER_SHARE = 0.35
+# Where this share of the table looks like cards, it is the cloth.
+_PRINTED_CLOTH = 0.12
 # A pile lay there unread if this share of it was taken for such a thing.
 _TAKEN_FOR_TABLE = 0.45
 
@@ -51,8 +55,9 @@ class Scene:
         self._noise = np.array([self.thumbnail.grain() + _LEAST_NOISE, _FIRST_TINT_NOISE])
         self._attention = Attention(grid, at)
         self._faces = Faces()
-        self._faces.learn(self.thumbnail, memory.tracks)
+        self._learn_faces()
         self._things = grid.nowhere()
+        self._began_empty = not any(each.pile.face_down for each in found)
         self._moving = grid.nowhere()
         self.ground = self._survey()
         self.upset = self.lost = False
@@ -86,11 +91,11 @@ class Scene:
         faces = self._faces.find(thumbnail)
         self._read(self._moment(frame, at), faces)
         self._learn_table(faces, at)
-        self._memory.clear(self.ground, at)
+        self._memory.clear(self.ground, self._unread_faces, at)
         self._tabletop.follow_light(thumbnail, self.ground.bare)
         if self.steadier.due(at):
             self.steadier.mark(thumbnail, ~grown(self.ground.strange, 2), at)
-            self._faces.learn(thumbnail, self._memory.tracks)
+            self._learn_faces()
             looker.refine()
 
     def look_for_held(self, frame: Picture, at: float) -> None:
@@ -102,11 +107,12 @@ class Scene:
     def _read(self, moment: Moment, faces: Cells) -> None:
         memory, looker, attention = self._memory, self._looker, self._attention
         places: list[Place] = []
-        for want in attention.wants(memory.tracks, self.ground, faces, self._things, moment.at):
+        things = self._things | self._unread_faces
+        for want in attention.wants(memory.tracks, self.ground, faces, things, moment.at):
             if looker.can_look(urgent=want.urgent):
                 places += looker.look(moment, want, attention)
         for place in places:
-            if share(self._things & self.ground.bare, place.cells) > _TAKEN_FOR_TABLE:
+            if share(things & self.ground.bare, place.cells) > _TAKEN_FOR_TABLE:
                 self._tabletop.known &= ~place.around
                 self._things &= ~place.around
                 memory.unvouch(place)
@@ -122,8 +128,9 @@ class Scene:
         for cells, seconds in ((~tabletop.known, _FIRST_FURNITURE_S), (~taken, _FURNITURE_S)):
             new |= cells & ground.strange & attention.still_for(seconds, at) & ~taken
         unsettled = ~attention.still_for(_THING_S, at) | attention.unread | taken
+        paper = self._faces.paper(self.thumbnail)
         for thing in blobs(ground.loose):
-            if not (thing & unsettled).any():
+            if not (thing & unsettled).any() and share(paper, thing) < _PAPER_SHARE:
                 self._things |= thing
                 new |= grown(thing) & ground.strange
         if new.any():
@@ -132,8 +139,17 @@ class Scene:
             self._change = Difference(self.thumbnail, tabletop.picture)
             self.ground = self._survey()
 
+    def _learn_faces(self) -> None:
+        """Cards that were there from the start, and could not be read, passed for table."""
+        self._faces.learn(self.thumbnail, self._memory.tracks)
+        known = self._tabletop.known
+        faces = self._faces.find(self._tabletop.picture) & known
+        telling = share(faces, known) < _PRINTED_CLOTH
+        self._unread_faces = grown(without_specks(without_cracks(faces))) & known & telling
+
     def _survey(self) -> Ground:
         return self._tabletop.survey(self._change, self._noise, self._memory.showing)
 
     def _moment(self, frame: Picture, at: float) -> Moment:
-        return Moment(frame, at, self.steadier.grid, self.thumbnail, self.ground.covered)
+        empty = self.ground.bare & ~self._things & self._began_empty
+        return Moment(frame, at, self.steadier.grid, self.thumbnail, self.ground.covered, empty)

@@ -33,6 +33,10 @@ _PLAIN_FLOORS = np.array([0.035, 0.014, 0.018, 0.16])
 _NEARLY_DEVIATIONS = 5.0
 # Where this share of the arms looks like the table, nothing that an arm leads into is trusted.
 _ARMS_BLEND_IN = 0.3
+# The table is what lies within this many cells of the piles, if that is this share of the picture.
+# The rest may be the room.
+_AROUND_PILES = 12
+_TELLING_SHARE = 0.3
 # Added to roughness before its logarithm: less than this is as good as none.
 _SMOOTH = 0.004
 # Slow enough that a creeping hand is not learnt, and fast enough to follow daylight. Per frame.
@@ -57,7 +61,9 @@ class Tabletop:
 
     def __init__(self, thumbnail: Thumbnail, occupied: Cells) -> None:
         self.picture = thumbnail.copy()
-        self._usual, self._spread = _fit_plain_table(_features(thumbnail), ~occupied)
+        table = grown(occupied, _AROUND_PILES)
+        table = table if table.mean() > _TELLING_SHARE else ~np.zeros_like(table)
+        self._usual, self._spread = _fit_plain_table(_features(thumbnail), table & ~occupied)
         self.known = self._plain(thumbnail, occupied) & ~occupied
 
     def survey(self, change: Difference, noise: Vector, showing: Cells) -> Ground:

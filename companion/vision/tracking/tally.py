@@ -2,12 +2,14 @@
 
 import math
 import time
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 from itertools import count
 
+import numpy as np
+
 from companion.game.cards import Card
-from companion.game.piles import Pile, Verdict
+from companion.game.piles import Pile, SeenCard, Verdict
 from companion.vision.reading.piles import FoundPile
 
 # Counted on from the clock's milliseconds, so that not even a restart reuses an id.
@@ -15,6 +17,10 @@ _IDS = count(time.time_ns() // 1_000_000)
 # The looks that are weighed. What only one of this many looks read was a misreading.
 _KEPT_LOOKS = 8
 _OUTVOTING_LOOKS = 3
+# A card is confirmed by this many votes. A look gives a whole vote only for the confidence that
+# misreadings hardly reach, and less below it, so that a doubtful card needs more looks.
+_SURE = 2.0
+_VOTES = ((0.8, 0.95, 0.99), (0.0, 0.5, 1.0))
 
 _Saying = tuple[Verdict, frozenset[Card]]
 
@@ -38,17 +44,19 @@ class Tally:
     """
 
     def __init__(
-        self, found: FoundPile, earlier: Iterable[Card] = (), before: "Tally | None" = None
+        self, found: FoundPile, earlier: Iterable["Tally"] = (), before: "Tally | None" = None
     ) -> None:
-        """`earlier` cards were read at this place before the change, and second a new reading.
+        """What was read `earlier` at this place counts as one look at most, if it is read again.
 
-        So do the looks `before` it, if they said the very same.
+        The pile's own looks `before` the change count too, if they said the very same.
         """
         self.found = found
         self.count = self.agreeing = self._missed = 0
         self.confirmed: frozenset[Card] = frozenset()
         self._looks: deque[tuple[_Saying, FoundPile]] = deque(maxlen=_KEPT_LOOKS)
-        self._votes = Counter(earlier)
+        self._votes: defaultdict[Card, float] = defaultdict(float)
+        for tally in earlier:
+            self._votes |= {card: min(1, tally._votes[card]) for card in cards_of(tally.found.pile)}
         self._said_before: Counter[_Saying] = Counter()
         if before:
             self._said_before[_saying(before.found.pile)] = min(before.agreeing, _KEPT_LOOKS)
@@ -57,25 +65,27 @@ class Tally:
     @property
     def outvoted(self) -> bool:
         """Whether the pile itself was a misreading."""
-        return self.agreeing == 1 and not self.confirmed and self._missed >= _OUTVOTING_LOOKS - 1
+        return not self.confirmed and self._missed >= (_OUTVOTING_LOOKS - 1) * self.agreeing
 
     def add(self, look: FoundPile, *, whole: bool = True) -> None:
         """A look that is not `whole` grouped the cards otherwise, and speaks for them alone."""
         self.count += 1
-        self._votes.update(_freshly_read(look))
+        for card, vote in votes_in(look).items():
+            self._votes[card] += vote
         if whole:
             self._looks.append((_saying(look.pile), look))
         said = self._said_before + Counter(saying for saying, _ in self._looks)
+        read = Counter(card for (_, cards), _ in self._looks for card in cards)
         lone = -1 if len(self._looks) >= _OUTVOTING_LOOKS else 0.5
 
         def support(each: tuple[_Saying, FoundPile]) -> tuple[float, bool, int]:
             saying, found = each
-            cards = sum(1 if self._votes[card] > 1 else lone for card in saying[1])
+            cards = sum(1 if read[card] > 1 or self._votes[card] > 1 else lone for card in saying[1])
             return cards, found.pile.doubt is None, said[saying]
 
         saying, self.found = max(reversed(self._looks), key=support)
         self.agreeing = said[saying]
-        self.confirmed = frozenset(card for card in saying[1] if self._votes[card] > 1)
+        self.confirmed = frozenset(card for card in saying[1] if self._votes[card] >= _SURE)
 
     def miss(self) -> None:
         self.count += 1
@@ -91,12 +101,18 @@ def _saying(pile: Pile) -> _Saying:
     return pile.verdict, cards_of(pile)
 
 
-def _freshly_read(found: FoundPile) -> list[Card]:
-    """A pooled look also repeats indices that only one earlier look found. Those do not count."""
-    if all(corner.looks == 1 for corner in found.corners):
-        return list(cards_of(found.pile))
-    return [
-        seen.card
+def votes_in(found: FoundPile) -> dict[Card, float]:
+    """What one look counts for, for each of its cards. Four of a kind do not meet by misreading."""
+    whole = found.pile.verdict is Verdict.FOUR_OF_A_KIND
+    return {
+        seen.card: 1 if whole else float(np.interp(seen.confidence, *_VOTES))
         for seen in found.pile.cards
-        if min(found.corners, key=lambda c: math.dist(c.middle, seen.index_at)).looks > 1
-    ]
+        if _is_fresh(seen, found)
+    }
+
+
+def _is_fresh(seen: SeenCard, found: FoundPile) -> bool:
+    """A pooled look also repeats the indices that only one earlier look found."""
+    if all(corner.looks == 1 for corner in found.corners):
+        return True
+    return min(found.corners, key=lambda c: math.dist(c.middle, seen.index_at)).looks > 1

@@ -106,21 +106,23 @@ class Difference:
         self._burnt = now.burnt | before.burnt
         self._roughness = np.minimum(now.roughness, before.roughness) * (1 + self._burnt)
         # A sensor's noise is much the same in grey levels, and so is greater in dark logarithms.
-        self._darkness = np.exp(-np.minimum(now.colours[0], before.colours[0]))
+        darkest = np.minimum(now.colours, before.colours)
+        weakest = darkest[0] + np.minimum(darkest[1], darkest[2]).clip(max=0)
+        self._darkness = np.exp(-np.stack([darkest[0], weakest]))
 
     @cached_property
     def noise(self) -> Vector:
         """That of detail and that of tint, in grey levels."""
-        both = np.stack([self._detail[::2, ::2], self._tint[::2, ::2]]) / self._darkness[::2, ::2]
+        both = np.stack([self._detail[::2, ::2], self._tint[::2, ::2]]) / self._darkness[:, ::2, ::2]
         rank = int(both[0].size * _QUIET_SHARE)
         return np.asarray(np.partition(both.reshape(2, -1), rank)[:, rank])
 
     def redrawn(self, noise: Vector) -> Cells:
-        usual = _NOISE_TIMES * noise[0] * self._darkness + _TREMBLE * self._roughness
+        usual = _NOISE_TIMES * noise[0] * self._darkness[0] + _TREMBLE * self._roughness
         return np.asarray(self._detail > usual + _LEAST_DETAIL)
 
     def tinted(self, noise: Vector) -> Cells:
-        usual = _NOISE_TIMES * noise[1] * self._darkness + _TREMBLE * self._roughness
+        usual = _NOISE_TIMES * noise[1] * self._darkness[1] + _TREMBLE * self._roughness
         usual += _TINT_OF_SHADE * np.abs(self.light) + _TINT_OF_BURNT * self._burnt
         return np.asarray(self._tint > usual + _LEAST_TINT)
 
