@@ -69,7 +69,8 @@ def grown(cells: Cells, by: int = 1) -> Cells:
 
 def without_specks(cells: Cells) -> Cells:
     """Only what is at least three cells across."""
-    return grown(~grown(~cells))
+    cores = cv2.erode(cells.view(np.uint8), np.ones((3, 3), np.uint8), borderValue=(0,))
+    return grown(cores.view(bool))
 
 
 def without_cracks(cells: Cells) -> Cells:

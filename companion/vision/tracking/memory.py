@@ -207,7 +207,9 @@ class Memory:
                 self._remove(track, at)
         face_down = self.around(t for t in self.tracks if t.seen and t.pile.face_down)
         face_up = self.around(t for t in self.tracks if not t.pile.face_down)
-        self._not_up_at[(ground.bare | (face_down & ~self._changed)) & ~face_up & ~unread_faces] = at
+        self._not_up_at[(ground.bare | (face_down & ~self._changed)) & ~face_up & ~unread_faces] = (
+            at
+        )
 
     def unvouch(self, place: Place) -> None:
         """The pile at this place lay there before it was first read, for who knows how long."""
@@ -229,7 +231,9 @@ class Memory:
 
     def piles(self) -> tuple[TrackedPile, ...]:
         """A card that shows in two places is misread in one, so only four of a kind keep it."""
-        shown = Counter(card for track in self.tracks if track.seen for card in cards_of(track.pile))
+        shown = Counter(
+            card for track in self.tracks if track.seen for card in cards_of(track.pile)
+        )
         doubles = frozenset(card for card, times in shown.items() if times > 1)
         return tuple(track.tracked(doubles) for track in sorted(self.tracks, key=lambda t: t.id))
 
@@ -272,7 +276,7 @@ class Memory:
         for track in (*(t for t in self.tracks if not t.seen), *reversed(gone)):
             shared = len(cards & cards_of(track.pile))
             near = math.dist(track.pile.centre, found.pile.centre) < _NUDGE * found.card_length_px
-            if shared > 1 or (shared and near and track in gone):
+            if shared > 1 or (shared and near and not old):
                 return track
         return old
 

@@ -7,7 +7,15 @@ import numpy as np
 from companion.vision.models.detections import Picture
 from companion.vision.reading.piles import FoundPile
 from companion.vision.tracking.attention import Attention
-from companion.vision.tracking.cells import Cells, Grid, blobs, grown, share, without_cracks, without_specks
+from companion.vision.tracking.cells import (
+    Cells,
+    Grid,
+    blobs,
+    grown,
+    share,
+    without_cracks,
+    without_specks,
+)
 from companion.vision.tracking.faces import Faces
 from companion.vision.tracking.looking import Looker, Moment
 from companion.vision.tracking.memory import Memory, Place

@@ -80,7 +80,9 @@ class Tally:
 
         def support(each: tuple[_Saying, FoundPile]) -> tuple[float, bool, int]:
             saying, found = each
-            cards = sum(1 if read[card] > 1 or self._votes[card] > 1 else lone for card in saying[1])
+            cards = sum(
+                1 if read[card] > 1 or self._votes[card] > 1 else lone for card in saying[1]
+            )
             return cards, found.pile.doubt is None, said[saying]
 
         saying, self.found = max(reversed(self._looks), key=support)

@@ -113,7 +113,9 @@ class Difference:
     @cached_property
     def noise(self) -> Vector:
         """That of detail and that of tint, in grey levels."""
-        both = np.stack([self._detail[::2, ::2], self._tint[::2, ::2]]) / self._darkness[:, ::2, ::2]
+        both = (
+            np.stack([self._detail[::2, ::2], self._tint[::2, ::2]]) / self._darkness[:, ::2, ::2]
+        )
         rank = int(both[0].size * _QUIET_SHARE)
         return np.asarray(np.partition(both.reshape(2, -1), rank)[:, rank])
 
