@@ -1,7 +1,7 @@
 """The settings in datasets/recipe.toml."""
 
 import tomllib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,7 @@ class TileSettings:
     validation_count: int
     side_px: int
     subject_px: tuple[float, float]
+    shots: int = 1
 
     @classmethod
     def parse(cls, table: dict[str, Any]) -> "TileSettings":
@@ -41,6 +42,7 @@ class TileSettings:
 class Recipe:
     held_out_decks: tuple[str, ...]
     fonts: tuple[str, ...]
+    more_decks: dict[str, Any] = field(hash=False)
     tiles: TileSettings
     wide_tiles: TileSettings
     finder: Schedule
@@ -55,6 +57,7 @@ class Recipe:
             return cls(
                 tuple(toml["art"]["held_out_decks"]),
                 tuple(toml["art"]["fonts"]),
+                dict(toml["art"].get("more_decks", {})),
                 TileSettings.parse(toml["tiles"]),
                 TileSettings.parse(toml["wide_tiles"]),
                 Schedule(**toml["finder"]),
@@ -72,4 +75,6 @@ class Recipe:
         fonts = self.installed_fonts()
         if folder is None:
             return Art(fonts=fonts)
-        return Art.load(folder, self.held_out_decks, held_out=held_out, fonts=fonts)
+        return Art.load(
+            folder, self.held_out_decks, held_out=held_out, fonts=fonts, more_decks=self.more_decks
+        )

@@ -1,6 +1,6 @@
 """Decks of card faces: drawn here, printed from an art folder, or either with new indices."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
@@ -8,10 +8,11 @@ from typing import Protocol
 import cv2
 import numpy as np
 
+from companion.game.alphabets import ENGLISH_LETTERS, Letters, glyph_of
 from companion.game.cards import Card, Suit
 from companion.simulation.art.bodies import FACE_WH, draw_body
 from companion.simulation.art.lettering import Lettering, pen_lettering
-from companion.simulation.art.paint import WHITE, Colour, Pixels, Rng, filled, resized, stamp
+from companion.simulation.art.paint import WHITE, Colour, Pixels, filled, resized, stamp
 from companion.simulation.art.pips import Pips, draw_pips
 from companion.simulation.art.stock import load_stock
 
@@ -19,9 +20,18 @@ Box = tuple[float, float, float, float]
 """Left, top, right and bottom, as fractions of a face."""
 
 _FACE_HEIGHTS_PX = (90, 128, 180, 256, 360, 504)
-_STANDARD_INKS: dict[Suit, Colour] = {
-    suit: (40, 30, 205) if suit.is_red else (22, 20, 20) for suit in Suit
-}
+
+Inks = tuple[Colour, ...]
+"""For spades, hearts, diamonds and clubs."""
+
+TWO_COLOURS: Inks = ((22, 20, 20), (40, 30, 205), (40, 30, 205), (22, 20, 20))
+FOUR_COLOURS: Inks = ((22, 20, 20), (40, 30, 205), (200, 90, 20), (40, 140, 15))
+SILVER_AND_GOLD: Inks = ((50, 45, 45), (25, 135, 190), (25, 135, 190), (50, 45, 45))
+"""As they come out on a `BlackDeck`."""
+
+
+def _ink(inks: Inks, card: Card) -> Colour:
+    return inks[list(Suit).index(card.suit)]
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,13 @@ class Deck(Protocol):
     @property
     def index_box(self) -> Box: ...
 
+    @property
+    def letters(self) -> Letters: ...
+
+    @property
+    def black(self) -> bool:
+        """Whether it is printed light on dark."""
+
     def face(self, card: Card, height_px: float) -> Face:
         """The card, at least this tall where the art allows."""
 
@@ -53,6 +70,12 @@ class PrintedDeck:
     files: dict[Card, Path]
     index_box: Box
     indices: int
+    letters: Letters = ENGLISH_LETTERS
+    black: bool = False
+
+    @property
+    def name(self) -> str:
+        return next(iter(self.files.values())).parent.name
 
     def face(self, card: Card, height_px: float) -> Face:
         picture = load_stock(self.files[card], _face_height(height_px))
@@ -64,17 +87,22 @@ class BlankCornerDeck:
     """Drawn faces that have no indices yet."""
 
     seed: int
+    inks: Inks = TWO_COLOURS
     index_box: Box = (0, 0, 0, 0)
+    letters: Letters = ENGLISH_LETTERS
+    black: bool = False
 
     def face(self, card: Card, height_px: float) -> Face:
-        return Face(_drawn_body(self.seed, card, _face_height(height_px)), card)
+        return Face(
+            _drawn_body(self.seed, card, _ink(self.inks, card), _face_height(height_px)), card
+        )
 
 
 @lru_cache(maxsize=1024)
-def _drawn_body(seed: int, card: Card, height_px: int) -> Pixels:
+def _drawn_body(seed: int, card: Card, ink: Colour, height_px: int) -> Pixels:
     pips = draw_pips(np.random.default_rng(seed))
     rng = np.random.default_rng([seed, *str(card).encode()])
-    body = draw_body(card, pips, _STANDARD_INKS[card.suit], rng)
+    body = draw_body(card, pips, ink, rng)
     return resized(body, FACE_WH[0] * height_px / FACE_WH[1], height_px)
 
 
@@ -84,7 +112,8 @@ class IndexStyle:
 
     lettering: Lettering
     pips: Pips
-    inks: dict[Suit, Colour] = field(default_factory=_STANDARD_INKS.copy)
+    inks: Inks = TWO_COLOURS
+    letters: Letters = ENGLISH_LETTERS
     rank_height: float = 0.115
     rank_stretch: float = 1.0
     gap: float = 0.015
@@ -112,6 +141,11 @@ class ReprintedDeck:
 
     base: Deck
     style: IndexStyle
+    black: bool = False
+
+    @property
+    def letters(self) -> Letters:
+        return self.style.letters
 
     @property
     def index_box(self) -> Box:
@@ -147,7 +181,7 @@ class ReprintedDeck:
         x = (style.left + style.width * 0.94) * height + pip.shape[1] / 2
         top = (style.top + style.height * 0.6) * height - tall / 2
         for _ in range(2):
-            stamp(picture, pip, x, top, style.inks[card.suit])
+            stamp(picture, pip, x, top, _ink(style.inks, card))
             picture[:] = picture[::-1, ::-1].copy()
 
     def _index(self, card: Card, face_height: int, paper: list[int]) -> Pixels:
@@ -155,15 +189,42 @@ class ReprintedDeck:
         width = round(style.width * face_height)
         corner = filled((width, round((style.top + style.height + 0.006) * face_height)), paper)
         pip_top = style.top + style.rank_height + style.gap
+        figure = style.lettering[glyph_of(card.rank, style.letters)]
         for mask, top, height, stretch in (
-            (style.lettering[card.rank], style.top, style.rank_height, style.rank_stretch),
+            (figure, style.top, style.rank_height, style.rank_stretch),
             (style.pips[card.suit], pip_top, style.pip_height, style.pip_stretch),
         ):
             height_px = height * face_height
             width_px = min(width, mask.shape[1] / mask.shape[0] * height_px * stretch)
             sign = resized(mask, width_px, height_px)
-            stamp(corner, sign, width / 2, top * face_height, style.inks[card.suit])
+            stamp(corner, sign, width / 2, top * face_height, _ink(style.inks, card))
         return corner
+
+
+@dataclass(frozen=True)
+class BlackDeck:
+    """Another deck on black card. Each ink keeps its hue, and dark ones become light."""
+
+    base: Deck
+    paper: Colour = (28, 26, 26)
+    brightest: float = 240.0
+    black: bool = True
+
+    @property
+    def index_box(self) -> Box:
+        return self.base.index_box
+
+    @property
+    def letters(self) -> Letters:
+        return self.base.letters
+
+    def face(self, card: Card, height_px: float) -> Face:
+        face = self.base.face(card, height_px)
+        hls = cv2.cvtColor(face.picture, cv2.COLOR_BGR2HLS_FULL)
+        hls[..., 1] = 255 - hls[..., 1]
+        levels = np.column_stack([np.diag(self.brightest - np.array(self.paper)) / 255, self.paper])
+        picture = cv2.transform(cv2.cvtColor(hls, cv2.COLOR_HLS2BGR_FULL), levels)
+        return replace(face, picture=picture)
 
 
 def _set_corners(picture: Pixels, left: Pixels, right: Pixels, corners: int) -> None:
@@ -183,51 +244,12 @@ def _shrunk(picture: Pixels, margin: float, paper: list[int]) -> Pixels:
     return cv2.rectangle(card, (x, y), (width - x, height - y), (150, 120, 100), 1)
 
 
-def house_deck(seed: int = 0) -> Deck:
+def house_deck(seed: int = 0, letters: Letters = ENGLISH_LETTERS, inks: Inks = TWO_COLOURS) -> Deck:
     """A plain two-index deck, drawn wholly by the project."""
     rng = np.random.default_rng(seed)
     pips = draw_pips(rng)
-    return ReprintedDeck(BlankCornerDeck(seed), IndexStyle(pen_lettering(rng), pips))
-
-
-def random_style(rng: Rng, lettering: Lettering, pips: Pips) -> IndexStyle:
-    """Standard, large or jumbo; two or four corners; two or four colours."""
-    height = rng.uniform(0.27, 0.38) if rng.random() < 0.2 else rng.uniform(0.16, 0.255)
-    rank_share, gap_share = rng.uniform(0.45, 0.66), rng.uniform(0.025, 0.13)
-    red = int(rng.integers(10, 85)), int(rng.integers(5, 70)), int(rng.integers(150, 250))
-    black = (int(rng.integers(0, 55)),) * 3
-    inks: dict[Suit, Colour] = {suit: red if suit.is_red else black for suit in Suit}
-    if rng.random() < 0.05:
-        inks[Suit.DIAMONDS] = (200, int(rng.integers(40, 130)), 20)
-        if rng.random() < 0.25:
-            inks[Suit.DIAMONDS] = (10, 140, 240)
-        inks[Suit.CLUBS] = (int(rng.integers(10, 70)), int(rng.integers(100, 170)), 15)
-    weight = int(rng.choice([-4, -2, 0, 0, 0, 0, 3, 5, 7]))
-    return IndexStyle(
-        {rank: _reweighted(mask, weight) for rank, mask in lettering.items()},
-        pips,
-        inks,
-        rank_height=height * rank_share,
-        rank_stretch=rng.uniform(0.8, 1.25),
-        gap=height * gap_share,
-        pip_height=height * (1 - rank_share - gap_share),
-        pip_stretch=rng.uniform(0.75, 1.15),
-        top=rng.uniform(0.025, 0.06),
-        width=height * rng.uniform(0.34, 0.58),
-        left=rng.uniform(0.01, 0.04),
-        indices=4 if rng.random() < 0.28 else 2,
-        neighbour_height=rng.uniform(0.12, 0.22) if rng.random() < 0.3 else 0,
-    )
-
-
-def _reweighted(mask: Pixels, change_px: int) -> Pixels:
-    if change_px == 0:
-        return mask
-    nib = np.ones((abs(change_px) // 2 + 1, abs(change_px)), np.uint8)
-    if change_px > 0:
-        return cv2.dilate(np.pad(mask, change_px // 2), nib)
-    thinner = cv2.erode(mask, nib)
-    return thinner if thinner.sum() > 0.7 * mask.sum() else mask
+    style = IndexStyle(pen_lettering(rng), pips, inks, letters)
+    return ReprintedDeck(BlankCornerDeck(seed, inks), style)
 
 
 def blank_card() -> Pixels:

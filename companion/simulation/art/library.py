@@ -1,45 +1,81 @@
 """Everything that scenes are made from: an art folder's pictures, beside what is drawn here."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
 
 from companion.errors import InputError
+from companion.game.alphabets import ENGLISH_LETTERS, LETTERED_RANKS, Letters, glyph_of
 from companion.game.cards import DECK, Card, Rank, Suit
 from companion.simulation.art.decks import (
+    BlackDeck,
     BlankCornerDeck,
     Deck,
     PrintedDeck,
     ReprintedDeck,
-    random_style,
 )
-from companion.simulation.art.lettering import Lettering, font_lettering, pen_lettering
-from companion.simulation.art.paint import Pixels, Rng, log_uniform, pick, resized, trimmed
-from companion.simulation.art.patterns import bordered, draw_back, draw_joker, draw_surface
-from companion.simulation.art.pips import Pips, draw_pips
+from companion.simulation.art.lettering import (
+    Lettering,
+    font_lettering,
+    pen_lettering,
+    strange_glyph,
+)
+from companion.simulation.art.paint import (
+    Pixels,
+    Rng,
+    any_colour,
+    log_uniform,
+    pick,
+    resized,
+    trimmed,
+)
+from companion.simulation.art.patterns import (
+    bordered,
+    draw_back,
+    draw_dark_back,
+    draw_joker,
+    draw_surface,
+)
+from companion.simulation.art.pips import Pips, draw_pips, strange_pips
 from companion.simulation.art.stock import load_stock
+from companion.simulation.art.styles import any_inks, any_letters, any_style
 
 _PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".webp"}
-# One in this many backs, jokers, surfaces and clutter pictures is kept out of training.
+_PICTURE_FOLDERS = ("backs", "jokers", "surfaces", "clutter", "hands")
+# One in this many pictures in each of those folders is kept out of training.
 _HELD_OUT_EVERY = 6
 # New indices are what carries a model over to decks that it has never seen.
-_REPRINTED_SHARE = 0.72
+_REPRINTED_SHARE = 0.8
+_BLACK_SHARE = 0.09
+_STRANGE_LETTERS_SHARE = 0.12
+_STRANGE_SUITS_SHARE = 0.015
+
+STRANGE_SUITS: Letters = ("*",) * 4
+"""The letters of a deck whose suit signs are not the French four."""
 
 
 @dataclass(frozen=True)
 class Art:
-    """With no files at all, everything is drawn."""
+    """With no files at all, everything is drawn.
+
+    `more_decks` are in other alphabets, colours and styles. `objects` and `hands` are cut-outs.
+    Every object is held out, since a folder of them may show one thing from several sides.
+    """
 
     decks: Sequence[PrintedDeck] = ()
+    more_decks: Sequence[PrintedDeck] = ()
     backs: Sequence[Path] = ()
     jokers: Sequence[Path] = ()
     surfaces: Sequence[Path] = ()
     clutter: Sequence[Path] = ()
+    objects: Sequence[Path] = ()
+    hands: Sequence[Path] = ()
     fonts: Sequence[Path] = ()
 
     @classmethod
@@ -50,8 +86,12 @@ class Art:
         *,
         held_out: bool,
         fonts: Sequence[Path] = (),
+        more_decks: Mapping[str, Any] | None = None,
     ) -> "Art":
-        """The part of an art folder that is for training, or the part that is held out."""
+        """The part of an art folder that is for training, or the part that is held out.
+
+        `more_decks` has, for folders under more-decks/, what a deck.json would say.
+        """
         descriptions = sorted(folder.glob("decks/*/deck.json"))
         if not descriptions:
             raise InputError(f"{folder} is not an art folder: it has no decks/NAME/deck.json")
@@ -61,20 +101,32 @@ class Art:
             last = _HELD_OUT_EVERY - 1
             return [f for n, f in enumerate(files) if (n % _HELD_OUT_EVERY == last) == held_out]
 
-        decks = [_deck(f) for f in descriptions if (f.parent.name in held_out_decks) == held_out]
-        kinds = (pictures(name) for name in ("backs", "jokers", "surfaces", "clutter"))
-        return cls(decks, *kinds, fonts=fonts)  # type: ignore[misc]
+        def wanted(deck: Path) -> bool:
+            return deck.is_dir() and (deck.name in held_out_decks) == held_out
+
+        more = {folder / "more-decks" / name: facts for name, facts in (more_decks or {}).items()}
+        return cls(
+            [_deck(file.parent) for file in descriptions if wanted(file.parent)],
+            [_deck(deck, facts) for deck, facts in more.items() if wanted(deck)],
+            objects=_pictures_in(folder / "objects") if held_out else (),
+            fonts=fonts,
+            **{name: pictures(name) for name in _PICTURE_FOLDERS},
+        )
 
     def any_deck(self, rng: Rng) -> Deck:
-        if self.decks and rng.random() > _REPRINTED_SHARE:
-            return pick(rng, self.decks)
-        base: Deck = BlankCornerDeck(int(rng.integers(3)))
-        if self.decks and rng.random() < 0.92:
-            base = pick(rng, self.decks)
-        lettering = pick(rng, pick(rng, self._letterings))
-        return ReprintedDeck(base, random_style(rng, lettering, pick(rng, pick(rng, self._pips))))
+        black = rng.random() < _BLACK_SHARE
+        if self._light_decks and rng.random() > _REPRINTED_SHARE:
+            deck: Deck = pick(rng, self._light_decks)
+        else:
+            deck = self._reprinted(rng, black)
+        if not black:
+            return deck
+        grey = int(rng.integers(4, 50))
+        return BlackDeck(deck, any_colour(rng, grey, grey + 10), rng.uniform(170, 255))
 
     def any_back(self, rng: Rng) -> Pixels:
+        if rng.random() < _BLACK_SHARE:
+            return draw_dark_back(rng)
         if not self.backs or rng.random() < 0.35:
             return draw_back(rng)
         if self.clutter and rng.random() < 0.15:
@@ -98,6 +150,26 @@ class Art:
             return draw_surface(rng, size_wh)
         return spread(load_stock(pick(rng, self.surfaces)), rng, size_wh)
 
+    def _reprinted(self, rng: Rng, for_black: bool) -> Deck:
+        base: Deck = BlankCornerDeck(int(rng.integers(3)))
+        if self._light_decks and rng.random() < 0.92:
+            base = pick(rng, self._light_decks)
+        # The pen has every glyph. A font may lack some, and a printed deck has only its own.
+        lettering = pick(rng, self._letterings[0]) | pick(rng, pick(rng, self._letterings))
+        letters, pips = any_letters(rng), pick(rng, pick(rng, self._pips))
+        if rng.random() < _STRANGE_LETTERS_SHARE:
+            letters = tuple(f"?{rank.value}" for rank in LETTERED_RANKS)
+            lettering |= {glyph: pick(rng, self._strange_glyphs) for glyph in letters}
+        elif rng.random() < _STRANGE_SUITS_SHARE:
+            lettering[STRANGE_SUITS[0]] = lettering[pick(rng, letters)]
+            letters, pips = STRANGE_SUITS, strange_pips(rng)
+        inks = any_inks(rng, for_black=for_black)
+        return ReprintedDeck(base, any_style(rng, lettering, letters, pips, inks))
+
+    @cached_property
+    def _light_decks(self) -> list[PrintedDeck]:
+        return [deck for deck in (*self.decks, *self.more_decks) if not deck.black]
+
     @cached_property
     def _letterings(self) -> list[list[Lettering]]:
         rng = np.random.default_rng(0)
@@ -109,6 +181,11 @@ class Art:
         return [source for source in (*sources, sources[1]) if source]
 
     @cached_property
+    def _strange_glyphs(self) -> list[Pixels]:
+        rng = np.random.default_rng(0)
+        return [strange_glyph(self.fonts, rng) for _ in range(40 * (1 + len(self.fonts)))]
+
+    @cached_property
     def _pips(self) -> list[list[Pips]]:
         rng = np.random.default_rng(0)
         sources = [[draw_pips(rng) for _ in range(100)], [signs[1] for signs in self._lifted]]
@@ -116,7 +193,7 @@ class Art:
 
     @cached_property
     def _lifted(self) -> list[tuple[Lettering, Pips]]:
-        return [signs for deck in self.decks if (signs := _lift_signs(deck))]
+        return [signs for deck in self._light_decks if (signs := _lift_signs(deck))]
 
 
 def spread(texture: Pixels, rng: Rng, size_wh: tuple[int, int]) -> Pixels:
@@ -130,18 +207,25 @@ def _pictures_in(folder: Path) -> list[Path]:
     return sorted(file for file in folder.glob("*") if file.suffix.lower() in _PICTURE_SUFFIXES)
 
 
-def _deck(description: Path) -> PrintedDeck:
-    files = {file.stem.upper(): file for file in _pictures_in(description.parent)}
+def _deck(folder: Path, facts: Mapping[str, Any] | None = None) -> PrintedDeck:
+    """Without `facts`, they are in the folder's deck.json."""
+    files = {file.stem.upper(): file for file in _pictures_in(folder)}
     if missing := [str(card) for card in DECK if str(card) not in files]:
-        raise InputError(f"{description.parent} has no picture for {', '.join(missing)}")
+        raise InputError(f"{folder} has no picture for {', '.join(missing)}")
     try:
-        facts = json.loads(description.read_bytes())
+        facts = facts or json.loads((folder / "deck.json").read_bytes())
         left, top, right, bottom = map(float, facts["index_box"])
-        faces = {card: files[str(card)] for card in DECK}
-        return PrintedDeck(faces, (left, top, right, bottom), int(facts["indices"]))
-    except (ValueError, KeyError, TypeError) as error:
+        ace, jack, queen, king = facts.get("letters", " ".join(ENGLISH_LETTERS)).split()
+        return PrintedDeck(
+            {card: files[str(card)] for card in DECK},
+            (left, top, right, bottom),
+            int(facts["indices"]),
+            (ace, jack, queen, king),
+            bool(facts.get("black")),
+        )
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(
-            f"{description} needs an index_box of four numbers, and indices"
+            f"{folder} needs an index_box of four numbers, and indices, and four letters if any"
         ) from error
 
 
@@ -160,7 +244,9 @@ def _lift_signs(deck: PrintedDeck) -> tuple[Lettering, Pips] | None:
         if not len(blank):
             return None
         figure, sign = trimmed(ink[: blank[0]]), trimmed(ink[blank[0] :])
-        lettering[card.rank] = resized(figure, figure.shape[1] * 96 / figure.shape[0], 96)
+        lettering[glyph_of(card.rank, deck.letters)] = resized(
+            figure, figure.shape[1] * 96 / figure.shape[0], 96
+        )
         if card.rank is Rank.ACE:
             pips[card.suit] = sign
     return lettering, pips

@@ -72,6 +72,21 @@ def draw_back(rng: Rng) -> Pixels:
     return bordered(back, rng, ink) if rng.random() < 0.85 else back
 
 
+def draw_dark_back(rng: Rng) -> Pixels:
+    """Faint or metallic print on black, right up to the card's edge."""
+    width, height = FACE_WH
+    paper = np.array(any_colour(rng, 0, 14)) + rng.uniform(8, 45)
+    ink = np.array(pick(rng, ((70, 170, 215), (205, 200, 200), any_colour(rng, 60))))
+    pattern = cv2.cvtColor(draw_back(rng)[34:-34, 34:-34], cv2.COLOR_BGR2GRAY)
+    pattern = cv2.normalize(pattern, pattern, 0, 255, cv2.NORM_MINMAX)
+    rim = pick(rng, (0, 0, 14, 26))
+    print_ = np.pad(resized(pattern, width - 2 * rim, height - 2 * rim), rim)
+    if rim and rng.random() < 0.6:
+        cv2.rectangle(print_, (rim, rim), (width - rim, height - rim), (255,), 4)
+    strength = print_[..., None] / 255 * rng.uniform(0.2, 1)
+    return np.asarray(paper + (ink - paper) * strength, np.uint8)
+
+
 def _plaid(rng: Rng) -> Pixels:
     """Crossing bands of thin inks on white, usually on the slant: a pale back with no motif."""
     period = int(rng.integers(14, 130))

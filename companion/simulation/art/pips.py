@@ -3,7 +3,15 @@
 import numpy as np
 
 from companion.game.cards import Suit
-from companion.simulation.art.paint import Pixels, Points, Rng, ellipse_points, polygon, trimmed
+from companion.simulation.art.paint import (
+    Pixels,
+    Points,
+    Rng,
+    ellipse_points,
+    pick,
+    polygon,
+    trimmed,
+)
 
 Pips = dict[Suit, Pixels]
 
@@ -36,6 +44,21 @@ def draw_pips(rng: Rng) -> Pips:
         mask = np.zeros((_SIDE_PX + 8, _SIDE_PX + 8), np.uint8)
         for part in parts:
             polygon(mask, part * (_SIDE_PX * slimness, _SIDE_PX) + 4, (255,))
+        pips[suit] = trimmed(mask)
+    return pips
+
+
+def strange_pips(rng: Rng) -> Pips:
+    """Stars, rings, moons and blocks: the signs of some other game."""
+    pips = {}
+    for suit in Suit:
+        corners, dent = pick(rng, ((5, 0.4), (6, 0.5), (8, 0.55), (2, 1), (16, 1), (16, 1)))
+        turn = np.linspace(0, 2 * np.pi, 2 * corners, endpoint=False) + (corners == 2) * np.pi / 4
+        reach = np.tile([1, dent], corners)[:, None] * _SIDE_PX / 2
+        mask, middle = np.zeros((_SIDE_PX, _SIDE_PX), np.uint8), _SIDE_PX / 2
+        polygon(mask, np.column_stack([np.sin(turn), -np.cos(turn)]) * reach + middle, (255,))
+        if corners == 16:
+            polygon(mask, ellipse_points(middle + pick(rng, (0, 28)), middle, 34, 34), (0,))
         pips[suit] = trimmed(mask)
     return pips
 

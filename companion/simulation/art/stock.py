@@ -19,3 +19,10 @@ def load_stock(file: Path, height_px: int | None = None) -> Pixels:
         paper = Image.new("RGBA", picture.size, "white")
         paper.alpha_composite(picture.convert("RGBA"))
     return np.ascontiguousarray(np.asarray(paper)[..., 2::-1])
+
+
+@lru_cache(maxsize=256)
+def load_cut_out(file: Path) -> Pixels:
+    """(height, width, 4): blue, green, red and opacity. Callers must not paint on it."""
+    with Image.open(file) as picture:
+        return np.ascontiguousarray(np.asarray(picture.convert("RGBA"))[..., [2, 1, 0, 3]])

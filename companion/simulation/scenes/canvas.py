@@ -15,6 +15,9 @@ from companion.simulation.scenes.layouts import Pose
 
 _SHADOW_ROOM_PX = 6
 _SOMETHING_ELSE = -1
+# Where an index, and a whole card, are probed for what shows: as fractions of each.
+_INDEX_PROBES = np.dstack(np.meshgrid(np.linspace(0.15, 0.85, 5), np.linspace(0.04, 0.96, 8)))
+_CARD_PROBES = np.dstack(np.meshgrid(*[np.linspace(0.02, 0.98, 12)] * 2)).reshape(-1, 2)
 
 
 def overhead_view(
@@ -75,6 +78,11 @@ class Canvas:
         here, *near = project(self.view, pose.place(np.array([(0, 0), (1, 0), (0, 1)]) / 10))
         return float(np.linalg.norm(near - here, axis=1).max() * 10)
 
+    def may_show(self, pose: Pose) -> bool:
+        corners = project(self.view, pose.corners())
+        size = self.picture.shape[1::-1]
+        return bool((corners.max(axis=0) > 0).all() and (corners.min(axis=0) < size).all())
+
     def lay(self, face: Face, pose: Pose) -> Laid:
         self._count += 1
         picture = face.picture
@@ -109,8 +117,7 @@ class Canvas:
 
     def indices(self, laid: Laid) -> list[Index]:
         left, top, right, bottom = laid.face.index_box
-        across, down = np.meshgrid(np.linspace(0.15, 0.85, 5), np.linspace(0.04, 0.96, 8))
-        spots = np.vstack([(0.5, 0), (0.5, 1), np.column_stack([across.ravel(), down.ravel()])])
+        spots = np.vstack([(0.5, 0), (0.5, 1), _INDEX_PROBES.reshape(-1, 2)])
         spots = spots * (right - left, bottom - top) + (left, top)
         twin = spots + np.array([1 - left - right, 0])
         found = []
@@ -122,8 +129,7 @@ class Canvas:
 
     def visible_points(self, laid: Laid) -> Points:
         """Those of 144 points spread evenly over the card that can be seen."""
-        steps = np.linspace(0.02, 0.98, 12)
-        points = project(laid.to_picture, np.dstack(np.meshgrid(steps, steps)).reshape(-1, 2))
+        points = project(laid.to_picture, _CARD_PROBES)
         return np.asarray(points[self._shows(laid, points)])
 
     def _shows(self, laid: Laid, points: Points) -> NDArray[np.bool_]:

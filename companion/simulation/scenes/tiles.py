@@ -1,14 +1,17 @@
 """Small, crowded, badly lit pieces of table, with their labels: what the models learn from."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
 from math import cos, pi, radians, sin
 
 import cv2
 import numpy as np
 
+from companion.game.alphabets import glyph_of
 from companion.game.cards import DECK, Card
 from companion.simulation.art.decks import Deck, Face
-from companion.simulation.art.library import Art
+from companion.simulation.art.library import STRANGE_SUITS, Art
 from companion.simulation.art.paint import (
     Pixels,
     Points,
@@ -35,11 +38,26 @@ FACE_UP_SHAPES = (
 _MIN_BACK_POINTS = 66
 _MIN_JOKER_POINTS = 26
 _MAX_TILT_DEG = 60
+# So many tiles lie nearly flat, as after the recogniser has flattened a picture, and so many shots
+# of those were taken from low down. The camera then has between these many pixels for an index that
+# lies across its view, and at least the last for one that points at it.
+_FLAT_SHARE = 0.6
+LEFT_OVER_TILT_DEG = 27
+_LOW_SHARE = 0.45
+_LOW_INDEX_PX = (17, 44)
+_LEAST_INDEX_PX = 6
+_YELLOW_LAMP_SHARE = 0.12
+# How much more often than others a card with this glyph is dealt, since few decks have it.
+_RARE_GLYPHS = {"H": 4, "Kn": 4, "T": 4, "Д": 4, "E": 4, "R": 3, "1": 3, "V": 2, "J": 1.5, "Q": 1.7}
+_TIGHT_SHARE = 0.12
 
 
 @dataclass(frozen=True)
 class LabelledIndex:
+    """`glyph` is its rank as printed, or None if its suit is a strange one."""
+
     card: Card
+    glyph: str | None
     index: Index
     card_centre: Points
 
@@ -54,6 +72,7 @@ class Tile:
     picture: Pixels
     mirrored: bool
     index_px: float
+    black: bool = False
     indices: list[LabelledIndex] = field(default_factory=list)
     backs: list[Points] = field(default_factory=list)
     jokers: list[Points] = field(default_factory=list)
@@ -72,32 +91,44 @@ class Tile:
 
 def make_tile(art: Art, rng: Rng, side_px: int, index_px: tuple[float, float]) -> Tile:
     """One square tile, whose indices are about as tall as some height in the given range."""
+    return next(tile_shots(art, rng, side_px, index_px))
+
+
+def tile_shots(art: Art, rng: Rng, side_px: int, index_px: tuple[float, float]) -> Iterator[Tile]:
+    """One tile in ever new light and lenses. A new shot costs a tenth of what a new scene does."""
     deck = art.any_deck(rng)
     height_px = log_uniform(rng, *index_px)
     card_px = height_px / (deck.index_box[3] - deck.index_box[1])
-    mirrored = rng.random() < 0.07
+    mirrored, flat = rng.random() < 0.06, rng.random() < _FLAT_SHARE
     size = side_px, side_px
     canvas = Canvas(
         any_table(art, rng, size),
-        any_view(rng, size, card_px, mirrored, _MAX_TILT_DEG),
+        any_view(rng, size, card_px, mirrored, LEFT_OVER_TILT_DEG if flat else _MAX_TILT_DEG),
         any_finish(rng),
     )
-    for _ in range(pick(rng, (0, 0, 0, 1, 2, 3, 5))):
+    for _ in range(pick(rng, (0, 0, 0, 0, 1, 2, 4))):
         drop_clutter(canvas, art, rng, card_px)
     faces, piles, jokers = _deal(canvas, art, deck, rng, side_px / card_px)
     if rng.random() < 0.18:
         reach = side_px / card_px / 2 + 0.5
         Hand.any(rng).draw(canvas, Pose.at(rng.uniform(-reach, reach, 2), rng.uniform(0, 2 * pi)))
-    lit = Light.any(rng).on(canvas.picture)
-    tile = Tile(Lens.any(rng, max(height_px, 18)).shoot(lit, rng), mirrored, height_px)
+    tile = Tile(canvas.picture, mirrored, height_px, deck.black)
     for laid in faces:
-        assert laid.face.card
-        tile.indices += [
-            LabelledIndex(laid.face.card, i, laid.centre) for i in canvas.indices(laid)
-        ]
+        card, centre = laid.face.card, laid.centre
+        assert card
+        glyph = None if deck.letters == STRANGE_SUITS else glyph_of(card.rank, deck.letters)
+        tile.indices += [LabelledIndex(card, glyph, i, centre) for i in canvas.indices(laid)]
         tile.elsewhere.append(canvas.visible_points(laid))
     tile.label(canvas, piles, jokers)
-    return tile
+    while True:
+        lit = any_light(rng).on(canvas.picture)
+        if flat and rng.random() < _LOW_SHARE:
+            across_px = log_uniform(rng, *_LOW_INDEX_PX)
+            along_px = max(_LEAST_INDEX_PX, across_px * cos(radians(rng.uniform(48, 74))))
+            picture = shot_from_low(lit, across_px / height_px, along_px / height_px, rng)
+        else:
+            picture = Lens.any(rng, max(height_px, 18)).shoot(lit, rng)
+        yield replace(tile, picture=picture)
 
 
 def _deal(
@@ -107,9 +138,10 @@ def _deal(
     faces, jokers = [], []
     piles: list[list[Laid]] = []
     taken: list[Points] = []
-    face_down_share = pick(rng, (0, 0, 0.2, 0.3, 0.7))
-    back = Face(art.any_back(rng))
-    attempts = 0 if rng.random() < 0.07 else round(2 + span**2 * rng.uniform(0.4, 1.3))
+    face_down_share = pick(rng, (0, 0, 0, 0.2, 0.4))
+    back = cache(lambda: Face(art.any_back(rng)))
+    weights = np.array([_RARE_GLYPHS.get(glyph_of(card.rank, deck.letters), 1) for card in DECK])
+    attempts = 0 if rng.random() < 0.07 else round(2 + span**2 * rng.uniform(0.6, 1.5))
     for _ in range(attempts):
         face_down = rng.random() < face_down_share
         if face_down:
@@ -121,6 +153,7 @@ def _deal(
             long = shape in (Shape.FAN, Shape.ROW) and rng.random() < 0.2
             count = int(rng.integers(6, 14)) if long else pick(rng, (1, 2, 3, 4, 4, 4, 4, 5))
             show = rng.uniform(0.78, 1.25) if long else show
+            show = rng.uniform(0.45, 0.85) if rng.random() < _TIGHT_SHARE else show
         place = Pose.at(rng.uniform(-span / 2, span / 2, 2), rng.uniform(0, 2 * pi))
         poses = [pose.then(place) for pose in arrange(shape, count, deck.index_box, rng, show)]
         hull = cv2.convexHull(footprint(poses).astype(np.float32))
@@ -129,13 +162,14 @@ def _deal(
             continue
         taken.append(hull)
         if face_down:
-            piles.append([canvas.lay(back, pose) for pose in poses])
+            piles.append([canvas.lay(back(), pose) for pose in poses])
             continue
-        for pose in poses:
+        for pose in filter(canvas.may_show, poses):
             if rng.random() < (0.25 if count == 1 else 0.025):
                 jokers.append(canvas.lay(Face(art.any_joker(rng)), pose))
             else:
-                faces.append(canvas.lay(deck.face(pick(rng, DECK), canvas.card_px(pose)), pose))
+                card = DECK[rng.choice(len(DECK), p=weights / weights.sum())]
+                faces.append(canvas.lay(deck.face(card, canvas.card_px(pose)), pose))
     return faces, piles, jokers
 
 
@@ -152,6 +186,29 @@ def any_view(
         (0, 0, 1),
     ]
     return np.asarray(np.array(roll) @ view)
+
+
+def any_light(rng: Rng) -> Light:
+    """Now and then a dim bulb that the camera's white balance cannot make up for."""
+    light = Light.any(rng)
+    if rng.random() > _YELLOW_LAMP_SHARE:
+        return light
+    blue = rng.uniform(0.3, 0.75)
+    colour = np.array([blue, blue ** rng.uniform(0.15, 0.45), 1]) * rng.uniform(0.55, 1)
+    return replace(light, gain=light.gain * colour, glare=light.glare * colour)
+
+
+def shot_from_low(lit: Pixels, across: float, along: float, rng: Rng) -> Pixels:
+    """A flat picture as a slanting camera keeps it: with these many pixels for each of its own."""
+    height, width = lit.shape[:2]
+    size = (round(width * across), round(height * along))
+    if rng.random() < 0.5:
+        size = (round(width * along), round(height * across))
+    lens = replace(Lens.any(rng, 18), jpeg_quality=int(rng.integers(55, 96)))
+    # A webcam that skips lines to make its picture aliases.
+    sampling = cv2.INTER_AREA if rng.random() < 0.7 else cv2.INTER_LINEAR
+    shot = lens.shoot(cv2.resize(lit, size, interpolation=sampling), rng)
+    return cv2.resize(shot, (width, height), interpolation=cv2.INTER_CUBIC)
 
 
 def any_finish(rng: Rng) -> Finish:

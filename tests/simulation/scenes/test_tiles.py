@@ -49,8 +49,10 @@ def test_held_out_art_is_never_trained_on():
     trained, held_out = (Recipe.load().art(SHARED / "art", held_out=h) for h in (False, True))
 
     def files(art):
-        faces = [file for deck in art.decks for file in deck.files.values()]
-        return {*faces, *art.backs, *art.jokers, *art.surfaces, *art.clutter}
+        faces = [file for deck in (*art.decks, *art.more_decks) for file in deck.files.values()]
+        things = *art.backs, *art.jokers, *art.objects, *art.hands
+        return {*faces, *things, *art.surfaces, *art.clutter}
 
     assert len(held_out.decks) == 2
+    assert held_out.more_decks and held_out.objects and held_out.hands
     assert not files(trained) & files(held_out)
