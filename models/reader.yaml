@@ -1,6 +1,6 @@
-# The reader: a YOLO classify model that names the card in an upright 32x48 crop of an index.
-# Its classes are the 52 cards, "not-an-index" and "mirrored".
-nc: 54
+# The reader: a YOLO classify model that names the glyph and the suit in an upright 32x48 crop of an index.
+# Its classes are in companion/vision/models/classes.py.
+nc: 95
 activation: torch.nn.ReLU()
 
 backbone:

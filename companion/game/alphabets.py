@@ -39,6 +39,10 @@ ALPHABETS = (
 ENGLISH_LETTERS = ENGLISH.variants[0]
 
 
+def alphabet_named(name: str) -> Alphabet | None:
+    return next((each for each in ALPHABETS if each.name.casefold() == name.casefold()), None)
+
+
 def glyph_of(rank: Rank, letters: Letters) -> str:
     return letters[LETTERED_RANKS.index(rank)] if rank in LETTERED_RANKS else rank.value
 

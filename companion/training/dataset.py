@@ -2,9 +2,10 @@
 
 import json
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cache
+from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -15,10 +16,12 @@ from tqdm import tqdm
 from companion.errors import InputError
 from companion.game.cards import DECK
 from companion.simulation.art.library import Art
-from companion.simulation.scenes.tiles import make_tile
+from companion.simulation.art.paint import Rng
+from companion.simulation.scenes.tiles import Tile, tile_shots
 from companion.simulation.scenes.wide_tiles import make_wide_tile
 from companion.training.examples import card_labels, finder_labels, pile_labels, reader_examples
 from companion.training.recipe import Recipe, TileSettings
+from companion.vision.models.crops import inverted
 
 _TILES_PER_SHARD = 250
 _SPLITS = ("train", "val")
@@ -97,24 +100,36 @@ class DataSet:
         cv2.setNumThreads(1)
         images.mkdir(parents=True, exist_ok=True)
         labels.mkdir(parents=True, exist_ok=True)
-        art, settings = _art(self.recipe, self.art_folder), self.tiles
+        art = _art(self.recipe, self.art_folder)
         rng = np.random.default_rng([self.seed, _SPLITS.index(split), first])
-        make = make_wide_tile if self.lesson is Lesson.BACKS else make_tile
         examples = []
         for number in range(first, first + count):
-            tile = make(art, rng, settings.side_px, settings.subject_px)
+            tile, *other_shots = self._shots(art, rng)
             cv2.imencode(".jpg", tile.picture)[1].tofile(images / f"{number:07}.jpg")
             rows = _LABELS[self.lesson](tile)
             lines = (" ".join(f"{value:.5g}" for value in row) + "\n" for row in rows)
             (labels / f"{number:07}.txt").write_text("".join(lines))
             if self.lesson is Lesson.INDICES:
-                examples += list(reader_examples(tile, rng))
+                examples += [x for shot in (tile, *other_shots) for x in reader_examples(shot, rng)]
         if examples:
             crops.mkdir(parents=True, exist_ok=True)
             pictures, classes = zip(*examples, strict=True)
             with (unfinished := crops_file.with_suffix(".part")).open("wb") as file:
                 np.savez(file, crops=np.array(pictures), classes=np.array(classes))
             unfinished.replace(crops_file)
+
+    def _shots(self, art: Art, rng: Rng) -> list[Tile]:
+        """Of one new scene. The first is kept whole, and the rest give the reader more crops."""
+        drawing = art, rng, self.tiles.side_px, self.tiles.subject_px
+        if self.lesson is Lesson.BACKS:
+            return [make_wide_tile(*drawing)]
+        shots = tile_shots(*drawing)
+        first = next(shots)
+        if self.lesson is Lesson.CARDS:
+            return [first]
+        taken = [first, *islice(shots, self.tiles.shots - 1 if first.indices else 0)]
+        # The finder and the reader are shown a black deck inverted, in play too.
+        return [replace(t, picture=inverted(t.picture)) if t.black else t for t in taken]
 
 
 @cache

@@ -5,21 +5,29 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
+from companion.game.alphabets import GLYPHS
 from companion.game.cards import DECK
 from companion.simulation.art.paint import Pixels, Points, Rng, log_uniform
 from companion.simulation.scenes.layouts import Pose
 from companion.simulation.scenes.tiles import LabelledIndex, Tile
-from companion.vision.models.crops import MIRRORED, NOT_AN_INDEX, SYMMETRIC_RANKS, cut_index
+from companion.vision.models.classes import (
+    MIRRORED,
+    NOT_AN_INDEX,
+    PRINTS,
+    SYMMETRIC_GLYPHS,
+    UNKNOWN,
+)
+from companion.vision.models.crops import cut_index
 
 # Shares of an index's rank and suit that show. Half-hidden indices keep their true card, so that
 # the reader learns how unsure to be; those with a part all but gone are not indices.
 _FOUND_SHOWN = 0.5
+_SLIVER_SHOWN = 0.33
 _HIDDEN_SHOWN = 0.2
 # An index is boxed by a small square at its middle: true boxes overlap in a slanting fan.
 _BOX_PER_INDEX_HEIGHT = 0.6
 _MIN_BOX_PX = 12
 _MIN_READABLE_PX = 13
-_CROPS_PER_INDEX = 2
 
 
 def finder_labels(tile: Tile) -> Iterator[list[float]]:
@@ -49,6 +57,8 @@ def card_labels(tile: Tile) -> Iterator[list[float]]:
     """Rows of a 52-class YOLO detection label file, with a box around each corner index."""
     side = tile.picture.shape[0]
     for labelled in _found(tile):
+        if labelled.glyph not in GLYPHS:
+            continue
         top, bottom = labelled.index.top, labelled.index.bottom
         across = (bottom - top)[::-1] * (0.24, -0.24)
         corners = np.array([top + across, top - across, bottom + across, bottom - across]) / side
@@ -58,18 +68,12 @@ def card_labels(tile: Tile) -> Iterator[list[float]]:
 
 def reader_examples(tile: Tile, rng: Rng) -> Iterator[tuple[Pixels, int]]:
     """Crops, as loosely fitted as the finder's, each with its class."""
-    found = _found(tile)
-    for labelled in found:
+    for labelled in _found(tile, _SLIVER_SHOWN):
         top, bottom = labelled.index.top, labelled.index.bottom
         if np.hypot(*(bottom - top)) < _MIN_READABLE_PX:
             continue
-        backwards = tile.mirrored and labelled.card.rank not in SYMMETRIC_RANKS
-        for _ in range(1 if tile.mirrored else _CROPS_PER_INDEX):
-            yield (
-                _loose(tile, top, bottom, rng),
-                MIRRORED if backwards else DECK.index(labelled.card),
-            )
-        if rng.random() < 0.1:
+        yield _loose(tile, top, bottom, rng), _class_of(labelled, tile.mirrored)
+        if rng.random() < 0.05:
             yield _loose(tile, bottom, top, rng), NOT_AN_INDEX
     real = [(x.index.top + x.index.bottom) / 2 for x in tile.indices if min(x.index.shown) > 0.2]
     for top, bottom in _decoys(tile, rng):
@@ -78,23 +82,31 @@ def reader_examples(tile: Tile, rng: Rng) -> Iterator[tuple[Pixels, int]]:
             yield _loose(tile, top, bottom, rng), NOT_AN_INDEX
 
 
-def _found(tile: Tile) -> list[LabelledIndex]:
-    return [labelled for labelled in tile.indices if min(labelled.index.shown) >= _FOUND_SHOWN]
+def _class_of(labelled: LabelledIndex, mirrored: bool) -> int:
+    if labelled.glyph is None or labelled.glyph not in GLYPHS:
+        return UNKNOWN
+    if mirrored and labelled.glyph not in SYMMETRIC_GLYPHS:
+        return MIRRORED
+    return PRINTS.index(labelled.glyph + labelled.card.suit.value)
+
+
+def _found(tile: Tile, shown: float = _FOUND_SHOWN) -> list[LabelledIndex]:
+    return [labelled for labelled in tile.indices if min(labelled.index.shown) >= shown]
 
 
 def _decoys(tile: Tile, rng: Rng) -> Iterator[tuple[Points, Points]]:
     """Places that could be mistaken for an index: pips, court art, print, a rank with no suit."""
     for labelled in tile.indices:
         index = labelled.index
-        if min(index.shown) <= _HIDDEN_SHOWN < 0.5 <= max(index.shown) and rng.random() < 0.7:
+        if min(index.shown) <= _HIDDEN_SHOWN < 0.5 <= max(index.shown) and rng.random() < 0.4:
             yield index.top, index.bottom
-        elif min(index.shown) == 1 and rng.random() < 0.3:
+        elif min(index.shown) == 1 and rng.random() < 0.16:
             on_card = index.top + (labelled.card_centre - index.top) * rng.uniform(0.25, 1.2)
             on_card += rng.normal(0, 0.3 * tile.index_px, 2)
             yield on_card, on_card + (index.bottom - index.top) * log_uniform(rng, 0.7, 1.8)
     on_cards = np.vstack([*tile.elsewhere, *tile.backs, np.empty((0, 2))])
     edges = np.argwhere(cv2.Canny(tile.picture[::4, ::4], 60, 160))[:, ::-1] * 4
-    for x, y in (*rng.permutation(edges)[:3], *rng.permutation(on_cards)[:1]):
+    for x, y in (*rng.permutation(edges)[:1], *rng.permutation(on_cards)[:1]):
         half = tile.index_px * log_uniform(rng, 0.35, 0.9)
         top, bottom = Pose(x, y, rng.uniform(0, 6.3)).place(np.array([(0, -half), (0, half)]))
         yield top, bottom

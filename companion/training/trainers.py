@@ -1,6 +1,7 @@
 """Ultralytics' trainers, fitted to the small models."""
 
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +14,22 @@ from ultralytics.models.yolo.detect import DetectionTrainer
 from ultralytics.models.yolo.pose import PoseTrainer
 from ultralytics.utils.loss import v8ClassificationLoss, v8DetectionLoss, v8PoseLoss
 
-from companion.vision.models.crops import READER_CLASSES, levelled
+from companion.training.warm_start import start_from
+from companion.vision.models.classes import READER_CLASSES
+from companion.vision.models.crops import levelled
 
 # The card's centre only groups cards, while an index's ends decide how well it is read.
 _KEYPOINT_WEIGHTS = (1.0, 1.0, 0.6)
 # Cells this near an index's middle learn it. Wider, and neighbours in a tight fan blur together.
 _CATCHMENT_PX = 14
 _CELLS_PER_THING = 7
-_WARM_UP_EPOCHS = 0.1
+_WARM_UP_EPOCHS = 0.06
 _RECOLOURED_SHARE = 0.2
+# Enough to measure each layer's mean and spread by.
+_SETTLING_BATCHES = 3
+
+START_FOLDER = "start"
+"""Beside the checkpoints' folders. A model whose export is there goes on from it."""
 
 
 def _use_fast_cpu_kernels(model: Any) -> None:
@@ -39,6 +47,7 @@ class _Annealed(BaseTrainer):
     """Lowers the learning rate at every step. The stock schedule moves only between epochs."""
 
     optimizer: Any
+    ema: Any
     lf: Any
     _steps = 0
 
@@ -48,6 +57,11 @@ class _Annealed(BaseTrainer):
     def _setup_train(self) -> None:
         super()._setup_train()  # type: ignore[no-untyped-call]
         model: Any = getattr(self.model, "module", self.model)
+        start = Path(self.save_dir).parent / START_FOLDER / f"{Path(self.save_dir).name}.onnx"
+        if start.exists() and not self.start_epoch:
+            batches = map(self.preprocess_batch, islice(self.train_loader, _SETTLING_BATCHES))
+            start_from(start, model, torch.cat([batch["img"] for batch in batches]))
+            self.ema.ema.load_state_dict(model.state_dict())
         model.criterion = self._loss(model)
         _use_fast_cpu_kernels(model)
 

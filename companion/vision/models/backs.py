@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from companion.vision.models.detections import BACK_SIDE, Corner, Patch, Vector, Zoom
@@ -26,6 +27,15 @@ _LOOKS = ((64.0, 0.8), (76.0, 2.7), (88.0, 4.3))
 _PATCH_PX = 128
 # A find this near the patch's middle, in pixels, is the same thing.
 _NEAR_PX = 16
+# A find's appearance is that of a disc at its middle, which is the same at any angle and stays
+# inside the card. Its width as a share of the box's side, and in pixels.
+_DISC = 0.56
+_DISC_PX = 16
+_IN_DISC = np.hypot(*(np.indices((_DISC_PX, _DISC_PX)) - (_DISC_PX - 1) / 2)) < _DISC_PX / 2
+# Grey levels, which keep the noise on a black back from counting as colour or pattern.
+_BLACK_LEVEL = 40.0
+# Shadows change brightness far more than they do colour or pattern.
+_BRIGHTNESS_WEIGHT = 0.25
 
 
 class BackFinder:
@@ -45,7 +55,8 @@ class BackFinder:
             finds = self._search(window)
         found: tuple[list[Patch], list[Patch]] = [], []
         for find in finds:
-            found[int(find[4:].argmax())].append(Patch(find[:4], float(find[4:].max())))
+            patch = Patch(find[:4], float(find[4:].max()), _appearance(window, find[:4]))
+            found[int(find[4:].argmax())].append(patch)
         return found
 
     def _search(self, window: Window) -> Vector:
@@ -81,6 +92,17 @@ class BackFinder:
         cells = self._network.on_batch([window.patch(*p, _PATCH_PX) for p in places])
         central = np.hypot(*(cells[:, :2] - _PATCH_PX / 2).transpose(1, 0, 2)) < _NEAR_PX
         return np.asarray((cells[:, 4:] * central[:, None]).max(axis=2).reshape(*steps.shape, 2))
+
+
+def _appearance(window: Window, box: Vector) -> Vector:
+    """Its blueness, redness and brightness, and how much each colour varies across it."""
+    width = _DISC * float(_sides(box[None])[0])
+    origin = complex(*(box[:2] + box[2:] - width) / 2)
+    disc = window.patch(origin, complex(width / _DISC_PX / 2), 2 * _DISC_PX)
+    disc = cv2.pyrDown(disc.astype(np.float32) + _BLACK_LEVEL)
+    blue, green, red = np.log(mean := disc[_IN_DISC].mean(axis=0))
+    pattern = cv2.blur(disc, (3, 3))[_IN_DISC].std(axis=0) / mean
+    return np.array([blue - green, red - green, green * _BRIGHTNESS_WEIGHT, *pattern])
 
 
 def _scale(window: Window, corners: list[Corner]) -> float | None:

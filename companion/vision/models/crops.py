@@ -6,8 +6,6 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.game.cards import DECK, Rank
-
 CROP_WH = (32, 48)
 # The index fills this much of the crop's height; the rest forgives a loose fit.
 _INDEX_PX = 37
@@ -23,13 +21,6 @@ _MAX_CONTRAST = 4.0
 _NOT_PAPER = 0.78
 _FLAT = 0.1
 _BROADER_THAN_INK = np.ones((7, 7), np.uint8)
-
-# In a mirror these look like themselves, near enough. The rest are of the class MIRRORED.
-SYMMETRIC_RANKS = (Rank.ACE, Rank.EIGHT, Rank.QUEEN)
-
-NOT_AN_INDEX = len(DECK)
-MIRRORED = len(DECK) + 1
-READER_CLASSES = (*map(str, DECK), "not-an-index", "mirrored")
 
 
 def cut_index(
@@ -57,6 +48,13 @@ def cut_index(
         borderMode=cv2.BORDER_REPLICATE,
     )
     return crop if fine == 1 else cv2.resize(crop, CROP_WH, interpolation=cv2.INTER_AREA)
+
+
+def inverted(picture: NDArray[Any]) -> NDArray[Any]:
+    """Light for dark with every hue kept, so that a black deck looks like a white one."""
+    blue, green, red = cv2.split(picture)
+    most, least = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
+    return cv2.merge([plane - least + (255 - most) for plane in (blue, green, red)])
 
 
 def hidden_shares(crops: NDArray[Any]) -> NDArray[Any]:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -26,6 +27,13 @@ _MAX_POOLED_LOOKS = 6
 BACK_SIDE = 1.05
 
 
+class Paper(Enum):
+    """What a deck is printed on."""
+
+    WHITE = "white"
+    BLACK = "black"
+
+
 @dataclass(frozen=True)
 class Zoom:
     """How much to enlarge a picture for the models. Without `for_cards`, no back is looked for."""
@@ -47,8 +55,10 @@ class Zoom:
 
 @dataclass(frozen=True, eq=False)
 class Corner:
-    """A corner index. `odds` gives the chance of each card of DECK; the rest is "no card".
+    """A corner index. `odds` gives the chance of each card of DECK.
 
+    `nameless` is the chance that it is an index, but of no card of this deck. The rest is no index.
+    `prints` is what those two come from: the reader's chance of each of PRINTS, then of unknown.
     `hidden_share` is the share of its rank that is under a finger, or in very heavy ink.
     """
 
@@ -59,6 +69,8 @@ class Corner:
     odds: Vector
     hidden_share: float = 0.0
     looks: int = 1
+    prints: Vector | None = None
+    nameless: float = 0.0
 
     @cached_property
     def middle(self) -> Vector:
@@ -82,6 +94,10 @@ class Corner:
         return float(self.odds.max())
 
     @cached_property
+    def index_chance(self) -> float:
+        return float(self.odds.sum()) + self.nameless
+
+    @cached_property
     def card_length(self) -> float:
         return self.length_from(self.card_centre)
 
@@ -102,10 +118,11 @@ class Corner:
 
 @dataclass(frozen=True, eq=False)
 class Patch:
-    """A face-down pile or a joker."""
+    """A face-down pile or a joker. Those with one design are near in `appearance`."""
 
     xyxy: Vector
     score: float
+    appearance: Vector = field(default_factory=lambda: np.zeros(1))
 
     @property
     def centre(self) -> Vector:
@@ -122,12 +139,16 @@ class Patch:
 
 @dataclass(frozen=True)
 class Detections:
-    """`forwards` is how many more indices read forwards than backwards, as in a mirror."""
+    """`forwards` is how many more indices read forwards than backwards, as in a mirror.
+
+    `paper` is None unless enough indices were read to tell.
+    """
 
     corners: list[Corner] = field(default_factory=list)
     backs: list[Patch] = field(default_factory=list)
     jokers: list[Patch] = field(default_factory=list)
     forwards: float = 0.0
+    paper: Paper | None = None
 
     def pooled_with(self, earlier: list[Corner]) -> "Detections":
         """Add earlier looks at cards that have not moved since."""
@@ -150,7 +171,7 @@ def _pooled(old: Corner, new: Corner) -> Corner:
     contradicts = new.confidence > 0.9 and new.odds.argmax() != old.odds.argmax()
     looks = 1 if contradicts else min(old.looks, _MAX_POOLED_LOOKS)
     # A look that fits the index badly says little about which card it is.
-    weight = looks * (old.odds.sum() / new.odds.sum()) ** 2
+    weight = looks * (old.index_chance / new.index_chance) ** 2
 
     def mean(was: Vector, now: Vector) -> Vector:
         return np.asarray((was * weight + now) / (weight + 1))
@@ -163,4 +184,6 @@ def _pooled(old: Corner, new: Corner) -> Corner:
         mean(old.odds, new.odds),
         (old.hidden_share * looks + new.hidden_share) / (looks + 1),
         looks + 1,
+        None if old.prints is None or new.prints is None else mean(old.prints, new.prints),
+        (old.nameless * weight + new.nameless) / (weight + 1),
     )

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
@@ -10,7 +11,7 @@ import numpy as np
 from companion.errors import InputError
 from companion.game.cards import DECK, Card, Rank, Suit
 from companion.vision.models.backs import BackFinder
-from companion.vision.models.detections import Corner, Detections, Vector, Zoom
+from companion.vision.models.detections import Corner, Detections, Paper, Vector, Zoom
 from companion.vision.models.finder import Finder, Finds
 from companion.vision.models.runtime import Network
 from companion.vision.models.windows import Window
@@ -70,7 +71,8 @@ class OtherSpotter:
         except Exception as error:  # The runtime's errors share no narrower base.
             raise InputError(f"{file} does not run: export it as float, with batch=1") from error
 
-    def spot(self, window: Window, zoom: Zoom | None) -> Detections:
+    def spot(self, window: Window, zoom: Zoom | None, papers: Sequence[Paper]) -> Detections:
+        """The detector is shown the cards as they are, whatever their paper."""
         finds = self._finder.find(window, zoom)
         corners = []
         for *xyxy, score, number in self._detect(window):

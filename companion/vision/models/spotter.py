@@ -1,114 +1,110 @@
-"""The models together: the finder's indices, each named by the reader, and the backs."""
+"""The models together: the finder's indices, each read by the reader, and the backs."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 
-from companion.errors import InputError
 from companion.game.cards import DECK
 from companion.vision.models.backs import BackFinder
-from companion.vision.models.crops import (
-    CROP_WH,
-    MIRRORED,
-    READER_CLASSES,
-    SYMMETRIC_RANKS,
-    cut_index,
-    hidden_shares,
-    levelled,
-)
-from companion.vision.models.detections import Corner, Detections, Vector, Zoom
+from companion.vision.models.classes import MIRRORED, NOT_AN_INDEX, PRINTS, SYMMETRIC_GLYPHS
+from companion.vision.models.crops import inverted
+from companion.vision.models.detections import Corner, Detections, Paper, Vector, Zoom
 from companion.vision.models.finder import Finder, Finds
+from companion.vision.models.reader import Reader
 from companion.vision.models.refitting import refit
-from companion.vision.models.runtime import Network
 from companion.vision.models.windows import Window
 
 # A first look this sure is not improved by more.
 _SETTLED = 0.985
-# A find gets second looks if the reader gives it this chance of being a card, or the finder this
+# A find gets second looks if the reader gives it this chance of being an index, or the finder this
 # score. So many at most, which bounds the work on a picture that is all print.
 _WORTH_CHANCE = 0.1
 _WORTH_SCORE = 0.4
 _MAX_DOUBTFUL = 48
 # Finds nearer than this, in index heights, cannot both be indices.
 _NO_ROOM = 0.3
-_ONE_WAY_CARDS = [n for n, card in enumerate(DECK) if card.rank not in SYMMETRIC_RANKS]
-# Bounds the memory that one run of the reader takes.
-_BATCH = 128
+# So many indices, each read with this chance, show what the deck is printed on. One may be luck.
+_TELLING_INDICES = 2
+_TELLING_CHANCE = 0.9
+_ONE_WAY_PRINTS = [n for n, name in enumerate(PRINTS) if name[:-1] not in SYMMETRIC_GLYPHS]
 
 
 class Spotter(Protocol):
-    def spot(self, window: Window, zoom: Zoom | None) -> Detections:
-        """Everything in a picture. Without a zoom that suits them, its cards may be any size."""
+    def spot(self, window: Window, zoom: Zoom | None, papers: Sequence[Paper]) -> Detections:
+        """Everything in a window. Without a zoom that suits them, its cards may be any size.
+
+        `papers` are what the deck may be printed on, the likeliest first.
+        """
 
 
 class ShippedSpotter:
     def __init__(self, folder: Path) -> None:
         self._finder = Finder(folder / "finder.onnx")
         self._backs = BackFinder(folder / "backs.onnx")
-        self._reader = Network(folder / "reader.onnx")
-        blank = np.zeros((1, 3, *CROP_WH[::-1]), np.float32)
-        if self._reader(blank).shape != (1, len(READER_CLASSES)):
-            raise InputError(f"{folder} has the wrong reader.onnx: rebuild with `companion train`")
+        self._reader = Reader(folder / "reader.onnx")
 
-    def spot(self, window: Window, zoom: Zoom | None) -> Detections:
+    def spot(self, window: Window, zoom: Zoom | None, papers: Sequence[Paper]) -> Detections:
+        found = self._indices(window, zoom, papers[0])
+        for paper in () if found.paper else papers[1:]:
+            if (other := self._indices(window, zoom, paper)).paper:
+                found = other
+        backs, jokers = self._backs.find(window, zoom, found.corners)
+        return replace(found, backs=backs, jokers=jokers)
+
+    def _indices(self, window: Window, zoom: Zoom | None, paper: Paper) -> Detections:
+        if paper is Paper.BLACK:
+            window = replace(window, picture=inverted(window.picture))
         finds = self._finder.find(window, zoom)
-        odds, hidden_share = self._read(window, finds.keypoints[:, :2])
-        self._look_again(window, finds, odds)
+        chances, hidden = self._reader.read(window, finds.keypoints[:, :2])
+        self._look_again(window, finds, chances)
+        prints = chances[:, :NOT_AN_INDEX]
         corners = [
-            Corner(
-                top, bottom, centre, float(finds.scores[n]), odds[n, : len(DECK)], hidden_share[n]
-            )
-            for n in _with_room(finds, odds)
-            for top, bottom, centre in [finds.keypoints[n]]
+            Corner(top, bottom, centre, score, prints[n, : len(DECK)], hidden[n], prints=prints[n])
+            for n in _with_room(finds, prints)
+            for (top, bottom, centre), score in [(finds.keypoints[n], float(finds.scores[n]))]
         ]
-        forwards = float(odds[:, _ONE_WAY_CARDS].sum() - odds[:, MIRRORED].sum())
-        return Detections(corners, *self._backs.find(window, zoom, corners), forwards)
+        forwards = float(chances[:, _ONE_WAY_PRINTS].sum() - chances[:, MIRRORED].sum())
+        read = np.maximum(prints[:, : len(PRINTS)].max(axis=1), chances[:, MIRRORED])
+        telling = ((read > _TELLING_CHANCE) & (finds.scores > _WORTH_SCORE)).sum()
+        shown = paper if telling >= _TELLING_INDICES else None
+        return Detections(corners, forwards=forwards, paper=shown)
 
-    def _look_again(self, window: Window, finds: Finds, odds: Vector) -> None:
-        """Improve the doubtful finds and their odds, in place."""
-        cards = odds[:, : len(DECK)]
-        settled = (cards.max(axis=1) >= _SETTLED) & (finds.scores > _WORTH_SCORE)
-        worth = (cards.sum(axis=1) > _WORTH_CHANCE) | (finds.scores > _WORTH_SCORE)
-        doubtful = np.flatnonzero(worth & ~settled & (odds[:, MIRRORED] < _SETTLED))[:_MAX_DOUBTFUL]
+    def _look_again(self, window: Window, finds: Finds, chances: Vector) -> None:
+        """Improve the doubtful finds and their chances, in place."""
+        prints = chances[:, :NOT_AN_INDEX]
+        settled = (prints.max(axis=1) >= _SETTLED) & (finds.scores > _WORTH_SCORE)
+        settled |= chances[:, MIRRORED] >= _SETTLED
+        worth = (prints.sum(axis=1) > _WORTH_CHANCE) | (finds.scores > _WORTH_SCORE)
+        doubtful = np.flatnonzero(worth & ~settled)[:_MAX_DOUBTFUL]
         if not len(doubtful):
             return
         keypoints, scores = refit(self._finder, window, finds.keypoints[doubtful])
-        again, _ = self._read(window, keypoints[:, :, :2].reshape(-1, 2, 2))
+        again, _ = self._reader.read(window, keypoints[:, :, :2].reshape(-1, 2, 2))
         again = again.reshape(*scores.shape, -1)
         keypoints, scores, again = (
             np.concatenate([first[doubtful, None], later], axis=1)
             for first, later in (
                 (finds.keypoints, keypoints),
                 (finds.scores, scores),
-                (odds, again),
+                (chances, again),
             )
         )
-        weights = (scores + 0.05) * (again[..., : len(DECK)].sum(axis=2) + 0.2)
+        weights = (scores + 0.05) * (again[..., : len(PRINTS)].sum(axis=2) + 0.2)
         weights /= weights.sum(axis=1, keepdims=True)
-        odds[doubtful] = np.einsum("nl,nlc->nc", weights, again)
+        chances[doubtful] = np.einsum("nl,nlc->nc", weights, again)
         finds.scores[doubtful] = scores.mean(axis=1)
         # The first fit saw more of the card, so it keeps its say on the centre unless outweighed.
         weights[:, 0] *= 2
         finds.keypoints[doubtful] = keypoints[np.arange(len(doubtful)), weights.argmax(axis=1)]
 
-    def _read(self, window: Window, ends: Vector) -> tuple[Vector, Vector]:
-        """Odds (n, classes) and hidden_shares (n,), for n indices' (top, bottom)."""
-        hidden_share = np.empty(len(ends))
-        odds = np.empty((len(ends), len(READER_CLASSES)), np.float32)
-        for first in range(0, len(ends), _BATCH):
-            batch = slice(first, first + _BATCH)
-            frames = window.index_frames(ends[batch])
-            crops = np.array([cut_index(window.picture, *frame) for frame in frames])
-            odds[batch], hidden_share[batch] = self._reader(levelled(crops)), hidden_shares(crops)
-        return odds, hidden_share
 
-
-def _with_room(finds: Finds, odds: Vector) -> list[int]:
-    """The finds that might be cards, less those that overlap a surer one."""
-    chances = odds[:, : len(DECK)]
-    order = np.argsort(-chances.max(axis=1) * finds.scores)
-    order = order[chances.sum(axis=1)[order] > _WORTH_CHANCE]
+def _with_room(finds: Finds, prints: Vector) -> list[int]:
+    """The finds that might be indices, less those that overlap a surer one."""
+    order = np.argsort(-prints.max(axis=1) * finds.scores)
+    order = order[prints.sum(axis=1)[order] > _WORTH_CHANCE]
     middles, heights = finds.keypoints[order, :2].mean(axis=1) @ (1, 1j), finds.heights[order]
     crowding = np.abs(middles[:, None] - middles) < _NO_ROOM * np.minimum.outer(heights, heights)
     return [int(n) for n in order[~np.tril(crowding, -1).any(axis=1)]]

@@ -109,8 +109,9 @@ def interpret(detections: Detections, sight: Sight) -> Reading:
 
 def _is_another_card(unread: LocatedCard, cards: list[LocatedCard]) -> bool:
     """Or else it is a half-hidden corner of one of these, or a scrap of court art."""
-    odds = unread.corners[0].odds
-    return bool(odds.sum() - sum(odds[DECK.index(c.card)] for c in cards if c.card) > _ANOTHER_CARD)
+    corner = unread.corners[0]
+    one_of_these = sum(corner.odds[DECK.index(c.card)] for c in cards if c.card)
+    return bool(corner.index_chance - one_of_these > _ANOTHER_CARD)
 
 
 def _doubt(

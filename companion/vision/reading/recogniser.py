@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from companion.resources import MODELS
 from companion.vision.models.detections import Corner, Detections, Picture, Zoom
 from companion.vision.models.other_weights import OtherSpotter
 from companion.vision.models.spotter import ShippedSpotter, Spotter
+from companion.vision.reading.deck.known_deck import KnownDeck
 from companion.vision.reading.piles import FoundPile, Reading, interpret
 from companion.vision.reading.plane_fitting import low_guesses
 from companion.vision.reading.plane_search import Spotted, search_plane
@@ -38,38 +40,51 @@ class Recogniser:
             return cls(ShippedSpotter(model or MODELS))
         return cls(OtherSpotter(model, MODELS))
 
-    def read(self, picture: Picture, guesses: Iterable[Sight] | None = None) -> Reading:
-        """Read a whole picture. Where it shows little as it is, `guesses` are tried in turn."""
+    def read(
+        self,
+        picture: Picture,
+        guesses: Iterable[Sight] | None = None,
+        deck: KnownDeck | None = None,
+    ) -> Reading:
+        """Read a whole picture. Where it shows little as it is, `guesses` are tried in turn.
+
+        `deck` is what earlier pictures showed of the deck, and learns from this one.
+        """
+        deck = deck or KnownDeck()
         if guesses is None:
             guesses = low_guesses((picture.shape[1], picture.shape[0]))
-        spotted, sight = search_plane(self._either_way, picture, guesses)
-        detections = spotted.on(sight.plane)
+        spotted, sight = search_plane(partial(self._either_way, deck), picture, guesses)
+        detections = deck.learn_from(spotted.on(sight.plane))
         reading = interpret(detections, sight)
         short = [found for found in reading.found if _may_lack_a_card(found.pile)]
         corners = detections.corners
         for found in short[:_MAX_CLOSER_LOOKS]:
-            corners = self._look_closer(picture, found, sight).pooled_with(corners).corners
+            corners = self._look_closer(deck, picture, found, sight).pooled_with(corners).corners
         return interpret(replace(detections, corners=corners), sight) if short else reading
 
-    def read_through(self, look: Look, sight: Sight, earlier: Sequence[Corner] = ()) -> Reading:
+    def read_through(
+        self, look: Look, sight: Sight, deck: KnownDeck, earlier: Sequence[Corner] = ()
+    ) -> Reading:
         """Read one look, pooled with earlier indices, in pixels, of what has not moved there.
 
         Whether the sight is mirrored is only a first guess: the reading's own sight says.
         """
-        spotted = self._either_way(look, sight.mirrored)
+        spotted = self._either_way(deck, look, sight.mirrored)
         earlier = carried_corners(list(earlier), sight.plane.matrix)
-        detections = spotted.on(sight.plane).pooled_with(earlier)
+        detections = deck.learn_from(spotted.on(sight.plane).pooled_with(earlier))
         return interpret(detections, replace(sight, mirrored=spotted.mirrored))
 
-    def _either_way(self, look: Look, mirrored: bool) -> Spotted:
-        spotted = self._spot(look, mirrored)
+    def _either_way(self, deck: KnownDeck, look: Look, mirrored: bool) -> Spotted:
+        spotted = self._spot(deck, look, mirrored)
         if spotted.detections.forwards < _BACKWARDS:
-            other_way = self._spot(look, not mirrored)
+            other_way = self._spot(deck, look, not mirrored)
             if other_way.detections.forwards > 0:
                 return other_way
         return spotted
 
-    def _look_closer(self, picture: Picture, found: FoundPile, sight: Sight) -> Detections:
+    def _look_closer(
+        self, deck: KnownDeck, picture: Picture, found: FoundPile, sight: Sight
+    ) -> Detections:
         """The indices around a pile, but for those that the edge of the look may have cut."""
         plane, outline = sight.plane, found.pile.outline
         margin = _AROUND_A_PILE * found.size
@@ -77,15 +92,15 @@ class Recogniser:
         look = own.look_at(picture, plane.around(outline, margin + own.index_height), _CLOSER)
         if not look or not look.zoom:
             return Detections()
-        spotted = self._spot(replace(look, zoom=Zoom(look.zoom.for_indices)), sight.mirrored)
+        spotted = self._spot(deck, replace(look, zoom=Zoom(look.zoom.for_indices)), sight.mirrored)
         on_table = plane.to_table(outline)
         low, high = on_table.min(axis=0) - margin, on_table.max(axis=0) + margin
         corners = spotted.on(plane).corners
         return Detections([c for c in corners if np.all((low < c.middle) & (c.middle < high))])
 
-    def _spot(self, look: Look, mirrored: bool) -> Spotted:
+    def _spot(self, deck: KnownDeck, look: Look, mirrored: bool) -> Spotted:
         look = look.mirrored() if mirrored else look
-        return Spotted(look, self._spotter.spot(look.window, look.zoom), mirrored)
+        return Spotted(look, deck.spot(self._spotter, look.window, look.zoom), mirrored)
 
 
 def _may_lack_a_card(pile: Pile) -> bool:

@@ -96,12 +96,12 @@ def settle(corners: list[Corner]) -> list[LocatedCard]:
                 continue
             rivals = [n for n in known if odds[n] > 1e-4]
             fitting = [n for n in rivals if any(_fits(c, corner, four_index) for c in known[n])]
-            odds = _given(odds, elsewhere=[n for n in rivals if n not in fitting])
+            odds = _given(corner, elsewhere=[n for n in rivals if n not in fitting])
         best = int(odds.argmax())
         new = best not in known or (corner.odds[best] >= _CERTAIN and not faint)
         if new and odds[best] >= (_CERTAIN if faint else _SURE):
             known.setdefault(best, []).append(LocatedCard(DECK[best], float(odds[best]), [corner]))
-        elif corner.score > _UNREAD_SCORE and corner.odds.sum() > _UNREAD_CHANCE:
+        elif corner.score > _UNREAD_SCORE and corner.index_chance > _UNREAD_CHANCE:
             unread.append(corner)
     read = [lying for copies in known.values() for lying in copies]
     unread = [corner for corner in unread if not any(_explains(c, corner) for c in read)]
@@ -113,7 +113,7 @@ def settle(corners: list[Corner]) -> list[LocatedCard]:
 
 def _of_one_size(corners: list[Corner]) -> list[Corner]:
     """Drops what is plainly no index, and doubtful finds unlike their sure neighbours in size."""
-    corners = [corner for corner in corners if corner.odds.sum() > _UNREAD_CHANCE / 2]
+    corners = [corner for corner in corners if corner.index_chance > _UNREAD_CHANCE / 2]
     sure = [c for c in corners if c.confidence >= _CERTAIN and c.score > _UNREAD_SCORE]
     if not sure:
         return corners
@@ -134,7 +134,7 @@ def _seconded(corners: list[Corner]) -> list[Corner]:
         if one.card == other.card and _are_ends_of_a_card(one, other):
             both = one.odds * other.odds
             neither = (1 - one.odds.sum()) * (1 - other.odds.sum())
-            better[one] = replace(one, odds=both / (both.sum() + neither))
+            better[one] = replace(one, odds=both / (both.sum() + neither), nameless=0.0)
     return [better.get(corner, corner) for corner in corners]
 
 
@@ -166,10 +166,10 @@ def _are_ends_of_a_card(one: Corner, other: Corner) -> bool:
     return bool(one.down @ other.down < -0.9 and one.centre_gap(other) < _SAME_CENTRE)
 
 
-def _given(odds: Vector, elsewhere: list[int]) -> Vector:
-    fewer = odds.copy()
+def _given(corner: Corner, elsewhere: list[int]) -> Vector:
+    fewer = corner.odds.copy()
     fewer[elsewhere] *= _SECOND_COPY
-    return np.asarray(fewer / (fewer.sum() + 1 - odds.sum()))
+    return np.asarray(fewer / (fewer.sum() + 1 - corner.odds.sum()))
 
 
 def _fits(lying: LocatedCard, corner: Corner, four_index: bool) -> bool:

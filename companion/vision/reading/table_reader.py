@@ -7,6 +7,7 @@ import numpy as np
 
 from companion.game.piles import Pile
 from companion.vision.models.detections import Corner, Picture, Region, Vector, Zoom
+from companion.vision.reading.deck.known_deck import KnownDeck
 from companion.vision.reading.piles import FoundPile, Reading
 from companion.vision.reading.plane import Plane
 from companion.vision.reading.plane_fitting import fit_plane, guess_plane, low_guesses
@@ -26,7 +27,8 @@ _HELD_SIZES = (1.6, 4.5)
 class TableReader:
     """For one thread. Everything that it takes and gives is in the frame's pixels."""
 
-    def __init__(self, recogniser: Recogniser) -> None:
+    def __init__(self, recogniser: Recogniser, deck: KnownDeck | None = None) -> None:
+        self.deck = deck or KnownDeck()
         self._recogniser = recogniser
         self._sight: Sight | None = None
         self._whole_reads = 0
@@ -50,7 +52,7 @@ class TableReader:
         low = low_guesses(size_wh)
         guess = self._sight if self._sight and self.firm else low[self._whole_reads % len(low)]
         self._whole_reads += 1
-        reading = self._recogniser.read(frame, [guess])
+        reading = self._recogniser.read(frame, [guess], self.deck)
         if reading.sight.support >= _FIRM_SUPPORT or (
             reading.sight.support and not self._explains(reading.found)
         ):
@@ -68,7 +70,7 @@ class TableReader:
         through = sight.look_at(frame, region, _LOOK_SCALES[look % len(_LOOK_SCALES)])
         if through is None:
             return Reading([], (), sight)
-        reading = self._recogniser.read_through(through, sight, earlier)
+        reading = self._recogniser.read_through(through, sight, self.deck, earlier)
         self._sight = self._sight and reading.sight
         lying = [f for f in reading.found if not (self.firm and f.corners and f.size > _LIFTED)]
         return replace(reading, found=lying)
@@ -81,7 +83,9 @@ class TableReader:
         card_px = float(sight.plane.card_px(sight.plane.to_picture((0, 0)))[0, 1])
         for size in _HELD_SIZES:
             zoom = Zoom.suiting(size * card_px * sight.index_height, size * card_px)
-            reading = self._recogniser.read_through(Look.straight(frame, region, zoom), facing)
+            reading = self._recogniser.read_through(
+                Look.straight(frame, region, zoom), facing, self.deck
+            )
             held = [
                 found.pile
                 for found in reading.found

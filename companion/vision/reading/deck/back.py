@@ -1,0 +1,50 @@
+"""Learns a deck's back from the piles of a deal, which all show it, and doubts what does not."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from companion.vision.models.detections import Patch, Vector
+
+# So many alike, each with this score and each in a place of its own, are the deck's back.
+_EXAMPLES = 4
+_EXAMPLE_SCORE = 0.6
+# Finds nearer than this, in their own sides, are in one place.
+_SAME_PLACE = 0.6
+# Two deals' worth. Beyond that the oldest is forgotten.
+_MAX_PLACES = 24
+# Appearances nearer than the first are alike, and those beyond the second are of different things.
+# The odds that a find is a back are multiplied by these at those distances.
+_DISTANCES = (0.2, 0.45)
+_ODDS = (4.0, 0.01)
+
+
+class DeckBack:
+    """Patches are on the table's plane."""
+
+    def __init__(self) -> None:
+        self._examples: list[Patch] = []
+        self._appearances: Vector | None = None
+
+    @property
+    def known(self) -> bool:
+        return self._appearances is not None
+
+    def learn(self, backs: list[Patch]) -> None:
+        for back in (back for back in backs if back.score >= _EXAMPLE_SCORE):
+            reach = _SAME_PLACE * back.side
+            elsewhere = [e for e in self._examples if np.hypot(*(e.centre - back.centre)) > reach]
+            self._examples = [*elsewhere, back][-_MAX_PLACES:]
+        if len(self._examples) >= _EXAMPLES:
+            looks = np.array([example.appearance for example in self._examples])
+            alike = np.linalg.norm(looks[:, None] - looks, axis=2) < _DISTANCES[0]
+            commonest = looks[alike[alike.sum(axis=1).argmax()]]
+            self._appearances = commonest if len(commonest) >= _EXAMPLES else None
+
+    def weighed(self, back: Patch) -> Patch:
+        """More believed if it looks like the deck's back, and less if it does not."""
+        if self._appearances is None:
+            return back
+        distance = np.linalg.norm(self._appearances - back.appearance, axis=1).min()
+        odds = back.score * np.exp(np.interp(distance, _DISTANCES, np.log(_ODDS)))
+        return replace(back, score=float(odds / (odds + 1 - back.score)))
