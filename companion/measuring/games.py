@@ -13,7 +13,7 @@ from companion.simulation.art.library import Art
 from companion.simulation.games.conditions import Conditions
 from companion.simulation.games.director import Manner
 from companion.simulation.games.endings import DEMO_PLAYERS, Ending, endgame
-from companion.simulation.games.filming import compressed_frames
+from companion.simulation.games.filming import TimedFrames, compressed_frames
 from companion.simulation.games.script import ScriptedGame
 from companion.simulation.games.whole_games import whole_game
 from companion.simulation.scenes.cameras import Viewpoint
@@ -82,6 +82,8 @@ class Result:
     rulings: tuple[str, ...]
     reasons: tuple[str, ...]
     winner: str | None
+    shown_again: bool = False
+    """Whether the winner had to hold up piles that had lain fanned, or that she had shown."""
 
     @property
     def right(self) -> bool:
@@ -109,12 +111,14 @@ class Tally:
     honest_calls_rejected: int
     shown: int
     right_winner_without_a_tap: int
+    right_winner_at_first_showing: int
     wholly_right: int
 
     @classmethod
     def of(cls, results: Iterable[Result]) -> "Tally":
         results = list(results)
         shown = [result for result in results if result.expected_winner]
+        won = [result for result in shown if result.winner == result.expected_winner]
         return cls(
             games=len(results),
             false_calls=sum(result.honest.count(False) for result in results),
@@ -122,7 +126,8 @@ class Tally:
             honest_calls=sum(result.honest.count(True) for result in results),
             honest_calls_rejected=sum(result.count(True, Decision.REJECTED) for result in results),
             shown=len(shown),
-            right_winner_without_a_tap=sum(each.winner == each.expected_winner for each in shown),
+            right_winner_without_a_tap=len(won),
+            right_winner_at_first_showing=sum(not result.shown_again for result in won),
             wholly_right=sum(result.right for result in results),
         )
 
@@ -131,7 +136,7 @@ def endgame_trial(art: Art, seed: int) -> Trial:
     ending, line_up = list(Ending)[seed % len(Ending)], LINE_UPS[seed % len(LINE_UPS)]
     view, setting, conditions = _filmed(art, seed, 0)
     game = endgame(
-        ending, line_up.players, line_up.teams, seed, setting, conditions, (), view.manner
+        ending, line_up.players, line_up.teams, seed, setting, conditions, art.hands, view.manner
     )
     return Trial(seed, ending.value, view.name, game)
 
@@ -139,15 +144,22 @@ def endgame_trial(art: Art, seed: int) -> Trial:
 def whole_game_trial(art: Art, seed: int) -> Trial:
     view, setting, conditions = _filmed(art, seed, 1)
     line_up = LINE_UPS[seed % len(LINE_UPS)]
-    game = whole_game(line_up, seed, setting, conditions, (), view.manner)
+    game = whole_game(line_up, seed, setting, conditions, art.hands, view.manner)
     return Trial(seed, WHOLE_GAME, view.name, game)
 
 
 def referee(trial: Trial, recogniser: Recogniser) -> Result:
     """The referee is given the frames, the names, the seats and the times of the calls."""
     game = trial.game
-    frames = compressed_frames(game, FPS, thinned=trial.kind == WHOLE_GAME)
-    replayed = replay(frames, game.line_up, game.calls, recogniser)
+    filmed_s = 0.0
+
+    def frames() -> TimedFrames:
+        nonlocal filmed_s
+        for frame in compressed_frames(game, FPS, thinned=True):
+            filmed_s = frame[0]
+            yield frame
+
+    replayed = replay(frames(), game.line_up, game.calls, recogniser)
     return Result(
         trial.seed,
         trial.kind,
@@ -159,6 +171,7 @@ def referee(trial: Trial, recogniser: Recogniser) -> Result:
         tuple(ruling.decision.value for ruling in replayed.rulings),
         tuple(ruling.reason for ruling in replayed.rulings),
         replayed.winner,
+        shown_again=filmed_s > game.shows_again_s,
     )
 
 

@@ -102,12 +102,13 @@ def on_endgames(
             f"{t.false_calls_upheld}/{t.false_calls}",
             f"{t.honest_calls_rejected}/{t.honest_calls}",
             f"{t.right_winner_without_a_tap}/{t.shown}",
+            t.right_winner_at_first_showing,
             f"{t.wholly_right}/{t.games}",
         )
         for name, t in (*by_kind.items(), *by_view.items(), ("all", overall))
     ]
     title = f"Simulated games, {_decks(art)}"
-    heads = (title, "false upheld", "honest rejected", "winner, no tap", "wholly right")
+    heads = (title, "false upheld", "honest rejected", "winner, no tap", "at once", "wholly right")
     wrong = [result for result in results if not result.right]
     fields = {
         "endgames": {

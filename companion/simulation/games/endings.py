@@ -22,6 +22,7 @@ from companion.simulation.games.motion import Lying, Shade
 from companion.simulation.games.places import spare_place
 from companion.simulation.games.players import Player, play_on, seat_players
 from companion.simulation.games.script import ScriptedGame
+from companion.simulation.scenes.cameras import Viewpoint
 from companion.simulation.scenes.layouts import Pose, footprint
 from companion.simulation.scenes.tables import LOOK_ALIKES, LaidPile, Setting, four_of
 
@@ -158,9 +159,14 @@ class _Endgame:
         """Those without a part play on until they hear the last call, and then look up."""
         players = [player for side in self.sides for player in side]
         heard_s = max((call.at for call in self.game.calls), default=self.ready_s)
-        end_s = max(heard_s, *(player.clock for player in players)) + _RUNS_ON_S
+        done_s = max(heard_s, *(player.clock for player in players))
+        end_s = done_s + _RUNS_ON_S
         if self.director.untidy:
             play_on([player for player in players if not player.clock], self.director, heard_s)
+            for winner in (player for player in players if player.name == self.game.winner):
+                winner.wait_until(done_s)
+                winner.show_again()
+                end_s = winner.clock + _RUNS_ON_S
         for player in players:
             player.keep_still_until(end_s + 1)
         self.game.duration_s = end_s
@@ -315,9 +321,13 @@ def _blackout(play: _Endgame) -> None:
 
 
 def _look_alike(play: _Endgame) -> None:
+    """She takes it for the right card, and so is willing to hold the pile up to a low camera."""
     play.begin(false=True, rival_ready=True)
     play.rng.shuffle(play.last.cards)
     play.rival_wins(play.finish_and_call(REJECTED) + 1.4)
+    if play.game.setting.viewpoint is not Viewpoint.ABOVE:
+        play.caller.wait(1.5, 2.0)
+        play.caller.hold_up(play.last, 1.2)
 
 
 def _early(play: _Endgame) -> None:

@@ -14,7 +14,7 @@ from companion.simulation.games.script import ScriptedGame
 TimedFrames = Iterator[tuple[float, Pixels]]
 
 # Long enough for a last pile to go down, and for a reveal.
-_BEFORE_CALL_S, _AFTER_CALL_S = 3, 20
+_BEFORE_CALL_S, _AFTER_CALL_S = 5, 12
 # About the quality of a webcam's own recording, and of its stream.
 _H264 = {"preset": "ultrafast", "crf": "24"}
 _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 70]
@@ -25,7 +25,7 @@ def timed_frames(game: ScriptedGame, fps: int, thinned: bool = False) -> TimedFr
     for number in range(round(game.duration_s * fps)):
         at = number / fps
         round_a_call = any(-_BEFORE_CALL_S < at - call.at < _AFTER_CALL_S for call in game.calls)
-        if round_a_call or not (thinned and number % 2):
+        if (round_a_call and at < game.shows_again_s) or not (thinned and number % 2):
             yield at, game.frame(at)
 
 

@@ -21,6 +21,8 @@ from companion.simulation.scenes.tables import LaidPile
 # In seconds, at a pace of 1: for a hand to get to something, and to take cards somewhere.
 REACH_S, CARRY_S = 0.35, 0.45
 
+# A caller waits this long for a ruling before she shows her piles again.
+_PATIENCE_S = 1.8
 # How far short of a thing the palm stops, in sizes of the hand.
 _FINGERTIPS, _COVERING = 0.85, 0.3
 # A tidy player's hand is large enough to hide a fan.
@@ -268,6 +270,15 @@ class Player:
             else:
                 self.fan(pile)
                 self.wait(0.6, 1.0)
+
+    def show_again(self) -> None:
+        """No ruling has come, so she holds up each pile of her side: first those hardest to see."""
+        game = self._director.game
+        side = next(side for side in self._director.piles if self.piles[0] in side)
+        game.shows_again_s = min(game.shows_again_s, self.clock + _PATIENCE_S)
+        self.clock += _PATIENCE_S
+        for pile in sorted(side, key=lambda pile: (not pile.stacked_on, pile.place.y)):
+            self.hold_up(pile, self._rng.uniform(1.0, 1.5))
 
     def keep_still_until(self, at: float) -> None:
         """Whatever she holds stays in the picture only if its wait is written."""

@@ -24,6 +24,7 @@ class ScriptedGame:
     true. No part of the product is told them.
 
     The table stands dealt from `dealt_s` until `play_starts_s`, and is cleared from `gathers_s`.
+    From `shows_again_s` the winner holds up her piles, for a referee that could not read them.
     Of piles that overlap, the one laid later is on top. The camera is black in `blackouts`.
     """
 
@@ -34,6 +35,7 @@ class ScriptedGame:
     duration_s: float = 0.0
     dealt_s: float = 0.0
     play_starts_s: float = 0.0
+    shows_again_s: float = inf
     gathers_s: float = inf
     split: tuple[int, ...] = ()
     places: list[list[Pose]] = field(default_factory=list)

@@ -99,7 +99,9 @@ class _Game:
                 return None
             self._take_turn(player)
         winner = next(player for player in players if player.name == game.winner)
-        game.duration_s = max(winner.clock, game.calls[-1].at) + 2
+        winner.wait_until(game.calls[-1].at)
+        winner.show_again()
+        game.duration_s = winner.clock + 2
         play_on([each for each in players if each is not winner], self._director, game.calls[-1].at)
         for player in players:
             player.keep_still_until(game.duration_s + 1)
