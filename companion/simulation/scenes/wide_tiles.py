@@ -11,13 +11,21 @@ from companion.simulation.art.decks import Deck, Face
 from companion.simulation.art.library import Art
 from companion.simulation.art.paint import Pixels, Points, Rng, log_uniform, pick, resized
 from companion.simulation.scenes.canvas import Canvas, Laid
-from companion.simulation.scenes.clutter import any_table, drop_blocks, drop_clutter
+from companion.simulation.scenes.clutter import (
+    any_table,
+    drop_blocks,
+    drop_clutter,
+    print_mat,
+    put_look_alike,
+)
 from companion.simulation.scenes.hands import Hand
 from companion.simulation.scenes.layouts import Pose, Shape, arrange, footprint
-from companion.simulation.scenes.optics import Lens, Light
-from companion.simulation.scenes.tiles import FACE_UP_SHAPES, Tile, any_finish, any_view
+from companion.simulation.scenes.optics import Lens
+from companion.simulation.scenes.tiles import FACE_UP_SHAPES, Tile, any_finish, any_light, any_view
 
-_MAX_TILT_DEG = 48
+_MAX_TILT_DEG = 56
+_MAT_SHARE = 0.13
+_LOOK_ALIKE_SHARES = (0, 0.15, 0.3, 0.6)
 # A picture is usually shrunk before the model sees it, which leaves little blur or noise.
 _SHRUNK_SHARE = 0.6
 _BLUR_AS_FOR_INDEX_PX = 18
@@ -33,15 +41,19 @@ def make_wide_tile(art: Art, rng: Rng, side_px: int, card_px: tuple[float, float
         any_view(rng, size, length_px, False, _MAX_TILT_DEG),
         any_finish(rng),
     )
+    if rng.random() < _MAT_SHARE:
+        middle = Pose.at(rng.uniform(-span / 3, span / 3, 2), rng.uniform(0, pi))
+        print_mat(canvas, rng, middle, int(rng.integers(1, 6)))
     if rng.random() < (0.3 if bare else 0.06):
         drop_blocks(canvas, art, rng, length_px)
-    for _ in range(pick(rng, (0, 0, 0, 1, 2, 3, 5))):
+    for _ in range(pick(rng, (0, 0, 0, 0, 1, 2, 4))):
         drop_clutter(canvas, art, rng, length_px)
     piles, jokers = ([], []) if bare else _deal(canvas, art, deck, rng, span)
     if rng.random() < 0.2:
         reach = span / 2 + 0.5
-        Hand.any(rng).draw(canvas, Pose.at(rng.uniform(-reach, reach, 2), rng.uniform(0, 2 * pi)))
-    lit = Light.any(rng).on(canvas.picture)
+        hand = Hand.any(rng, art.hands if rng.random() < 0.5 else ())
+        hand.draw(canvas, Pose.at(rng.uniform(-reach, reach, 2), rng.uniform(0, 2 * pi)))
+    lit = any_light(rng).on(canvas.picture)
     lens = Lens.any(rng, _BLUR_AS_FOR_INDEX_PX)
     if rng.random() < _SHRUNK_SHARE:
         lens = replace(lens, blur_px=0.3, noise=lens.noise / 3, jpeg_quality=None)
@@ -58,7 +70,9 @@ def _deal(
     piles: list[list[Laid]] = []
     jokers: list[Laid] = []
     taken: list[Points] = []
+    planned = []
     face_down_share = pick(rng, (0.15, 0.5, 0.7, 0.9))
+    look_alike_share = pick(rng, _LOOK_ALIKE_SHARES)
     for _ in range(round(3 + span**2 * rng.uniform(0.4, 1.5))):
         if face_down := rng.random() < face_down_share:
             shape = pick(rng, (*[Shape.SQUARED] * 8, Shape.FAN, Shape.STAIRS))
@@ -75,14 +89,20 @@ def _deal(
         if any(cv2.intersectConvexConvex(hull, other)[0] > 0.01 for other in taken):
             continue
         taken.append(hull)
+        if rng.random() < look_alike_share:
+            put_look_alike(canvas, art, rng, place)
+        else:
+            planned.append((face_down, poses))
+    # A look-alike may be larger than the pile whose place it took, so the cards go on last.
+    for face_down, poses in planned:
         if face_down:
-            back = _sized(art.any_back(rng), canvas.card_px(place))
+            back = _sized(art.any_back(rng), canvas.card_px(poses[0]))
             piles.append([canvas.lay(back, pose) for pose in poses])
             continue
         # Court cards are the faces most like a back or a joker.
         cards = _COURT_CARDS if rng.random() < 0.35 else DECK
-        for pose in poses:
-            if rng.random() < (0.5 if count == 1 else 0.02):
+        for pose in filter(canvas.may_show, poses):
+            if rng.random() < (0.5 if len(poses) == 1 else 0.02):
                 jokers.append(canvas.lay(_sized(art.any_joker(rng), canvas.card_px(pose)), pose))
             else:
                 canvas.lay(deck.face(pick(rng, cards), canvas.card_px(pose)), pose)
