@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 import pytest
-import soundfile
 from playwright.sync_api import expect
 
+from companion.media.sound import wav_bytes
 from companion.simulation.games.endings import Ending, endgame
 from tests.live.shouts import write_shout
 from tests.waiting import eventually
@@ -42,9 +42,8 @@ def hearing_table(speech_model):
 @pytest.fixture
 def quiet_room(tmp_path):
     """A browser's flags for a microphone that hears a faint hiss."""
-    soundfile.write(
-        tmp_path / "hiss.wav", np.random.default_rng(0).normal(0, 0.001, 48_000), 48_000
-    )
+    hiss = np.random.default_rng(0).normal(0, 0.001, 48_000)
+    (tmp_path / "hiss.wav").write_bytes(wav_bytes(hiss, 48_000))
     return *FAKE_DEVICES, f"--use-file-for-fake-audio-capture={tmp_path / 'hiss.wav'}"
 
 
