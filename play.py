@@ -1,11 +1,16 @@
 """Set everything up in .venv, then run the referee: `python play.py [COMMAND] [options]`."""
 
+# Any Python 3 that a family may have must get as far as saying what is needed.
+from __future__ import annotations
+
 import ctypes.util
 import os
+import platform
 import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -14,6 +19,54 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 # OpenCV links to these. Every Linux desktop has them, and a server may not.
 DEBIAN_PACKAGE_OF_LIBRARY = {"GL": "libgl1", "gthread-2.0": "libglib2.0-0", "xcb": "libxcb1"}
+
+# Where every dependency has a wheel: (system, processor, oldest release), and the first and
+# last Python 3.x there. A release is macOS's or glibc's. CI resolves each of them.
+PYTHONS_ON = {
+    ("Windows", "x86_64", ()): (11, 14),
+    ("Windows", "aarch64", ()): (12, 14),
+    ("macOS", "aarch64", (14,)): (11, 14),
+    ("macOS", "aarch64", (13,)): (11, 13),
+    ("macOS", "x86_64", (13,)): (11, 13),
+    ("macOS", "x86_64", (12,)): (11, 12),
+    ("Linux", "x86_64", (2, 28)): (11, 14),
+    ("Linux", "aarch64", (2, 28)): (11, 14),
+}
+PROCESSORS = {"amd64": "x86_64", "arm64": "aarch64"}
+SYSTEMS = "64-bit Windows 10, macOS 13 (12 on Intel) or Linux with glibc 2.28, or newer"
+
+
+def this_machine() -> tuple[str, str, tuple[int, ...]]:
+    """As this Python sees it, which may be under emulation."""
+    system, processor = platform.system(), platform.machine()
+    release: tuple[int, ...] = ()
+    if system == "Windows":
+        processor = sysconfig.get_platform().partition("-")[2]
+    elif system == "Darwin":
+        # The kernel's number, since macOS tells older programs that it is 10.16. Darwin 21 is 12.
+        system, release = "macOS", (int(platform.release().partition(".")[0]) - 9,)
+    elif platform.libc_ver()[0] == "glibc":
+        release = tuple(int(part) for part in platform.libc_ver()[1].split(".")[:2])
+    return system, PROCESSORS.get(processor, processor), release
+
+
+def what_is_needed() -> str | None:
+    """What this machine lacks, or None."""
+    is_ordinary = sys.implementation.name == "cpython" and sys.maxsize > 2**32
+    if not is_ordinary or sysconfig.get_config_var("Py_GIL_DISABLED"):
+        return "the ordinary 64-bit Python from python.org"
+    system, processor, release = this_machine()
+    fitting = [
+        pythons
+        for (*kind, oldest), pythons in PYTHONS_ON.items()
+        if kind == [system, processor] and release >= oldest
+    ]
+    if not fitting:
+        return SYSTEMS
+    (first, last), found = max(fitting), sys.version_info[1]
+    if not first <= found <= last:
+        return f"Python 3.{first} to 3.{last} here, not 3.{found}: get 3.{last} from python.org"
+    return None
 
 
 def step(*command: object) -> None:
@@ -33,22 +86,25 @@ def apt_install(packages: list[str]) -> None:
 
 def set_up(requirement: str) -> None:
     """Install the checkout into .venv, unless that was done since pyproject.toml last changed."""
-    if sys.version_info < (3, 11):  # noqa: UP036 (this file runs before pip can check)
-        sys.exit("James Bond Companion needs Python 3.11 or newer.")
     wanted = (ROOT / "pyproject.toml").read_bytes()
     stamp = VENV / f"installed{requirement}"
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
+    needed = what_is_needed()
+    if needed:
+        sys.exit(f"James Bond Companion needs {needed}.")
     libraries = DEBIAN_PACKAGE_OF_LIBRARY.items()
     apt_install([package for name, package in libraries if not ctypes.util.find_library(name)])
     step(sys.executable, "-m", "venv", VENV)
-    step(PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "--editable", requirement)
+    # On an older Mac, the newest release of a package may be one that would have to be compiled.
+    pip = (PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "--prefer-binary")
+    step(*pip, "--editable", requirement)
     stamp.write_bytes(wanted)
 
 
-def become(module: str) -> None:
+def become(module: str, *options: str) -> None:
     """Hand over to a module in .venv, with this script's arguments."""
-    command = [str(PYTHON), "-m", module, *sys.argv[1:]]
+    command = [str(PYTHON), "-m", module, *options, *sys.argv[1:]]
     if os.name != "nt":
         os.execv(PYTHON, command)
     # Windows cannot replace a process. Ctrl-C reaches the child too, which deals with it.

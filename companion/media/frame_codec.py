@@ -86,7 +86,7 @@ def yuv_frame(picture: Picture) -> av.VideoFrame:
     if height % 2 or width % 2:
         picture = np.pad(picture, ((0, height % 2), (0, width % 2), (0, 0)), mode="edge")
     planes = cast(Picture, cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420))
-    return av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
+    return av.VideoFrame.from_ndarray(planes, format="yuv420p")
 
 
 def _encoder(width: int, height: int, quantiser: int) -> VideoCodecContext:

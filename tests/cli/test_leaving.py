@@ -24,21 +24,23 @@ cli._dispatch = job
 cli.run()
 """
 
-WHILE_A_MODEL_LOADS = """
+WHILE_A_THREAD_IS_IN_A_MODEL = """
+    import numpy as np
     from companion.resources import MODELS
     from companion.vision.models.runtime import Network
-    loaded = threading.Event()
-    def load():
+    network = Network(MODELS / "reader.onnx")
+    working = threading.Event()
+    def work():
         while True:
-            Network(MODELS / "reader.onnx")
-            loaded.set()
+            working.set()
+            network(np.zeros((64, 3, 64, 64), np.float32))
     class Slow:  # Keeps Python finalising for as long as the thread needs to come back to it.
         def __del__(self, sleep=time.sleep):
             sleep(1)
     sys.modules["slow"] = Slow()
-    threading.Thread(target=load, daemon=True).start()
+    threading.Thread(target=work, daemon=True).start()
     atexit.register(print, "saved")
-    loaded.wait()
+    working.wait()
     ctrl_c()
 """
 INSIDE_A_COMPILED_IMPORT = """
@@ -70,7 +72,7 @@ WITH_A_WORKER_LEFT_WAITING = """
     ctrl_c()
 """
 MOMENTS = {
-    "while a model loads": WHILE_A_MODEL_LOADS,
+    "while a thread is in a model": WHILE_A_THREAD_IS_IN_A_MODEL,
     "inside a compiled import": INSIDE_A_COMPILED_IMPORT,
     "inside a finaliser": INSIDE_A_FINALISER,
     "again while saving": AGAIN_WHILE_SAVING,

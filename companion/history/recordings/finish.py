@@ -11,6 +11,7 @@ from companion.errors import InputError
 from companion.game.piles import Point
 from companion.history.recordings.recording import Recording
 from companion.history.recordings.soundtrack import soundtrack
+from companion.media.captions import text_width_px, write_text
 from companion.media.mp4 import FPS, RATE_HZ, mp4
 from companion.media.pictures import Picture
 from companion.media.sound import resample
@@ -96,7 +97,6 @@ class _Screen:
         self._scale = LONG_SIDE_PX / max(shape[:2])
         width, height = (max(round(side * self._scale / 2), 1) * 2 for side in shape[1::-1])
         self.size_wh = width, height + BANNER_PX
-        self._font = cv2.FontFace("sans")
         self._drawn: tuple[Picture, bool, Picture] | None = None
 
     def live(self, picture: Picture, after_s: float) -> Picture:
@@ -152,8 +152,6 @@ class _Screen:
         if not text:
             return
         width, height = self.size_wh
-        needed_px = cv2.getTextSize((0, 0), text, (0, 0), self._font, size_px, 600)[2]
+        needed_px = text_width_px(text, size_px)
         size_px = max(min(size_px, size_px * (width - 2 * MARGIN_PX) // max(needed_px, 1)), 1)
-        cv2.putText(
-            canvas, text, (MARGIN_PX, height - from_foot_px), colour, self._font, size_px, 600
-        )
+        write_text(canvas, text, (MARGIN_PX, height - from_foot_px), size_px, colour)
