@@ -23,4 +23,4 @@ if __name__ == "__main__":
     set_up(".[dev]")
     install_programs()
     os.chdir(ROOT)
-    become("pytest")
+    become("pytest", "--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal")

@@ -8,9 +8,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import ProxyHandler, build_opener
 
+import numpy as np
+
+from companion.hearing import load_model
+from companion.hearing.phrase.download import NotDownloadedError
+from companion.media.mp4 import RATE_HZ, mp4
 from companion.media.pictures import save_picture
+from companion.media.sound import resample
+from companion.media.video import video_frames
 from companion.resources import DATASETS, MODELS
 from companion.simulation.games.endings import DEMO_PLAYERS, Ending, endgame
+from companion.training.hearing.synthetic import speak
 
 MAX_INSTALL_MB = 700
 VENV = Path(sys.prefix).resolve()
@@ -38,6 +46,23 @@ def check_reading(folder):
     assert len(read & shown) >= 0.9 * len(shown)
 
 
+def check_film_and_shout(folder):
+    try:
+        load_model(None, None)
+    except NotDownloadedError as error:
+        print(f"Hearing was not tried. {error}")
+        return
+    shout = resample(speak("James Bond!", "en-us").samples, 16_000, RATE_HZ)
+    sound = np.random.default_rng(0).normal(0, 0.001, 4 * RATE_HZ).astype(np.float32)
+    sound[RATE_HZ:][: len(shout)] += 0.7 * shout
+    picture = np.full((64, 96, 3), 128, np.uint8)
+    (folder / "film.mp4").write_bytes(mp4([picture] * 120, (96, 64), sound))
+    assert len(list(video_frames(folder / "film.mp4"))) == 120
+    answer = subprocess.check_output([COMPANION, "listen", "film.mp4", "--json"], cwd=folder)
+    assert len(json.loads(answer)["calls"]) == 1
+    print("It wrote a film, played it, and heard the call in it.")
+
+
 def check_dashboard(folder):
     command = [COMPANION, "demo", "--port", "0", "--no-browser"]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as demo:
@@ -55,4 +80,5 @@ if __name__ == "__main__":
     check_contents()
     with TemporaryDirectory() as scratch:
         check_reading(Path(scratch))
+        check_film_and_shout(Path(scratch))
         check_dashboard(Path(scratch))
