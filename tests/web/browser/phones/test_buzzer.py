@@ -37,6 +37,7 @@ def test_a_phone_joins_by_its_qr_code_rejoins_buzzes_and_shows_who_won(browse, t
     table.post("/api/correct", call=0, good=True)
     expect(ann.get_by_text("You win!")).to_be_visible()
     expect(bob.get_by_text("Ann won")).to_be_visible()
+    assert ann.get_by_text("You win!").bounding_box()["height"] > PHONE[1] / 4
     winner, loser = (brightness(page) for page in (ann, bob))
     assert winner > 2 * loser
 

@@ -1,6 +1,7 @@
 // The QR codes by which phones and other screens join.
 
 import { get, post, watching } from "../lib/api.js";
+import { ask } from "../lib/ask.js";
 import { byId, html, redraw, setText, sleep } from "../lib/dom.js";
 import { named, sideOf } from "./pieces.js";
 import { onState, state, toast } from "./store.js";
@@ -40,8 +41,11 @@ const tile = (title, invitation, status) =>
     html("p", {}, status),
   );
 
-const seatStatus = ({ joined, microphone }) =>
-  joined ? `✓ Buzzer${microphone ? " and microphone" : ""}` : "Scan for your buzzer";
+function seatStatus({ joined, microphone, muted }) {
+  if (!joined) return "Scan for your buzzer";
+  if (muted) return "✓ Buzzer. Its microphone is muted";
+  return `✓ Buzzer${microphone ? " and microphone" : ""}`;
+}
 
 const isFilming = ({ camera }) => camera.name === "A phone" && camera.health === "live";
 
@@ -98,7 +102,8 @@ function draw() {
 }
 
 byId("open-phones").onclick = openPhones;
-byId("new-codes").onclick = () => {
+byId("new-codes").onclick = async () => {
+  if (!(await ask("Lock out every phone? Everyone would scan again.", "Lock them out"))) return;
   invitations = null;
   post("/api/phones/new-codes").catch(toast);
 };
