@@ -5,7 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from companion.vision.tracking.cells import Cells, Grid, blobs, count, grown, share, without_cracks
+from companion.vision.tracking.cells import (
+    Cells,
+    Grid,
+    blobs,
+    count,
+    grown,
+    share,
+    without_cracks,
+    without_specks,
+)
 from companion.vision.tracking.memory import PileTrack
 from companion.vision.tracking.tabletop import Ground
 
@@ -55,6 +64,9 @@ class Attention:
 
     def still_for(self, seconds: float, at: float) -> Cells:
         return np.asarray(self._moved_at <= at - seconds)
+
+    def moving(self, at: float) -> Cells:
+        return without_specks(self._strange & ~self.still_for(_AT_REST_S, at))
 
     def at_rest(self, cells: Cells, at: float) -> bool:
         return share(self.still_for(_AT_REST_S, at), cells) >= _RESTING

@@ -90,7 +90,8 @@ class Looker:
             found = self._read(moment, region, self._tracks_in(cells, at, seen=True), want.look)
         attention.have_read(grown(cells), at)
         places = [Place.of(each, grid) for each in found]
-        arms = moment.covered & ~np.any([grid.nowhere(), *(p.around for p in places)], axis=0)
+        in_the_way = moment.covered | attention.moving(at)
+        arms = in_the_way & ~np.any([grid.nowhere(), *(p.around for p in places)], axis=0)
         sought = [*self._tracks_in(cells, at, seen=True), *self._tracks_in(cells, at, seen=False)]
         kept, in_hands = [], []
         for each, place in zip(found, places, strict=True):

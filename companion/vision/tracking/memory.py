@@ -166,7 +166,9 @@ class Memory:
         if not place.cells.any() or self._looked_again(found, place, near, at):
             return
         here = [t for t in near if t.read_at < at and t.place.overlap(place) > _SAME_PLACE]
-        old = max(here, key=lambda track: _likeness(track, found, place), default=None)
+        cards = cards_of(found.pile)
+        kin = [track for track in near if cards & cards_of(track.pile)]
+        old = max(kin or here, key=lambda track: _likeness(track, found, place), default=None)
         if old and _is_part_of(found.pile, old.pile) and (old.place.around & arms).any():
             old.read_at = at
             return
@@ -175,9 +177,8 @@ class Memory:
         if new_back and share(arms, grown(place.around) & ~place.around) > _ARM_AROUND:
             return
         track = self._track(found, place, self._same_pile(found, old, at), near, at)
-        cards = cards_of(found.pile)
         for other in near:
-            if cards & cards_of(other.pile) or (other in here and not other.seen):
+            if other in kin or (other in here and not other.seen):
                 self._remove(other, at)
         self._gone = [other for other in self._gone if other.id != track.id]
         self.tracks = [*(other for other in self.tracks if other.id != track.id), track]
@@ -317,8 +318,9 @@ def _only_a_thumb(changed: Cells, place: Place, covered: Cells) -> bool:
 
 
 def _likeness(track: PileTrack, found: FoundPile, place: Place) -> tuple[int, int]:
+    """By the cards that they share and then by age, or else by how far they overlap."""
     shared = cards_of(track.pile) & cards_of(found.pile)
-    return len(shared), count(track.place.cells & place.cells)
+    return len(shared), -track.id if shared else count(track.place.cells & place.cells)
 
 
 def _shares(track: PileTrack, found: FoundPile, place: Place) -> bool:
