@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from companion.vision.models.detections import Picture, Region, Vector
+from companion.vision.models.detections import Picture, Vector
 from companion.vision.models.windows import corners_of
 from companion.vision.reading.piles import FoundPile
 from companion.vision.reading.table_reader import TableReader
@@ -14,6 +14,7 @@ from companion.vision.tracking.attention import Attention, Want
 from companion.vision.tracking.cells import Cells, Grid, blobs, count, grown, share, without_cracks
 from companion.vision.tracking.held import HeldFans
 from companion.vision.tracking.memory import Memory, PileTrack, Place
+from companion.vision.tracking.stillness import Stillness
 from companion.vision.tracking.thumbnail import Thumbnail
 
 # The models' work is counted in square card lengths read, so that a replay looks where the game
@@ -35,6 +36,8 @@ _WORTH_POOLING = 0.5
 # Cards that lie flat are measured within this of their true size, as a logarithm. Those that are
 # not, and have an arm on them, are in a hand: raised or tilted.
 _LYING_SIZE = 0.14
+# Cards may be in a hand if this share of them is new, and leads to the picture's edge.
+_AT_AN_ARM = 0.35
 # Until the plane is firm, what is new is also read in a whole frame, this often at most.
 _WHOLE_EVERY_S = 1.5
 # Paper in a hand may be a fan held up if it covers this many square card lengths.
@@ -54,6 +57,12 @@ class Moment:
     thumbnail: Thumbnail
     covered: Cells
     empty: Cells
+    stillness: Stillness
+
+    def is_in_a_hand(self, cells: Cells) -> bool:
+        """Whether what lies in these cells leads to an arm, and has not kept still."""
+        at_an_arm = share(self.covered, cells) > _AT_AN_ARM
+        return at_an_arm and not self.stillness.has_kept_still(cells & self.covered)
 
 
 class Looker:
@@ -73,44 +82,63 @@ class Looker:
 
     def look(self, moment: Moment, want: Want, attention: Attention) -> list[Place]:
         """Returns the places of the piles that were found."""
+        if not want.known and moment.is_in_a_hand(want.cells):
+            return []
+        found, cells = self._read(moment, want)
+        attention.have_read(grown(cells), moment.at)
+        return self._take(moment, found, cells, attention)
+
+    def _read(self, moment: Moment, want: Want) -> tuple[list[FoundPile], Cells]:
+        """What was found, and the cells that were searched for it."""
         plane, memory, at = self.reader.plane, self._memory, moment.at
-        grid, cells = moment.grid, want.cells
         whole_due = at - self._whole_at >= _WHOLE_EVERY_S and not want.known
         if plane is None or (whole_due and not self.reader.firm):
             self._allowed, self._whole_at = self._allowed - _WORK_WHOLE, at
-            found, cells = self.reader.read(moment.frame).found, ~grid.nowhere()
-            region = (0, 0, *grid.size_wh)
-        else:
-            if not want.known:
-                cells = cells | memory.cells(self._tracks_in(cells, at, seen=False))
-            if want.face_up:
-                cells = memory.with_neighbours(cells)
-            context = _KNOWN_CONTEXT if want.known else _NEW_CONTEXT
-            region = _inside(plane.around(grid.points(cells), context), grid)
-            found = self._read(moment, region, self._tracks_in(cells, at, seen=True), want.look)
-        attention.have_read(grown(cells), at)
-        places = [Place.of(each, grid) for each in found]
-        in_the_way = moment.covered | attention.moving(at)
-        arms = in_the_way & ~np.any([grid.nowhere(), *(p.around for p in places)], axis=0)
-        sought = [*self._tracks_in(cells, at, seen=True), *self._tracks_in(cells, at, seen=False)]
-        kept, in_hands = [], []
+            return self.reader.read(moment.frame).found, ~moment.grid.nowhere()
+        cells = want.cells
+        if not want.known:
+            cells = cells | memory.cells(t for t in self._sought(cells, at) if not t.seen)
+        if want.face_up:
+            cells = memory.with_neighbours(cells)
+        context = _KNOWN_CONTEXT if want.known else _NEW_CONTEXT
+        region = plane.around(moment.grid.points(cells), context)
+        span = np.ptp(plane.to_table(corners_of(region)), axis=0)
+        self._allowed -= min(_WORK_WHOLE, _WORK_PER_LOOK + float(span.prod()))
+        pooled = [
+            t for t in self._sought(cells, at) if t.tally.count >= _POOLED_FROM and t.in_doubt
+        ]
+        corners = (corner for t in pooled if not t.stirred for corner in t.found.corners)
+        earlier = [corner for corner in corners if corner.confidence > _WORTH_POOLING]
+        return self.reader.read_region(moment.frame, region, earlier, want.look).found, cells
+
+    def _take(
+        self, moment: Moment, found: list[FoundPile], cells: Cells, attention: Attention
+    ) -> list[Place]:
+        memory, at = self._memory, moment.at
+        places = [Place.of(each, moment.grid) for each in found]
+        piles = np.any([moment.grid.nowhere(), *(place.around for place in places)], axis=0)
+        arms = (moment.covered | attention.moving(at)) & ~piles
+        sought, lying, raised = self._sought(cells, at), [], []
         for each, place in zip(found, places, strict=True):
             if not _is_asked_for(each, place, cells, moment.empty):
                 continue
-            if self._in_a_hand(each, place, arms):
-                in_hands += [each.pile] * (each.size > 1)
-            elif attention.at_rest(place.indices if each.pile.cards else place.cells, at):
+            odd_size = self._is_odd_size(each) and (grown(place.around) & arms).any()
+            resting = attention.at_rest(place.indices if each.pile.cards else place.cells, at)
+            if resting and not odd_size and not moment.is_in_a_hand(place.cells):
                 attention.have_read(place.around, at)
                 memory.learn(each, place, moment.thumbnail, arms, at)
-                kept.append(place)
-            else:
-                sought = [track for track in sought if not (track.place.cells & place.cells).any()]
-        if in_hands:
-            self.held.learn(in_hands, at)
+                lying.append(place)
+                continue
+            raised += [each.pile] if odd_size and each.size > 1 else []
+            for track in sought:
+                if (track.place.cells & place.cells).any():
+                    memory.put_off(track, at)
+        if raised:
+            self.held.learn(raised, at)
         for track in sought:
             if track.read_at < at and track in memory.tracks:
                 memory.miss(track, moment.covered, at)
-        return kept
+        return lying
 
     def look_for_held(self, moment: Moment, paper: Cells, faces: Cells) -> None:
         """`paper` is that which no pile on the table explains."""
@@ -135,32 +163,23 @@ class Looker:
         if len(found) < least:
             return None
         self.reader = trial
-        return found
+        return [each for each in found if not self._is_odd_size(each)]
 
     def refine(self) -> None:
         self.reader.refine([t.found for t in self._memory.tracks if t.tally.agreeing > 1])
 
-    def _in_a_hand(self, found: FoundPile, place: Place, arms: Cells) -> bool:
-        odd_size = self.reader.firm and abs(math.log(found.size)) > _LYING_SIZE
-        return bool(odd_size and found.pile.cards and (grown(place.around) & arms).any())
+    def _is_odd_size(self, found: FoundPile) -> bool:
+        return bool(
+            self.reader.firm and found.pile.cards and abs(math.log(found.size)) > _LYING_SIZE
+        )
 
-    def _read(
-        self, moment: Moment, region: Region, tracks: list[PileTrack], look: int
-    ) -> list[FoundPile]:
-        assert self.reader.plane
-        pooled = [t for t in tracks if t.tally.count >= _POOLED_FROM and t.in_doubt]
-        earlier = [c for t in pooled for c in t.found.corners if c.confidence > _WORTH_POOLING]
-        span = np.ptp(self.reader.plane.to_table(corners_of(region)), axis=0)
-        self._allowed -= min(_WORK_WHOLE, _WORK_PER_LOOK + float(span.prod()))
-        return self.reader.read_region(moment.frame, region, earlier, look).found
-
-    def _tracks_in(self, cells: Cells, at: float, *, seen: bool) -> list[PileTrack]:
-        """Those not yet read in this frame. A hidden one counts if any of it is in the cells."""
-        least = 0.5 if seen else _ASKED_FOR
+    def _sought(self, cells: Cells, at: float) -> list[PileTrack]:
+        """The piles here that this frame has not read. Of a hidden one, a part will do."""
         return [
             track
             for track in self._memory.tracks
-            if track.seen == seen and track.read_at < at and share(cells, track.place.cells) > least
+            if track.read_at < at
+            and share(cells, track.place.cells) > (1 / 2 if track.seen else _ASKED_FOR)
         ]
 
 
@@ -169,8 +188,3 @@ def _is_asked_for(found: FoundPile, place: Place, cells: Cells, empty: Cells) ->
     if found.pile.cards:
         return bool((grown(cells) & place.indices).any())
     return share(cells, place.cells) >= _ASKED_FOR and share(empty, place.cells) < 1 - _ASKED_FOR
-
-
-def _inside(region: Region, grid: Grid) -> Region:
-    left, top, right, bottom = np.clip(region, 0, grid.size_wh * 2).tolist()
-    return left, top, right, bottom

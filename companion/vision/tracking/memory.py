@@ -8,6 +8,7 @@ from functools import reduce
 
 import numpy as np
 
+from companion.game.alphabets import LETTERED_RANKS
 from companion.game.cards import Card
 from companion.game.piles import PILE_SIZE, Doubt, Pile, Verdict
 from companion.game.table import Gap, TrackedPile
@@ -158,6 +159,13 @@ class Memory:
         for track in self.tracks:
             track.matching, track.touched, track.stirred = False, True, True
 
+    def doubt_letters(self) -> None:
+        """The deck's letters have new meanings, so aces and courts must be read again."""
+        for track in self.tracks:
+            lettered = any(seen.card.rank in LETTERED_RANKS for seen in track.pile.cards)
+            if lettered or track.pile.doubt is Doubt.UNREAD:
+                track.touched = track.stirred = True
+
     def learn(
         self, found: FoundPile, place: Place, thumbnail: Thumbnail, arms: Cells, at: float
     ) -> None:
@@ -184,6 +192,12 @@ class Memory:
         self.tracks = [*(other for other in self.tracks if other.id != track.id), track]
         self._as_read.take(thumbnail, place.around)
         self._changed &= ~place.around
+
+    def put_off(self, track: PileTrack, at: float) -> None:
+        """A look at a track's place found cards in the way, or on the move."""
+        if track.read_at < at:
+            track.read_at = at
+            track.misses = max(track.misses, 1)
 
     def miss(self, track: PileTrack, covered: Cells, at: float) -> None:
         """A look at a track's place did not find it."""

@@ -20,6 +20,7 @@ from companion.vision.tracking.faces import Faces
 from companion.vision.tracking.looking import Looker, Moment
 from companion.vision.tracking.memory import Memory, Place
 from companion.vision.tracking.steadying import Steadier
+from companion.vision.tracking.stillness import Stillness
 from companion.vision.tracking.tabletop import Ground, Tabletop
 from companion.vision.tracking.thumbnail import Difference
 
@@ -62,6 +63,8 @@ class Scene:
         self._change = Difference(self.thumbnail, self._tabletop.picture)
         self._noise = np.array([self.thumbnail.grain() + _LEAST_NOISE, _FIRST_TINT_NOISE])
         self._attention = Attention(grid, at)
+        self._stillness = Stillness()
+        self._stillness.see(self.thumbnail, at)
         self._faces = Faces()
         self._learn_faces()
         self._things = grid.nowhere()
@@ -96,6 +99,7 @@ class Scene:
         """Read what the glance found to have changed, and learn from the rest."""
         attention, looker, thumbnail = self._attention, self._looker, self.thumbnail
         attention.notice(self._moving, self.ground.strange, at)
+        self._stillness.see(thumbnail, at)
         faces = self._faces.find(thumbnail)
         self._read(self._moment(frame, at), faces)
         self._learn_table(faces, at)
@@ -160,4 +164,12 @@ class Scene:
 
     def _moment(self, frame: Picture, at: float) -> Moment:
         empty = self.ground.bare & ~self._things & self._began_empty
-        return Moment(frame, at, self.steadier.grid, self.thumbnail, self.ground.covered, empty)
+        return Moment(
+            frame,
+            at,
+            self.steadier.grid,
+            self.thumbnail,
+            self.ground.covered,
+            empty,
+            self._stillness,
+        )

@@ -7,7 +7,14 @@ import numpy as np
 
 from companion.vision.models.detections import Picture, Vector
 from companion.vision.tracking.cells import Cells, Grid
-from companion.vision.tracking.thumbnail import CELL_PX, Thumbnail, detail_of, pixels_of, shrunk
+from companion.vision.tracking.thumbnail import (
+    CELL_PX,
+    Thumbnail,
+    as_levels,
+    detail_of,
+    pixels_of,
+    shrunk,
+)
 
 # Lengths here are in the small copy's pixels. A move of less than this is not worth undoing.
 _LEAST_MOVE_PX = 0.1
@@ -17,8 +24,6 @@ _LEAST_FOLLOWED = 8
 _FOLLOWED_PX = 0.5
 # Cards come and go, so the marks are chosen afresh this often.
 _MARK_EVERY_S = 1.0
-# Grey levels to one unit of detail, for the library's sake. Print fills the range.
-_DETAIL_LEVELS = 400.0
 # After a bump, fewer features than this can agree by chance, or belong to one pile that was slid.
 _LEAST_MATCHED = 25
 _LEAST_MATCHED_SHARE = 0.4
@@ -43,7 +48,7 @@ class Steadier:
     def steadied(self, frame: Picture) -> Thumbnail:
         pixels = shrunk(frame, self.grid)
         detail = detail_of(pixels)
-        self._follow(_as_levels(detail))
+        self._follow(as_levels(detail))
         if cells_moved(self.movement, self.grid) * CELL_PX > _LEAST_MOVE_PX:
             flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, pixels.shape[1::-1]
             pixels = cv2.warpAffine(
@@ -60,7 +65,7 @@ class Steadier:
 
     def mark(self, thumbnail: Thumbnail, still: Cells, at: float) -> None:
         """Choose what to follow from among the cells that are `still`."""
-        self._marked, self._marked_at = _as_levels(thumbnail.detail), at
+        self._marked, self._marked_at = as_levels(thumbnail.detail), at
         marks = cv2.goodFeaturesToTrack(self._marked, _MARKS, 0.03, 16, mask=pixels_of(still))
         self._marks = np.reshape([] if marks is None else marks, (-1, 2)).astype(np.float32)
 
@@ -88,7 +93,7 @@ class Steadier:
 def bump(before: Thumbnail, after: Thumbnail, grid: Grid) -> Vector | None:
     """The movement in the frame's pixels, if both pictures show the same scene."""
     orb = cv2.ORB.create(600, edgeThreshold=15, patchSize=21, fastThreshold=10)
-    pictures = [_as_levels(each.detail) for each in (before, after)]
+    pictures = [as_levels(each.detail) for each in (before, after)]
     (old, old_marks), (new, new_marks) = (orb.detectAndCompute(each, None) for each in pictures)
     if min(len(old), len(new)) < _LEAST_MATCHED:
         return None
@@ -120,10 +125,6 @@ def _agreed(
         return None
     span = np.ptp(starts[agreeing.ravel() > 0], axis=0).max()
     return np.vstack([affine, (0, 0, 1)]) if span >= _LEAST_SPAN * max(picture.shape) else None
-
-
-def _as_levels(detail: Vector) -> Picture:
-    return cv2.addWeighted(detail, _DETAIL_LEVELS, detail, 0, 128, dtype=cv2.CV_8U)
 
 
 def _enlarged(movement: Vector, grid: Grid) -> Vector:

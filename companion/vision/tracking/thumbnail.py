@@ -23,6 +23,8 @@ _BLACK = 10.0
 _LOGS = np.log(np.arange(256, dtype=np.float32) + _BLACK)
 # Detail is what a blur this wide removes. A hand's edge is sharper, and a shadow's is softer.
 _DETAIL_PX = 5
+# Grey levels to one unit of detail. Print then fills the range.
+_DETAIL_LEVELS = 400.0
 # The noise is the difference that this share of the cells stay within. The rest may be covered.
 _QUIET_SHARE = 0.3
 # A cell has changed when it differs by this many times the noise,
@@ -47,6 +49,11 @@ def shrunk(frame: Picture, grid: Grid) -> Picture:
 def detail_of(pixels: Picture) -> Vector:
     logs = cv2.LUT(cv2.GaussianBlur(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), (3, 3), 0), _LOGS)
     return np.asarray(cv2.subtract(logs, cv2.blur(logs, (_DETAIL_PX, _DETAIL_PX))))
+
+
+def as_levels(detail: Vector) -> Picture:
+    """As a grey picture, in which points can be followed."""
+    return cv2.addWeighted(detail, _DETAIL_LEVELS, detail, 0, 128, dtype=cv2.CV_8U)
 
 
 @dataclass(eq=False)

@@ -6,6 +6,7 @@ import numpy as np
 
 from companion.game.table import Affine, TableView
 from companion.vision.models.detections import Picture, Vector
+from companion.vision.reading.deck.known_deck import KnownDeck
 from companion.vision.reading.recogniser import Recogniser
 from companion.vision.reading.table_reader import TableReader
 from companion.vision.tracking.cells import Grid
@@ -26,18 +27,20 @@ _AFRESH_EVERY_S = 0.6
 # Otherwise it is a sleeve before the lens, or a lens out of focus.
 _PILES_KEPT = 0.5
 _UPSET_S = 5.0
-_COVERED_STEP_CELLS = 3
+# `covered` has a point for every second cell each way.
+_COVERED_STEP_CELLS = 2
 
 
 class Tracker:
-    def __init__(self, recogniser: Recogniser) -> None:
-        self._recogniser = recogniser
+    def __init__(self, recogniser: Recogniser, deck: KnownDeck | None = None) -> None:
+        self._recogniser, self._deck = recogniser, deck or KnownDeck()
+        self._letters = self._deck.letters
         self._start((1, 1))
 
     def _start(self, size_wh: tuple[int, int]) -> None:
         self._grid = Grid(size_wh)
         self._memory = Memory(self._grid)
-        self._looker = Looker(TableReader(self._recogniser), self._memory)
+        self._looker = Looker(TableReader(self._recogniser, self._deck), self._memory)
         self._scene: Scene | None = None
         self._drift = np.eye(3)
         self._calm: Thumbnail | None = None
@@ -93,13 +96,16 @@ class Tracker:
 
     def _view(self, scene: Scene | None, at: float) -> TableView:
         assert scene
+        if self._letters != self._deck.letters:
+            self._letters = self._deck.letters
+            self._memory.doubt_letters()
         plane = self._looker.reader.plane
         return TableView(
             at,
             self._grid.size_wh,
             self._memory.piles(),
             self._memory.gaps(scene.ground),
-            scene.steadier.grid.points(scene.ground.covered, _COVERED_STEP_CELLS),
+            self._grid.points(scene.ground.covered, _COVERED_STEP_CELLS),
             self._affine(),
             plane.homography if plane else None,
             self._looker.held.piles(at),
