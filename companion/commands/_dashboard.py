@@ -20,23 +20,27 @@ def add_dashboard_options(parser: argparse.ArgumentParser) -> None:
     add_model_option(parser)
 
 
-def start_demo(stack: ExitStack, port: int | None, model: Path | None) -> str:
+def start_demo(
+    stack: ExitStack, port: int | None, model: Path | None, back_url: str | None = None
+) -> str:
     """Serve the demo until `stack` closes, and return its URL. It leaves nothing on disk."""
     from companion.history import History
+    from companion.history.archive import Archive
+    from companion.history.recordings import Recorder
     from companion.live.demo import DemoSource
     from companion.live.evening import Evening
     from companion.simulation.games.short_games import demo_games
     from companion.vision.reading.recogniser import Recogniser
     from companion.web.app import create_app
-    from companion.web.archive import Archive
     from companion.web.server import Server
     from companion.web.services import Services
 
     history = stack.enter_context(History.in_memory())
     server = stack.enter_context(Server(port))
-    table = DemoSource(demo_games(seed=0))
+    table = DemoSource(demo_games(seed=0), back_url)
     archive = stack.enter_context(Archive(history))
-    evening = Evening(Recogniser.load(model), archive, clock=table.clock)
+    recorder = stack.enter_context(Recorder(None))
+    evening = Evening(Recogniser.load(model), archive, recorder=recorder, clock=table.clock)
     table.host(evening)
     stack.enter_context(evening)
     server.start(create_app(Services(evening, history, demo=table)))

@@ -26,19 +26,21 @@ MAX_CALLS = 200
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("video", metavar="VIDEO")
+    parser.add_argument("video", metavar="VIDEO", help="a video, or a game that `serve` recorded")
     parser.add_argument(
         "--players",
-        required=True,
         metavar="A,B[,C[,D]]",
-        help="clockwise from the bottom of the picture",
+        help="for a video: clockwise from the bottom of the picture",
     )
     parser.add_argument("--teams", action="store_true", help="the first two names are one team")
     parser.add_argument(
         "--call", action="append", default=[], metavar="NAME@SECONDS", help="who called, and when"
     )
     parser.add_argument(
-        "--audio", type=Path, metavar="FILE", help="sound to hear calls in, starting with the video"
+        "--audio",
+        type=Path,
+        metavar="FILE",
+        help="sound to hear calls in, starting with the video (default: its own, without --call)",
     )
     parser.add_argument(
         "--voice",
@@ -48,30 +50,57 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="files of one call each, shouted by this player from their seat",
     )
     parser.add_argument("--phrase", default=USUAL_CALL, metavar="TEXT", help="the table's call")
+    parser.add_argument(
+        "--uncorrected", action="store_true", help="leave out a recorded game's corrections"
+    )
     add_model_option(parser)
     add_speech_model_option(parser)
     add_json_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    line_up = LineUp.of(args.players.split(","), args.teams)
-    if len(args.call) > MAX_CALLS:
-        raise InputError(f"A game takes at most {MAX_CALLS} calls.")
-    calls = [_call(text, line_up) for text in args.call]
-    if args.voice and args.audio is None:
-        raise InputError("--voice needs --audio, the sound in which to find those voices.")
+    from companion.history.recordings import is_recording
 
+    result = _of_recording(args) if is_recording(args.video) else _of_video(args)
+    print(json.dumps(_fields(result)) if args.json else _in_words(result))
+    return 0
+
+
+def _of_recording(args: argparse.Namespace) -> "Replayed":
+    from companion.history.recordings import Recording
+    from companion.live.replay import replay_recording
+    from companion.vision.reading.recogniser import Recogniser
+
+    if args.call or args.audio or args.voice:
+        raise InputError(
+            "A recorded game has its own calls: leave out --call, --audio and --voice."
+        )
+    recording = Recording.open(args.video)
+    return replay_recording(recording, Recogniser.load(args.model), not args.uncorrected)
+
+
+def _of_video(args: argparse.Namespace) -> "Replayed":
+    from companion.hearing import has_sound
     from companion.live.replay import replay
     from companion.media.video import video_frames
     from companion.vision.reading.recogniser import Recogniser
 
     with closing(video_frames(args.video, max_fps=MAX_FPS)) as frames:
+        if args.players is None:
+            raise InputError(f"{args.video} is a plain video, so name its --players.")
+        line_up = LineUp.of(args.players.split(","), args.teams)
+        if len(args.call) > MAX_CALLS:
+            raise InputError(f"A game takes at most {MAX_CALLS} calls.")
+        calls = [_call(text, line_up) for text in args.call]
+        sound = args.audio
+        if sound is None and (args.voice or not calls) and has_sound(Path(args.video)):
+            sound = Path(args.video)
+        if args.voice and sound is None:
+            raise InputError("--voice needs --audio, the sound in which to find those voices.")
         recogniser = Recogniser.load(args.model)
-        if args.audio is not None:
-            calls += _heard(args, line_up)
-        result = replay(frames, line_up, calls, recogniser)
-    print(json.dumps(_fields(result)) if args.json else _in_words(result))
-    return 0
+        if sound is not None:
+            calls += _heard(sound, args, line_up)
+        return replay(frames, line_up, calls, recogniser)
 
 
 def _call(text: str, line_up: LineUp) -> Call:
@@ -85,16 +114,17 @@ def _call(text: str, line_up: LineUp) -> Call:
     return Call(at, line_up.find(name))
 
 
-def _heard(args: argparse.Namespace, line_up: LineUp) -> list[Call]:
+def _heard(sound: Path, args: argparse.Namespace, line_up: LineUp) -> list[Call]:
     from companion import hearing
 
     phrase = hearing.check_phrase(args.phrase)
-    hearing.check_recording(args.audio)
+    if args.audio is not None:
+        hearing.check_recording(sound)
     options = [option.partition("=") for option in args.voice]
     spelt = [f"{line_up.find(name)}={files}" if files else name for name, _, files in options]
     voices = hearing.voices_from_options(spelt, phrase)
     model = load_with_progress(args.speech_model)
-    calls = hearing.calls_in_recording(args.audio, model, phrase, voices)
+    calls = hearing.calls_in_recording(sound, model, phrase, voices, whole=args.audio is not None)
     # Beside a player whose voice is unknown, a match with a known voice proves nothing.
     if set(voices.players) != set(line_up.players):
         calls = [replace(call, player=None) for call in calls]

@@ -3,6 +3,7 @@
 import argparse
 from contextlib import ExitStack, suppress
 from functools import cache, partial
+from pathlib import Path
 from threading import Lock, Thread
 
 from companion.commands._dashboard import add_dashboard_options, announce, start_demo, stop_politely
@@ -16,6 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a camera's number or name, a stream URL or a video file (default: the last one used)",
     )
     parser.add_argument("--data-dir", metavar="DIR", help="where games and voices are kept")
+    parser.add_argument(
+        "--record", metavar="DIR", help="record each game's picture and sound there, for `replay`"
+    )
     parser.add_argument("--lan", action="store_true", help="let phones on your network join")
     add_dashboard_options(parser)
     add_speech_model_option(parser)
@@ -24,22 +28,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from companion.hearing import load_model
     from companion.history import History, data_folder
+    from companion.history.archive import Archive
+    from companion.history.recordings import Recorder
     from companion.live.evening import Evening
     from companion.media.camera import MainThreadOpener, open_source
     from companion.vision.reading.recogniser import Recogniser
     from companion.web.app import create_app
-    from companion.web.archive import Archive
     from companion.web.server import Server
     from companion.web.services import Services
 
     with suppress(KeyboardInterrupt), stop_politely(), ExitStack() as stack:
         folder = data_folder(args.data_dir)
         history = stack.enter_context(History.open(folder))
+        tapes = None if args.record is None else Path(args.record).expanduser()
+        recorder = stack.enter_context(Recorder(tapes))
         server = stack.enter_context(Server(args.port, lan=args.lan, data_dir=folder))
         opener = MainThreadOpener()
         evening = Evening(
             Recogniser.load(args.model),
             stack.enter_context(Archive(history)),
+            recorder=recorder,
             load_speech_model=partial(load_model, args.speech_model),
             data_dir=folder,
             opener=opener,
@@ -48,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
             evening.camera_loop.use(open_source(args.camera), opened_as=args.camera)
         stack.enter_context(evening)
 
-        demo_url, once = cache(lambda: start_demo(stack, 0, args.model)), Lock()
+        demo_url, once = cache(lambda: start_demo(stack, 0, args.model, server.url)), Lock()
 
         def open_demo() -> str:
             with once:
@@ -61,7 +69,12 @@ def run(args: argparse.Namespace) -> int:
                 print("Play on keys alone, or see a simulated table with `companion demo`.")
 
         services = Services(
-            evening, history, server.lan_url, server.secure_lan_url, open_demo=open_demo
+            evening,
+            history,
+            server.lan_url,
+            server.secure_lan_url,
+            open_demo=open_demo,
+            records=tapes is not None,
         )
         server.start(create_app(services))
         announce(server.url, open_browser=not args.no_browser)

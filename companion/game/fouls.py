@@ -4,12 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
 
+from companion.game.house import HouseRules
 from companion.game.lineup import LineUp, Side
-from companion.game.ownership import Area, SeatedTable
 from companion.game.piles import PILE_SIZE, Doubt, Verdict
+from companion.game.seating.ownership import Area, SeatedTable
 
 LASTS_S = 4.0
 """A swap takes a second or two, so an honest table is never odd in one way for this long."""
+
+FALSE_START_S = 1.5
+"""About as long as it takes to pick a pile up and look at it."""
 
 
 class FoulKind(Enum):
@@ -18,12 +22,17 @@ class FoulKind(Enum):
     TOO_MANY = "too-many"
     TOO_FEW = "too-few"
     SWAP = "swap"
+    FALSE_START = "false-start"
 
 
 @dataclass(frozen=True)
 class Foul:
     kind: FoulKind
     side: Side | None = None
+
+    @property
+    def lasts_s(self) -> float:
+        return FALSE_START_S if self.kind is FoulKind.FALSE_START else LASTS_S
 
     @property
     def text(self) -> str:
@@ -36,27 +45,32 @@ class Foul:
             FoulKind.TOO_MANY: f"{has} too many piles.",
             FoulKind.TOO_FEW: f"{has} too few piles on the table. One at a time!",
             FoulKind.SWAP: f"{self.side.name} may have swapped a card after calling.",
+            FoulKind.FALSE_START: f"{has} started during the head start.",
         }[self.kind]
 
 
 class FoulWatch:
     """Follows a game's frames, and reports the fouls that have lasted."""
 
-    def __init__(self, line_up: LineUp) -> None:
-        self._line_up = line_up
+    def __init__(self, line_up: LineUp, rules: HouseRules) -> None:
+        self._line_up, self._rules = line_up, rules
         self._since: dict[Foul, float] = {}
 
-    def observe(self, table: SeatedTable) -> list[Foul]:
-        self._since = {foul: self._since.get(foul, table.at) for foul in self._suspect(table)}
-        return [foul for foul, since in self._since.items() if table.at - since >= LASTS_S]
+    def observe(self, table: SeatedTable, clock_s: float) -> list[Foul]:
+        suspected = self._suspect(table, clock_s)
+        self._since = {foul: self._since.get(foul, table.at) for foul in suspected}
+        return [foul for foul, since in self._since.items() if table.at - since >= foul.lasts_s]
 
-    def _suspect(self, table: SeatedTable) -> Iterator[Foul]:
+    def _suspect(self, table: SeatedTable, clock_s: float) -> Iterator[Foul]:
         if not table.view.piles:
             return
         if _is_plain(table.middle) and table.middle.cards_up < PILE_SIZE:
             yield Foul(FoulKind.MIDDLE_SHORT)
         for side, seat in zip(self._line_up.sides, table.seats, strict=True):
             seen = [tracked.pile.verdict for tracked in seat.piles if tracked.seen]
+            backs = sum(tracked.pile.face_down for tracked in seat.piles)
+            if clock_s < self._rules.starts_at(side) and backs < side.piles_needed:
+                yield Foul(FoulKind.FALSE_START, side)
             if Verdict.MISMATCH in seen:
                 yield Foul(FoulKind.MISMATCH, side)
             if len(seen) - seen.count(Verdict.UNCLEAR) > side.piles_needed:

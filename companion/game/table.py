@@ -1,6 +1,6 @@
 """The table at one moment: what the camera sees, and what it remembers under the hands."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.game.cards import Card
 from companion.game.piles import Pile, Point
@@ -66,3 +66,15 @@ class TableView:
     plane: Homography | None = None
     held: tuple[TrackedPile, ...] = ()
     blind: bool = False
+
+    def later_by(self, seconds: float) -> "TableView":
+        """The same view on a clock that is this far ahead."""
+
+        def later(tracked: TrackedPile) -> TrackedPile:
+            not_up_at = None if tracked.not_up_at is None else tracked.not_up_at + seconds
+            return replace(tracked, since=tracked.since + seconds, not_up_at=not_up_at)
+
+        if not seconds:
+            return self
+        piles, held = tuple(map(later, self.piles)), tuple(map(later, self.held))
+        return replace(self, at=self.at + seconds, piles=piles, held=held)

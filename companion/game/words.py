@@ -6,6 +6,10 @@ _NUMBERS = (
     *("no", "one", "two", "three", "four", "five", "six"),
     *("seven", "eight", "nine", "ten", "eleven", "twelve"),
 )
+_ORDINALS = (
+    *("first", "second", "third", "fourth", "fifth", "sixth"),
+    *("seventh", "eighth", "ninth", "tenth", "eleventh", "twelfth"),
+)
 
 
 def number(count: int) -> str:
@@ -20,3 +24,7 @@ def counted(count: int, noun: str) -> str:
 def listed(items: Sequence[str]) -> str:
     """As in "Ann, Bob and Cy"."""
     return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def ordinal(place: int) -> str:
+    return _ORDINALS[place - 1] if 0 < place <= len(_ORDINALS) else "next"

@@ -1,5 +1,5 @@
 """Joins sight, hearing and the referee on one clock.
 
-A webcam, a recording and the demo all take the same way: a `Lookout` turns frames into views of
-the table, and a `Play` rules on them. `Evening` runs that live; `replay` runs it on a recording.
+The `inputs` feed a `Session`, which leads the table from the deal to a `Play` and its result.
+`Evening` runs a session live, and `replay` runs one on a recording or a video.
 """

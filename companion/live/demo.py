@@ -4,6 +4,7 @@ import math
 import time
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Protocol
 
 from companion.clock import now
@@ -11,7 +12,8 @@ from companion.game.calls import Call
 from companion.game.house import HouseRules
 from companion.game.lineup import LineUp
 from companion.live.evening import Evening
-from companion.live.session import COUNTDOWN_S, Phase
+from companion.live.playing.play import Play
+from companion.live.session import Phase
 from companion.media.camera import Frame, Health, SourceStatus
 from companion.media.pictures import Picture
 
@@ -20,9 +22,10 @@ FRAME_S = 0.1
 MAX_STEP_S = 0.15
 """On a slow machine the demo slows down, so that it skips nothing that a camera would see."""
 
-SET_UP_SHOWN_S = 3.0
-DEAL_SHOWN_S = 2.0
-WINNER_SHOWN_S = 8.0
+SET_UP_SHOWN_S = 2.0
+
+DEAL_PATIENCE_S = 4.0
+"""If the dealt table has not started a game by itself after this long, the players press Start."""
 
 UNWATCHED_S = 90.0
 """A game begins only if a screen has been open within this long."""
@@ -32,34 +35,36 @@ class Script(Protocol):
     """A simulated game. Times are seconds from its first frame."""
 
     @property
-    def players(self) -> tuple[str, ...]: ...
-    @property
-    def teams(self) -> bool: ...
+    def line_up(self) -> LineUp: ...
     @property
     def duration_s(self) -> float: ...
     @property
     def play_starts_s(self) -> float: ...
+    @property
+    def gathers_s(self) -> float: ...
     @property
     def calls(self) -> tuple[Call, ...]: ...
     def frame(self, t: float, /) -> Picture: ...
 
 
 class DemoSource:
-    """A source of frames that also plays the people: it deals, starts and calls.
+    """A source of frames that also plays the people: it names them, and calls.
 
     It tells the session nothing about the cards. Give the evening `clock` as its clock.
+    `back_url` is the real table that the demo was opened from.
     """
 
-    def __init__(self, scripts: Iterator[Script]) -> None:
+    def __init__(self, scripts: Iterator[Script], back_url: str | None = None) -> None:
         self.held = False
+        self.back_url = back_url
         self._scripts = scripts
         self._script: Script | None = None
         self._evening: Evening | None = None
         self._calls: deque[Call] = deque()
-        self._now = self._zero = self._deals_at = 0.0
+        self._now = self._t = self._waited_s = 0.0
         self._stepped_at = now()
         self._watched_at = -math.inf
-        self._has_started = False
+        self._play: Play | None = None
         self._shown: tuple[float, Picture] | None = None
 
     def clock(self) -> float:
@@ -93,40 +98,48 @@ class DemoSource:
             if now() - self._watched_at > UNWATCHED_S:
                 return None
             script = self._next_game(evening)
-        self._now += min(real_s, MAX_STEP_S)
-        self._act(script, evening)
-        t = min(max(self._now - self._zero, 0.0), script.duration_s)
-        if self._shown is None or self._shown[0] != t:
-            self._shown = t, script.frame(t)
+        step_s = min(real_s, MAX_STEP_S)
+        self._now += step_s
+        self._act(script, evening, step_s)
+        if self._shown is None or self._shown[0] != self._t:
+            self._shown = self._t, script.frame(self._t)
         return Frame(self._now, self._shown[1])
 
     def _is_done(self, script: Script, evening: Evening) -> bool:
-        was_left = self._has_started and evening.session.play is None
-        return was_left or self._now - self._zero > script.duration_s + WINNER_SHOWN_S
+        play = self._play
+        was_left = play is not None and evening.session.play is not play
+        return self._t >= script.duration_s or (was_left and self._t < script.gathers_s)
 
     def _next_game(self, evening: Evening) -> Script:
-        lead_s = DEAL_SHOWN_S + (SET_UP_SHOWN_S if self._script is None else 0.0)
-        script = self._script = next(self._scripts)
-        self._zero = self._now + lead_s + max(0.0, COUNTDOWN_S - script.play_starts_s)
+        is_first, script = self._script is None, next(self._scripts)
+        self._script, self._play, self._shown = script, None, None
         self._calls = deque(sorted(script.calls, key=lambda call: call.at))
-        self._has_started, self._shown = False, None
-        self._deals_at = self._now + lead_s - DEAL_SHOWN_S
-        evening.go_to(Phase.SET_UP)
-        evening.set_up(LineUp.of(script.players, script.teams), HouseRules())
-        evening.session.reset_seats()
-        evening.camera_loop.forget()
+        self._t, self._waited_s = 0.0, 0.0 if is_first else SET_UP_SHOWN_S
+        if evening.session.phase is not Phase.DEAL:
+            evening.go_to(Phase.SET_UP)
+        if script.line_up != evening.session.line_up:
+            evening.set_up(script.line_up, HouseRules(first_to=2), new_match=True)
+            evening.session.reset_seats()
         return script
 
-    def _act(self, script: Script, evening: Evening) -> None:
-        session, t = evening.session, self._now - self._zero
-        if session.play and not self._has_started:
+    def _act(self, script: Script, evening: Evening, step_s: float) -> None:
+        session, starts_s = evening.session, script.play_starts_s
+        self._play = self._play or session.play
+        if self._play:
             # Whoever began the countdown, the script's own ends with it.
-            self._has_started = True
-            self._zero = session.play.starts_at - script.play_starts_s
-        elif not self._has_started and t >= script.play_starts_s - COUNTDOWN_S:
-            session.start()
-        elif session.phase is Phase.SET_UP and self._now >= self._deals_at:
-            evening.go_to(Phase.DEAL)
-        while self._has_started and self._calls and self._calls[0].at <= t:
-            call = self._calls.popleft()
-            evening.hear(Call(self._zero + call.at, call.player, call.via, call.error_s))
+            since_s = self._now - self._play.starts_at
+            self._t = min(starts_s + max(0.0, since_s), script.duration_s)
+            while self._calls and self._calls[0].at <= self._t:
+                call = self._calls.popleft()
+                evening.hear(replace(call, at=self._play.starts_at - starts_s + call.at))
+        elif session.phase is not Phase.DEAL:
+            self._waited_s += step_s
+            if self._waited_s >= SET_UP_SHOWN_S:
+                self._waited_s = 0.0
+                evening.go_to(Phase.DEAL)
+        elif self._t < starts_s:
+            self._t, self._waited_s = min(self._t + step_s, starts_s), 0.0
+        else:
+            self._waited_s += step_s
+            if self._waited_s >= DEAL_PATIENCE_S:
+                session.start()

@@ -1,16 +1,31 @@
-"""Refereeing a recording, as fast as it can be read."""
+"""Refereeing a video or a recording through a session, as fast as it can be read."""
 
 import math
+from collections import deque
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
+from companion.errors import InputError
 from companion.game.calls import Call
 from companion.game.fouls import Foul
 from companion.game.house import HouseRules
 from companion.game.lineup import LineUp
-from companion.game.ownership import PileOwners
-from companion.game.rulings import Outcome, Ruling
-from companion.live.play import Play
+from companion.game.referee.rulings import (
+    Award,
+    Correction,
+    CorrectPile,
+    NameCaller,
+    Outcome,
+    Overrule,
+    Ruling,
+)
+from companion.game.seating.seats import Seating
+from companion.history.recordings import Recording
+from companion.live.playing.play import Play
+from companion.live.playing.progress import Progress
+from companion.live.saving import notes
+from companion.live.session import Session
 from companion.live.tracked_frames import Lookout
 from companion.media.pictures import Picture
 from companion.vision.reading.recogniser import Recogniser
@@ -18,7 +33,10 @@ from companion.vision.reading.recogniser import Recogniser
 
 @dataclass(frozen=True)
 class Replayed:
-    """`rulings` are in time order. `fouls` holds each foul's first mention, with its time."""
+    """`rulings` are in time order. `fouls` holds each foul's first mention, with its time.
+
+    A ruling's `finding.at` is the time of the frame that settled it, or that holds its proof.
+    """
 
     rulings: tuple[Ruling, ...]
     outcome: Outcome | None
@@ -34,25 +52,113 @@ def replay(
     line_up: LineUp,
     calls: Iterable[Call],
     recogniser: Recogniser,
+    rules: HouseRules | None = None,
+    seating: Seating | None = None,
 ) -> Replayed:
-    """Rule on `calls` from timed BGR frames, with the default seats. It stops at a win.
-
-    A ruling's `finding.at` is the time of the frame that settled it.
-    """
-    lookout, owners, play = (
-        Lookout(recogniser),
-        PileOwners(line_up),
-        Play(line_up, HouseRules(), 0.0),
-    )
+    """Rule on every one of `calls` from timed BGR frames. It stops at a result."""
+    table = _Table(recogniser)
+    play = table.start(notes.Started(line_up, rules or HouseRules(), countdown_s=0.0))
+    table.session.place_seats(seating)
     for call in calls:
-        play.referee.hear(call)
-    play.referee.heard_until(math.inf)
-    fouls: list[tuple[float, Foul]] = []
+        play.take_call(call, 0.0)
     for at, picture in frames:
-        before = play.fouls
-        play.see(owners.seat(lookout.look(picture, at).view))
-        fouls += [(at, foul) for foul in play.fouls if foul not in before]
+        table.see(at, picture, heard_until=math.inf)
         if play.referee.outcome:
             break
-    play.referee.close()
-    return Replayed(play.referee.rulings, play.referee.outcome, tuple(fouls))
+    play.end(table.now)
+    return Replayed(play.referee.rulings_with_repeats, play.referee.outcome, tuple(table.fouls))
+
+
+def replay_recording(recording: Recording, recogniser: Recogniser, corrected: bool) -> Replayed:
+    """With its own players, seats, rules and calls. If `corrected`, the table has its say again."""
+    table = _Table(recogniser)
+    said = (notes.Corrected, notes.Ended, notes.Undone)
+    every_note = ((at, notes.from_fields(fields)) for at, fields in recording.notes)
+    waiting = deque((at, note) for at, note in every_note if corrected or type(note) not in said)
+    for at, picture in recording.frames():
+        while waiting and waiting[0][0] <= at:
+            table.act(*waiting.popleft())
+        table.see(at, picture, heard_until=at)
+        if not waiting and table.play and table.play.referee.outcome:
+            break
+    for at, note in waiting:
+        table.act(at, note)
+    if (play := table.play) is None:
+        return Replayed((), None, ())
+    table.wait_until(recording.duration_s)
+    play.end(table.now)
+    return Replayed(play.referee.rulings, play.referee.outcome, tuple(table.fouls))
+
+
+class _Table:
+    """A session on a clock that the recording winds."""
+
+    def __init__(self, recogniser: Recogniser) -> None:
+        self.now = 0.0
+        self.session = Session(lambda: self.now)
+        self.play: Play | None = None
+        self.fouls: list[tuple[float, Foul]] = []
+        self._lookout = Lookout(recogniser)
+
+    def start(self, started: notes.Started) -> Play:
+        given = started.line_up
+        self.session.set_up(LineUp.of(given.players, given.teams, given.split), started.rules)
+        self.session.start(started.countdown_s, Progress(elapsed_s=started.clock_s))
+        self.play = self.session.play
+        assert self.play
+        return self.play
+
+    def wait_until(self, at: float, heard_until: float | None = None) -> None:
+        self.now = max(self.now, at)
+        self.session.tick(self.now if heard_until is None else heard_until)
+
+    def see(self, at: float, picture: Picture, heard_until: float) -> None:
+        before, self.now = self.play.fouls if self.play else [], max(self.now, at)
+        self.session.hold(True)
+        self.session.see(self._lookout.look(picture, at))
+        self.wait_until(at, heard_until)
+        after = self.play.fouls if self.play else []
+        self.fouls += [(at, foul) for foul in after if foul not in before]
+
+    def act(self, at: float, note: notes.Note) -> None:
+        self.wait_until(at)
+        if isinstance(note, notes.Started):
+            self.start(note)
+        elif self.play:
+            # What the table did then may make no sense beside what is ruled now.
+            with suppress(InputError):
+                self._act_in(self.play, at, note)
+
+    def _act_in(self, play: Play, at: float, note: notes.Note) -> None:
+        session = self.session
+        match note:
+            case notes.Seated() if len(note.seating.seats) == len(session.line_up.sides):
+                session.place_seats(note.seating)
+            case notes.Called():
+                session.hear(Call(at - note.ago_s, note.player, note.via, note.error_s, note.faint))
+            case notes.Paused():
+                session.pause(note.paused)
+            case notes.Corrected() if correction := _correction(play, at, note):
+                session.correct(correction)
+            case notes.Ended(player=str(player)):
+                session.correct(Award(session.line_up.find(player), at))
+            case notes.Ended():
+                session.end_on_piles()
+            case notes.Undone():
+                session.undo()
+
+
+def _correction(play: Play, at: float, note: notes.Corrected) -> Correction | None:
+    rulings = play.referee.rulings_with_repeats
+    same = (r for r in rulings if math.isclose(r.call.at, at - note.ago_s, abs_tol=1e-6))
+    if (ruling := next(same, None)) is None:
+        return None
+    if note.good is not None:
+        return Overrule(ruling.number, note.good)
+    if note.player is not None:
+        return NameCaller(ruling.number, play.referee.line_up.find(note.player))
+    piles, place = ruling.finding.piles if ruling.finding else (), note.pile_at
+    if not piles or place is None or note.fix is None:
+        return None
+    nearest = min(piles, key=lambda checked: math.dist(checked.pile.centre, place))
+    return CorrectPile(ruling.number, nearest.id, note.fix)

@@ -1,36 +1,45 @@
-"""An evening's state: set up, deal, count down, play, and deal again."""
+"""An evening's course: set up, deal, count down, play, and deal again."""
 
 import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from enum import Enum
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
 from companion.errors import InputError
 from companion.game.calls import Call
-from companion.game.deal import DealCheck, check_deal
-from companion.game.house import HouseRules, Match
+from companion.game.house import HouseRules
+from companion.game.ledger.ledger import Ledger
+from companion.game.ledger.tally import Tally
 from companion.game.lineup import LineUp
-from companion.game.ownership import PileOwners, SeatedTable
-from companion.game.rulings import Correction, Decision, Ruling
-from companion.game.seats import Seating, Spot, seating_from_deal, spot_of
-from companion.live.autosave import Autosave
-from companion.live.evidence.exhibits import Evidence, SoundBetween
-from companion.live.journal import Journal, SavedEvening
-from companion.live.play import FINISH_S, Play, Progress
+from companion.game.log import Event
+from companion.game.referee.claim import CAMERA_OUT_S
+from companion.game.referee.rulings import Correction, Ruling
+from companion.game.seating.ownership import SeatedTable
+from companion.game.seating.seats import Seating, Spot
+from companion.hearing import Sound
+from companion.history.archive import Archive
+from companion.history.recordings import Recorder
+from companion.live.evidence.film import Film, SoundBetween
+from companion.live.hosting.dealing import Dealing
+from companion.live.hosting.game import Game
+from companion.live.hosting.host import Host
+from companion.live.hosting.scoreboard import Scoreboard
+from companion.live.hosting.seats import Seats
+from companion.live.playing.play import TABLE_FRESH_S, Play
+from companion.live.playing.progress import Progress
+from companion.live.saving import notes
+from companion.live.saving.autosave import EVENING, Autosave
+from companion.live.saving.saved import SavedEvening, read_log
+from companion.live.saving.taping import Taping
 from companion.live.tracked_frames import TrackedFrame
 
 COUNTDOWN_S = 3.0
 
-DEAL_SETTLES_S = 2.0
-"""A right deal that has lain this long starts the countdown by itself."""
-
-TABLE_FRESH_S = 2.0
-"""An older view than this is from a camera that has stopped, and is not shown as the table."""
-
-REJECTION_SHOWN_S = 6.0
-"""Long enough to see why, and to tap if the referee was wrong."""
+HOLD_S = 5.0
+"""A screen renews its hold sooner than this, so one that has been closed holds nothing."""
 
 FIRST_LINE_UP = LineUp(("Player 1", "Player 2"))
 
@@ -47,255 +56,338 @@ class Phase(Enum):
     OVER = "over"
 
 
-def _locked(
+def _changes(
     method: Callable[Concatenate["Session", _Args], _Result],
 ) -> Callable[Concatenate["Session", _Args], _Result]:
+    """Under the lock, and followed by all that keeps up with the game."""
+
     @wraps(method)
     def locked(self: "Session", /, *args: _Args.args, **kwargs: _Args.kwargs) -> _Result:
         with self.lock:
-            return method(self, *args, **kwargs)
+            result = method(self, *args, **kwargs)
+            self._keep_up()
+            return result
 
     return locked
 
 
 class Session:
-    """Its methods may be called from any thread. Hold `lock` to read several things as one."""
+    """Its methods may be called from any thread. Hold `lock` to read several things as one.
+
+    Frames, calls and ticks come dated by `clock`. All else is on the session's own time, `now`,
+    which goes on from where it stopped when a game is resumed. With no `archive`, nothing is kept.
+    `last` is the game before this deal, whose result can still be corrected.
+    """
 
     def __init__(
         self,
         clock: Callable[[], float],
-        journal: Journal,
+        archive: Archive | None = None,
         sound_between: SoundBetween = lambda start, end: None,
+        recorder: Recorder | None = None,
     ) -> None:
         self.lock = threading.RLock()
         self.clock = clock
-        self.play: Play | None = None
-        self.evidence = Evidence(sound_between)
-        self.deal: DealCheck | None = None
-        self.resumable = SavedEvening.from_json(journal.open_game())
-        self._journal = journal
+        self.game: Game | None = None
+        self.last: Game | None = None
+        self.games_played = 0
+        self.dealing = Dealing()
+        self.host = Host()
+        self.taping = Taping(recorder)
+        self.resumable = SavedEvening.from_json(archive and archive.open_game())
+        self._archive = archive
+        self._autosave = archive and Autosave(archive, self._saved)
         self._sound_between = sound_between
-        self._stage = Phase.SET_UP
-        self._table: SeatedTable | None = None
-        self._dealt_since: float | None = None
-        self._seats_are_set = False
-        self._rejected_at: dict[int, float] = {}
-        self._autosave = Autosave(journal)
-        last = SavedEvening.from_json(journal.recall("table"))
-        self.line_up = last.line_up if last else FIRST_LINE_UP
-        self.rules = last.rules if last else HouseRules()
-        self._owners = PileOwners(self.line_up)
-        self._wins = (0,) * len(self.line_up.sides)
+        self._between_games = Phase.SET_UP
+        self._shift_s = 0.0
+        self._held_until = -math.inf
+        self._board = _board_of(SavedEvening.from_json(archive and archive.recall(EVENING)))
+        self._seats = Seats(self.line_up)
 
     # What the screen shows
 
+    def now(self) -> float:
+        return self.own_time(self.clock())
+
+    def own_time(self, at: float) -> float:
+        return at + self._shift_s
+
+    @property
+    def line_up(self) -> LineUp:
+        return self._board.line_up
+
+    @property
+    def rules(self) -> HouseRules:
+        return self._board.rules
+
+    @property
+    def board(self) -> Scoreboard:
+        """With this game counted, once it is over."""
+        outcome = self.play.referee.outcome if self.play else None
+        return self._board.after(outcome.side) if outcome else self._board
+
+    @property
+    def play(self) -> Play | None:
+        game = self.game
+        return game.play if game else None
+
     @property
     def phase(self) -> Phase:
-        play = self.play
-        if play is None:
-            return self._stage
-        if play.referee.outcome:
-            return Phase.OVER
-        return Phase.COUNTDOWN if self.clock() < play.starts_at else Phase.PLAY
+        with self.lock:
+            if self.play is None:
+                return self._between_games
+            if self.play.referee.outcome:
+                return Phase.OVER
+            return Phase.COUNTDOWN if self.now() < self.play.starts_at else Phase.PLAY
 
     @property
     def table(self) -> SeatedTable | None:
-        table = self._table
-        return table if table and self.clock() - table.at <= TABLE_FRESH_S else None
+        """None once the camera has stopped."""
+        table = self._seats.table
+        return table if table and self.now() - table.at <= TABLE_FRESH_S else None
+
+    @property
+    def tally(self) -> Tally | None:
+        """The latest, however old."""
+        table = self._seats.table
+        return self.play.tally if self.play else table and Ledger(self.line_up).observe(table)
 
     @property
     def seating(self) -> Seating:
         """As fractions of the present picture."""
-        seating = self._owners.seating
-        return seating.as_seen_in(self._table.view) if self._table else seating
-
-    @property
-    def match(self) -> Match:
-        """With this game counted, once it is over."""
-        outcome = self.play.referee.outcome if self.play else None
-        side = outcome.side.index if outcome and outcome.side else None
-        return Match(self._wins, self.rules.first_to).after(side)
+        return self._seats.seating
 
     @property
     def in_focus(self) -> Ruling | None:
-        """The call that the table is looking at: the winner, the one in hand, or a fresh miss."""
-        rulings = self.play.referee.rulings if self.play else ()
-        if self.phase is Phase.OVER:
-            won = (ruling for ruling in rulings if ruling.decision is Decision.UPHELD)
-            return next(won, rulings[-1] if rulings and self.rules.false_call_loses else None)
-        since = self.clock() - REJECTION_SHOWN_S
-        fresh = [r for r in rulings if self._rejected_at.get(r.number, -math.inf) > since]
-        waiting = [ruling for ruling in rulings if ruling.decision.is_open]
-        if waiting and waiting[0].decision is Decision.WAITING:
-            # A claim that is already true may be waiting for a rival's piles to be shown.
-            return next((r for r in waiting if not r.is_proved), waiting[0])
-        return next(iter(waiting), fresh[-1] if fresh else None)
+        return self.game.in_focus(self.now()) if self.game else None
 
     # Before a game
 
-    @_locked
-    def set_up(self, line_up: LineUp, rules: HouseRules) -> None:
-        if self.play:
+    @_changes
+    def set_up(self, line_up: LineUp, rules: HouseRules, new_match: bool | None = None) -> None:
+        if self.game:
             raise InputError("End this game before changing the players or the rules.")
-        if len(line_up.sides) != len(self.line_up.sides):
-            self._owners = PileOwners(line_up)
-        else:
-            self._owners = PileOwners(line_up, self._owners.seating)
-        if line_up != self.line_up or rules.first_to != self.rules.first_to:
-            self._wins = (0,) * len(line_up.sides)
-        self.line_up, self.rules = line_up, rules
-        self._table = self._table and self._owners.seat(self._table.view)
-        self.deal = None
-        self._journal.remember("table", self._saved(None).to_json())
+        rules.check_for(line_up)
+        board = self._board.changed(line_up, rules, new_match)
+        if board != self._board:
+            self._board, self.last, self.dealing.check = board, None, None
+            self._seats.seat(line_up)
+        if self._autosave:
+            self._autosave.remember()
 
-    @_locked
-    def go_to(self, stage: Phase) -> None:
+    @_changes
+    def go_to(self, phase: Phase) -> None:
         """Leave any game, keeping the names, the seats and the match."""
-        if stage not in (Phase.SET_UP, Phase.SOUND_CHECK, Phase.DEAL):
+        if phase not in (Phase.SET_UP, Phase.SOUND_CHECK, Phase.DEAL):
             raise InputError("A game is started from the deal.")
         self._leave_game()
-        self._stage, self.deal, self._dealt_since = stage, None, None
-        self._seats_are_set = False
+        self._between_games, self._seats.fixed = phase, False
+        self.dealing = Dealing(self.last.to_be_gathered if self.last else None)
+        self.host.change_scene()
+        if phase is Phase.DEAL:
+            self.taping.begin()
+        else:
+            self.taping.finish()
 
-    @_locked
+    @_changes
     def move_seat(self, side: int | None, to: Spot) -> None:
-        """Drag a side's seat, or the middle, to these fractions of the present picture."""
-        if side is not None and not 0 <= side < len(self.line_up.sides):
-            raise InputError("There is no such seat.")
-        if self._table:
-            width, height = self._table.view.size_wh
-            to = spot_of((to[0] * width, to[1] * height), self._table.view)
-        seating = self._owners.seating
-        self._owners.seating = (
-            seating.with_middle(to) if side is None else seating.with_seat(side, to)
-        )
-        self._seats_are_set = True
+        self._seats.move(side, to)
+        self._reseat()
 
-    @_locked
+    @_changes
+    def place_seats(self, seating: Seating | None) -> None:
+        """As fractions of the present picture, or with None the default ones."""
+        if seating is None:
+            self._seats.reset()
+        else:
+            self._seats.place(seating)
+        self._reseat()
+
     def reset_seats(self) -> None:
-        self._owners = PileOwners(self.line_up)
-        self._seats_are_set = False
+        self.place_seats(None)
 
-    @_locked
-    def start(self, countdown_s: float = COUNTDOWN_S) -> None:
+    def hold(self, held: bool) -> None:
+        """While a dialog covers the screen, the evening does not move on by itself."""
+        self._held_until = self.clock() + HOLD_S if held else -math.inf
+
+    @_changes
+    def start(self, countdown_s: float = COUNTDOWN_S, earlier: Progress | None = None) -> None:
         if self.phase is Phase.OVER:
             self._leave_game()
-        if self.play is None:
-            self._begin(countdown_s, None)
+        if self.game is None:
+            self._board = self._board.for_next_game()
+            self._begin(countdown_s, earlier)
 
-    @_locked
     def resume(self) -> None:
         """Take up the game that was open when the program last stopped."""
         saved = self.resumable
-        if saved is None:
+        if saved is None or saved.progress is None or self._archive is None:
             raise InputError("There is no game to resume.")
-        self.line_up, self.rules, self._wins = saved.line_up, saved.rules, saved.wins
-        self._owners, self._table = PileOwners(saved.line_up, saved.seating), None
-        self._begin(COUNTDOWN_S, saved.progress)
+        self._resume(saved, saved.progress, read_log(self._archive.game_log(saved.progress.id)))
 
-    @_locked
+    @_changes
     def decline_resume(self) -> None:
-        if self.resumable:
+        if self.resumable and self._archive:
             self.resumable = None
-            self._journal.discard_open()
+            self._archive.discard_open()
 
     # In a game
 
-    @_locked
+    @_changes
     def hear(self, call: Call) -> None:
-        if self.play is None or call.player not in (None, *self.line_up.players):
-            return
-        outcome = self.play.referee.outcome
-        if outcome is None or call.at <= outcome.at + FINISH_S:
-            self.play.hear(call)
-            self._keep_up()
+        call = replace(call, at=self.own_time(call.at))
+        is_player = call.player in (None, *self.line_up.players)
+        if self.play and is_player and self.play.hear(call, self.now()):
+            self.taping.call(self.now(), call)
 
-    @_locked
+    @_changes
     def pause(self, paused: bool) -> None:
         if self.phase is not Phase.PLAY:
             raise InputError("No game is being played.")
-        self._playing().pause(paused, self.clock())
+        self._playing().pause(paused, self.now())
+        self.taping.note(self.now(), notes.Paused(paused))
 
-    @_locked
+    @_changes
     def correct(self, correction: Correction) -> None:
-        self._playing().correct(correction, self.clock())
-        self._keep_up()
+        play = self._correctable()
+        rulings = play.referee.rulings_with_repeats
+        play.correct(correction, self.now())
+        self.reopen()
+        self.taping.correction(self.now(), correction, rulings)
 
-    @_locked
+    @_changes
+    def end_on_piles(self) -> None:
+        self.correct(self._playing().on_piles(self.now()))
+
+    @_changes
     def undo(self) -> None:
-        self._playing().undo()
-        self._keep_up()
+        self._correctable().undo(self.now())
+        self.reopen()
+        self.taping.note(self.now(), notes.Undone())
+
+    @_changes
+    def reopen(self) -> None:
+        """Go back from the deal to the result before it."""
+        self._correctable()
+        if self.game is None and self.last:
+            self.game, self.last = self.last.reopened(), None
+            self._board, self.games_played = self.game.board_before, self.games_played - 1
+            self.taping.finish()
 
     # From the camera and the clock
 
-    @_locked
-    def see(self, sighting: TrackedFrame) -> None:
-        if sighting.first and self._owners.seating.placed:
-            self._owners.seating = self.seating
-        self._table = self._owners.seat(sighting.view)
-        if self.play:
-            self.play.see(self._table)
-            self.evidence.film(sighting)
-            self._keep_up()
-        elif self._stage is Phase.DEAL:
-            self._check_deal(self._table)
+    def see(self, frame: TrackedFrame) -> None:
+        self._see(frame)
+        if (game := self.game) and game.film:
+            game.film.pack()
 
-    @_locked
+    @_changes
     def tick(self, heard_until: float) -> None:
         """Let time pass. Every call that began before `heard_until` is in."""
         if self.play:
-            self.play.tick(self.clock(), heard_until)
-            self._keep_up()
+            self.play.tick(self.now(), self.own_time(heard_until))
 
-    @_locked
     def close(self) -> None:
         """The program is ending. An open game stays open, to be resumed."""
-        if self.play:
-            self._autosave.close(self.play, self.evidence, self.clock(), self._saved)
+        with self.lock:
+            self.taping.finish()
+            if self.game and self.game.film and self._autosave:
+                self._autosave.keep_up(self.game.play, self.game.film, self.now(), is_last=True)
+
+    @_changes
+    def _see(self, frame: TrackedFrame) -> None:
+        view, game = frame.view.later_by(self._shift_s), self.game
+        self._seats.see(view, frame.first)
+        self.taping.frame(view.at, frame.picture)
+        is_dealing = game is None and self._between_games is Phase.DEAL
+        if (is_dealing or (game and not game.play.race.steps)) and self._seats.look_for_deal():
+            self._seats.fixed = game is not None and self._seats.is_dealt()
+            self._reseat()
+        table = self._seats.table
+        assert table
+        if game:
+            game.see(table, frame.picture)
+            if game.is_cleared_away(self.now()) and self.clock() >= self._held_until:
+                self.go_to(Phase.DEAL)
+            return
+        is_dealt = is_dealing and self.dealing.see(self.line_up, table)
+        if is_dealt and self.clock() >= self._held_until:
+            self._seats.fixed = True
+            self.start()
+
+    @_changes
+    def _resume(self, saved: SavedEvening, progress: Progress, log: Sequence[Event]) -> None:
+        if self.resumable is not saved:
+            raise InputError("There is no game to resume.")
+        # The camera was out for a time that no call is waited through.
+        self._shift_s = progress.at + 2 * CAMERA_OUT_S - self.clock() if progress.clock else 0.0
+        self._board = Scoreboard(saved.line_up, saved.rules, saved.wins)
+        self._seats = Seats(saved.line_up)
+        self._seats.place(saved.seating)
+        self.taping.finish()
+        self._begin(0.0 if progress.paused else COUNTDOWN_S, progress, log)
 
     def _playing(self) -> Play:
         if self.play is None:
             raise InputError("No game is being played.")
         return self.play
 
-    def _check_deal(self, table: SeatedTable) -> None:
-        if not self._seats_are_set and (
-            found := seating_from_deal(table.view, self._owners.seating)
-        ):
-            owners = PileOwners(self.line_up, found)
-            if not check_deal(self.line_up, seated := owners.seat(table.view)).problems:
-                self._owners, self._table, table = owners, seated, seated
-        self.deal = check_deal(self.line_up, table)
-        if self.deal.problems or not all(tracked.seen for tracked in table.view.piles):
-            self._dealt_since = None
-        elif self._dealt_since is None:
-            self._dealt_since = table.at
-        elif table.at - self._dealt_since >= DEAL_SETTLES_S:
-            self.start()
+    def _correctable(self) -> Play:
+        return self.last.play if self.last and self.game is None else self._playing()
 
-    def _begin(self, countdown_s: float, earlier: Progress | None) -> None:
-        self.play = Play(self.line_up, self.rules, self.clock() + countdown_s, earlier)
-        self.resumable, self._rejected_at = None, {}
-        self._keep_up()
+    def _reseat(self) -> None:
+        if self.play:
+            self.play.ledger.reseat()
+            self.taping.note(self.now(), notes.Seated(self._seats.to_keep))
+
+    def _begin(
+        self, countdown_s: float, earlier: Progress | None, log: Sequence[Event] = ()
+    ) -> None:
+        play = Play(self.line_up, self.rules, self.now() + countdown_s, earlier, log)
+        film = Film(self._own_sound) if self._archive else None
+        self.game, self.last, self.resumable = Game(play, film, self._board), None, None
+        self.host.change_scene()
+        self.taping.start(play, self.now())
+        self._reseat()
 
     def _leave_game(self) -> None:
-        if self.play is None:
+        game = self.game
+        if game is None:
             return
-        match = self.match
-        self._wins = match.wins if match.champion is None else (0,) * len(match.wins)
-        self._autosave.leave(self.play, self.evidence)
-        self.play, self.evidence = None, Evidence(self._sound_between)
+        if self._autosave and game.film:
+            self._autosave.leave(game.play, game.film, self.now())
+        if game.play.referee.outcome:
+            self.last, self.games_played = game, self.games_played + 1
+        self._board, self.game = self.board.for_next_game(), None
 
-    def _saved(self, progress: Progress | None) -> SavedEvening:
-        seating = self.seating if self._owners.seating.placed else self._owners.seating
-        return SavedEvening(self.line_up, self.rules, seating, self._wins, progress)
+    def _own_sound(self, start: float, end: float) -> Sound | None:
+        sound = self._sound_between(start - self._shift_s, end - self._shift_s)
+        return sound and replace(sound, start=self.own_time(sound.start))
+
+    def _saved(self, play: Play | None) -> SavedEvening:
+        progress = play.progress(self.now()) if play else None
+        board = self.board
+        return SavedEvening(board.line_up, board.rules, self._seats.to_keep, board.wins, progress)
 
     def _keep_up(self) -> None:
-        """Bring the evidence and the journal into line with the referee."""
-        if self.play is None:
+        now, game = self.now(), self.game
+        if game is None:
+            if self._between_games is Phase.DEAL:
+                self.host.on_deal(self._board, self.dealing, self.table, now)
             return
-        now, referee = self.clock(), self.play.referee
-        self.evidence.collect(referee.rulings, now)
-        rejected = [r.number for r in referee.rulings if r.decision is Decision.REJECTED]
-        self._rejected_at = {number: self._rejected_at.get(number, now) for number in rejected}
-        self._autosave.keep_up(self.play, self.evidence, now, self._saved)
+        game.keep_up(now)
+        self.host.on_game(self.board, game.play, self.in_focus, now)
+        self.taping.keep_up(game.play, now)
+        if self._autosave and game.film:
+            self._autosave.keep_up(game.play, game.film, now)
+        else:
+            game.play.unsaved.clear()
+
+
+def _board_of(saved: SavedEvening | None) -> Scoreboard:
+    """The last players and rules. Their score is taken up if it was a match's."""
+    if saved is None:
+        return Scoreboard.fresh(FIRST_LINE_UP, HouseRules())
+    if saved.rules.first_to is None:
+        return Scoreboard.fresh(saved.line_up, saved.rules)
+    return Scoreboard(saved.line_up, saved.rules, saved.wins).for_next_game()

@@ -7,7 +7,7 @@ from itertools import zip_longest
 import numpy as np
 
 from companion.game.lineup import LineUp
-from companion.game.rulings import Decision
+from companion.game.referee.rulings import Decision
 from companion.live.replay import replay
 from companion.simulation.art.library import Art
 from companion.simulation.games.conditions import Conditions

@@ -13,7 +13,7 @@ import numpy as np
 import psutil
 
 from companion.game.lineup import LineUp
-from companion.game.rulings import Decision
+from companion.game.referee.rulings import Decision
 from companion.live.replay import replay
 from companion.measuring.composed import CONDITIONS, claim_table
 from companion.media.pictures import Picture, load_picture, save_picture

@@ -25,6 +25,8 @@ class Services:
     secure_lan_url: str | None = None
     demo: DemoSource | None = None
     open_demo: Callable[[], str] | None = None
+    records: bool = False
+    """Whether every game is being recorded to disk."""
 
 
 def services() -> Services:

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 from companion.game.calls import Call
 from companion.game.cards import Card, Rank, Suit
+from companion.game.ledger.ledger import Ledger
 from companion.game.lineup import LineUp
-from companion.game.ownership import PileOwners
+from companion.game.log import End, Sifter, Tick
 from companion.game.piles import Pile, SeenCard
-from companion.game.referee import Referee
+from companion.game.referee.referee import Referee
+from companion.game.seating.ownership import PileOwners
 from companion.game.table import TableView, TrackedPile
 
 SIZE = (1920, 1080)
@@ -34,12 +36,14 @@ PLACES = {
 }
 
 
-def pile(at, cards="", *, id=None, seen=True, since=0.0, not_up_at=None, **details):
+def pile(at, cards="", *, id=None, seen=True, since=0.0, not_up_at=None, looks=2, **details):
     x, y = at
     outline = ((x - 90, y - 90), (x + 90, y - 90), (x + 90, y + 90), (x - 90, y + 90))
     read = tuple(SeenCard(Card.parse(code), at, 30.0, 0.99) for code in cards.split())
     number = round(x * 10_000 + y) if id is None else id
-    return TrackedPile(number, Pile(at, outline, read, **details), seen, since, not_up_at)
+    confirmed = frozenset(each.card for each in read if looks > 1)
+    cards = Pile(at, outline, read, **details)
+    return TrackedPile(number, cards, seen, since, not_up_at, confirmed, looks)
 
 
 def four_of(rank):
@@ -79,28 +83,45 @@ def view(piles, at=0.0, middle=None, **details):
 
 
 class Game:
-    """A referee that is shown ten frames a second."""
+    """A ledger and a referee that are shown ten frames a second."""
 
     def __init__(self, line_up=TWO, rules=None, lag_s=0.0):
         self.referee = Referee(line_up, rules)
         self.owners = PileOwners(line_up)
+        self.ledger = Ledger(line_up)
+        self.sifter = Sifter()
+        self.log = []
         self.lag_s = lag_s
         self.frames = 0
 
+    def take(self, event):
+        for each in self.sifter.sift(event, self.referee.wants(event)):
+            self.referee.take(each)
+            self.log.append(each)
+        return self
+
     def show(self, piles, until, **details):
         while (at := self.frames / 10) < until:
-            self.referee.observe(self.owners.seat(view(piles, at, **details)))
-            self.referee.heard_until(at - self.lag_s)
+            self.tally = self.ledger.observe(self.owners.seat(view(piles, at, **details)))
+            self.take(self.tally).take(Tick(at, at - self.lag_s))
+            self.frames += 1
+        return self
+
+    def no_frames(self, until):
+        while (at := self.frames / 10) < until:
+            self.take(Tick(at, at - self.lag_s))
             self.frames += 1
         return self
 
     def call(self, player, at, **details):
-        self.referee.hear(Call(at, player, **details))
-        return self
+        return self.take(Call(at, player, **details))
 
     def end(self):
-        self.referee.close()
-        return self
+        return self.take(End())
+
+    @property
+    def finding(self):
+        return self.referee.rulings[0].finding
 
     @property
     def decisions(self):

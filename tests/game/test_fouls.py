@@ -1,13 +1,16 @@
 import pytest
 
 from companion.game.fouls import FoulWatch
-from companion.game.ownership import PileOwners
+from companion.game.house import HouseRules
+from companion.game.seating.ownership import PileOwners
 from tests.game.tables import TWO, dealt, middle_row, pile, view, with_first
 
 
-def fouls_after(seconds, piles, **details):
-    watch, owners = FoulWatch(TWO), PileOwners(TWO)
-    found = [watch.observe(owners.seat(view(piles, at, **details))) for at in range(seconds + 1)]
+def fouls_after(seconds, piles, rules=None, **details):
+    watch, owners = FoulWatch(TWO, rules or HouseRules()), PileOwners(TWO)
+    found = [
+        watch.observe(owners.seat(view(piles, at, **details)), at) for at in range(seconds + 1)
+    ]
     return [foul.kind.value for foul in found[-1]]
 
 
@@ -27,3 +30,9 @@ def test_a_foul_is_mentioned_only_once_it_has_lasted(kind, piles, details):
 
 def test_a_pile_in_hand_and_a_hand_over_the_middle_are_no_fouls():
     assert fouls_after(9, dealt()[1:], middle=middle_row()[:2], covered=((1000, 540),)) == []
+
+
+def test_picking_up_a_pile_during_a_rivals_head_start_is_a_foul():
+    rules = HouseRules(head_starts_s=(0, 10))
+    assert fouls_after(2, dealt()[1:], rules) == ["false-start"]
+    assert fouls_after(2, dealt()[:-1], rules) == []

@@ -1,8 +1,10 @@
+from itertools import count
+
 import pytest
 
 from companion.history import History
+from companion.history.archive import Archive
 from companion.live.session import Session
-from companion.web.archive import Archive
 from tests.live.stand_ins import Clock, Table
 
 
@@ -13,15 +15,21 @@ def history():
 
 
 @pytest.fixture
-def open_table(history):
-    """Each table that it opens is a fresh run of the program, on the same history."""
+def archive(history):
     with Archive(history) as archive:
+        yield archive
 
-        def open_table():
-            clock = Clock()
-            return Table(Session(clock, archive), clock)
 
-        yield open_table
+@pytest.fixture
+def open_table(archive):
+    """Each table that it opens is a fresh run of the program, on the same history."""
+    starts = count(100.0, 37.0)
+
+    def open_table(recorder=None):
+        clock = Clock(next(starts))
+        return Table(Session(clock, archive, recorder=recorder), clock)
+
+    return open_table
 
 
 @pytest.fixture

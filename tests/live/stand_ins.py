@@ -50,6 +50,14 @@ class Table:
         return self
 
     @property
+    def said(self):
+        return [line.text for line in self.session.host.lines]
+
+    @property
+    def winner(self):
+        return self.session.play.referee.outcome and self.session.play.referee.outcome.winner
+
+    @property
     def phase(self):
         return self.session.phase.value
 

@@ -3,15 +3,13 @@ import pytest
 from companion.errors import InputError
 from companion.game.calls import Call
 from companion.game.house import HouseRules
-from companion.game.rulings import Overrule
-from companion.live.journal import SavedEvening
-from companion.live.photo_finish import photo_finish
-from companion.live.play import MAX_CALLS
+from companion.game.referee.rulings import Award, Overrule
+from companion.live.playing.photo_finish import photo_finish
+from companion.live.playing.play import MAX_CALLS
 from companion.live.session import Phase
 from companion.live.tracked_frames import TrackedFrame
-from tests.game.tables import THREE, TWO, dealt, finished, hand, view, with_first
+from tests.game.tables import TWO, dealt, finished, hand, view, with_first
 from tests.live.stand_ins import PICTURE
-from tests.waiting import eventually
 
 DONE = finished()
 ANN_WRONG = with_first(DONE, "AS AH AD KC")
@@ -21,7 +19,7 @@ def test_a_right_deal_starts_the_countdown_by_itself_and_a_wrong_one_does_not(ta
     table.session.set_up(TWO, HouseRules())
     table.session.go_to(Phase.DEAL)
     table.show(dealt()[:-1], 4)
-    assert (table.phase, table.session.deal.piles) == (
+    assert (table.phase, table.session.dealing.check.piles) == (
         "deal",
         ("Bob has five piles, and needs six.",),
     )
@@ -43,15 +41,16 @@ def test_a_bouncing_thumb_is_one_call_and_a_flood_is_refused(table):
     table.play().call("Ann").wait(0.1).call("Ann")
     assert len(table.decisions) == 1
     for number in range(1, MAX_CALLS):
-        table.session.play.hear(Call(table.clock.now + number, "Ann"))
+        table.session.play.take_call(Call(table.clock.now + number, "Ann"), table.clock.now)
     with pytest.raises(InputError, match="at most 200 calls"):
-        table.call("Bob")
+        table.session.hear(Call(table.clock.now + 999, "Ann"))
+    assert table.call("Bob").session.play.referee.rulings[1].call.player == "Bob"
 
 
 def test_no_ruling_rests_on_a_frame_from_before_the_camera_stopped(table):
     table.play().show(DONE, 1).wait(3).call("Ann").wait(10)
-    assert (table.decisions, table.session.table) == (["waiting"], None)
-    assert table.show(DONE).phase == "over"
+    assert (table.decisions, table.session.table) == (["unclear"], None)
+    assert table.show(DONE, 1).decisions == ["unclear"]
 
 
 def test_with_no_camera_the_table_rules(table):
@@ -69,7 +68,7 @@ def test_a_rejected_call_is_shown_for_a_while_and_play_goes_on(table):
 def test_in_a_dead_heat_the_screen_turns_to_the_claim_that_cannot_be_read(table):
     table.play().call("Bob").call("Ann").show(with_first(DONE, "AS"), 1)
     focus = table.session.in_focus
-    assert (focus.call.player, focus.reason) == ("Ann", "Fan this pile.")
+    assert (focus.call.player, focus.reason) == ("Ann", "Fan your first pile.")
 
 
 def test_the_time_limit_does_not_run_in_a_pause(table):
@@ -82,7 +81,7 @@ def test_the_time_limit_does_not_run_in_a_pause(table):
 def test_a_match_counts_wins_and_starts_afresh_once_won(table):
     table.play(first_to=2)
     for wins, champion in (((0, 1), None), ((0, 2), 1), ((0, 1), None)):
-        match = table.call("Bob").show(DONE).session.match
+        match = table.call("Bob").show(DONE).session.board.match
         assert (match.wins, match.champion) == (wins, champion)
         table.session.start()
         table.wait(3)
@@ -102,26 +101,6 @@ def test_placed_seats_keep_their_place_when_the_watch_starts_afresh_after_a_bump
     assert table.session.seating.seats[0] == pytest.approx((0.6, 0.8))
 
 
-def test_a_win_is_saved_at_once_and_taken_back_when_overruled(table, history):
-    table.play().call("Bob").show(DONE)
-    [game] = history.recent_games(5)
-    assert (game.winner, game.race[-1].piles, history.open_game()) == ("Bob", 6, None)
-
-    table.session.correct(Overrule(0, upheld=False))
-    assert (table.phase, history.count_games()) == ("play", 0)
-
-    table.session.undo()
-    [game] = history.recent_games(5)
-    assert (game.winner, game.corrections[0].undone) == ("Bob", True)
-
-
-def test_every_ruling_keeps_its_frame_its_piles_and_the_seconds_around_it(table, history):
-    table.play().show(ANN_WRONG, 2).call("Ann").show(ANN_WRONG, 1).call("Bob").show(ANN_WRONG, 4)
-    game_id = table.session.play.id
-    eventually(lambda: len(history.evidence(game_id, 1)) == len(history.evidence(game_id, 0)) > 20)
-    assert {"frame.jpg", "pile-6.jpg", "clip-16.jpg"} <= set(history.evidence(game_id, 0))
-
-
 def test_the_photo_finish_gives_the_margin_and_each_last_pile(table):
     ann_done = with_first(DONE, "AS AH AD AC", not_up_at=104.25, since=104.5)
     table.play().show(ANN_WRONG[:-1], 1).show(ann_done[:-1], 1)
@@ -131,34 +110,54 @@ def test_the_photo_finish_gives_the_margin_and_each_last_pile(table):
     assert finish.last_piles == ((1.25, 1.5), None)
 
 
-def test_an_open_game_is_offered_after_a_crash_and_goes_on_where_it_stopped(open_table, history):
-    crashed = open_table().play(THREE, false_call_loses=True).call("Ann").show(dealt(THREE), 1)
-    crashed.wait(40)
-
-    table = open_table()
-    assert table.session.resumable.line_up == THREE
-    table.session.resume()
-    assert table.wait(4).call("Ann").show(finished(THREE), 1).decisions == ["rejected"]
-    table.call("Cy").show(finished(THREE))
-    [game] = history.recent_games(5)
-    assert (game.id, game.winner, len(game.rulings)) == (crashed.session.play.id, "Cy", 3)
-    assert game.duration_s == pytest.approx(43.25)
+def test_the_clock_stands_still_behind_a_result_so_an_overrule_does_not_end_the_game(table):
+    table.play(time_limit_s=10).call("Bob").show(DONE).wait(60)
+    table.session.correct(Overrule(0, upheld=False))
+    assert table.show(DONE, 1).phase == "play"
+    assert table.session.play.clock_s(table.clock.now) < 2
 
 
-def test_a_game_that_was_abandoned_or_declined_is_not_offered(open_table):
-    open_table().play().session.go_to(Phase.DEAL)
-    assert open_table().session.resumable is None
-    open_table().play()
-    open_table().session.decline_resume()
-    assert open_table().session.resumable is None
+def test_a_side_cannot_call_until_the_others_head_start_is_over(table):
+    table.play(head_starts_s=(10, 0)).call("Bob").show(DONE, 1)
+    assert table.decisions == []
+    assert table.wait(10).call("Bob").show(DONE).winner == "Bob"
 
 
-def test_the_names_and_rules_are_remembered(open_table):
-    open_table().session.set_up(THREE, HouseRules("Atlantis"))
-    session = open_table().session
-    assert (session.line_up, session.rules.phrase) == (THREE, "Atlantis")
+def test_an_unknown_voice_wins_with_no_tap_and_undo_asks_who(table):
+    table.play().call(None).show(dealt()[:6] + DONE[6:])
+    assert table.winner == "Bob"
+    table.session.undo()
+    assert (table.phase, table.decisions) == ("play", ["who"])
 
 
-@pytest.mark.parametrize("saved", [None, 3, {}, {"line_up": {"players": [1], "teams": 0}}])
-def test_a_saved_table_that_cannot_be_read_is_ignored(saved):
-    assert SavedEvening.from_json(saved) is None
+def test_gathering_the_cards_moves_on_to_the_deal_and_a_right_deal_starts_the_next_game(table):
+    table.play().call("Bob").show(DONE, 8)
+    assert table.phase == "over"
+    assert table.show([], 1, middle=[]).phase == "deal"
+    assert table.show(dealt(), 2.5).phase == "countdown"
+    assert table.session.board.wins == (0, 1)
+
+
+def test_a_result_can_be_corrected_until_the_next_countdown(table):
+    table.play().call("Bob").show(DONE).show([], 6, middle=[])
+    table.session.correct(Award("Ann", table.clock.now))
+    assert (table.show([], 6, middle=[]).phase, table.session.board.wins) == ("over", (1, 0))
+    table.session.start()
+    with pytest.raises(InputError, match="nothing to undo"):
+        table.session.undo()
+
+
+def test_a_table_that_was_never_gathered_starts_no_game(table):
+    table.play().session.correct(Award("Ann", table.clock.now))
+    assert table.show(dealt(), 8).phase == "over"
+    table.session.go_to(Phase.DEAL)
+    assert table.show(dealt(), 8).phase == "deal"
+    assert table.show([], 1, middle=[]).show(dealt(), 2.5).phase == "countdown"
+
+
+def test_no_game_starts_behind_a_dialog(table):
+    table.session.set_up(TWO, HouseRules())
+    table.session.go_to(Phase.DEAL)
+    table.session.hold(True)
+    assert table.show(dealt(), 4).phase == "deal"
+    assert table.show(dealt(), 1.5).phase == "countdown"

@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 import pytest
 
 from companion.history import History
+from companion.history.archive import Archive
 from companion.live.evening import Evening
 from companion.web import guards
 from companion.web.app import create_app
-from companion.web.archive import Archive
 from companion.web.passes import Passes, Role, Visitor
 from companion.web.services import Services
 from companion.web.views import phones

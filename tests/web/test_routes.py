@@ -6,11 +6,11 @@ from urllib.parse import urlsplit
 import pytest
 
 from companion.history import History
+from companion.history.archive import Archive
 from companion.live.evening import Evening
 from companion.live.evidence import pictures
 from companion.live.tracked_frames import TrackedFrame
 from companion.web.app import create_app
-from companion.web.archive import Archive
 from companion.web.services import Services
 from tests.game.tables import dealt, finished, pile, view, with_first
 from tests.live.stand_ins import PICTURE, Clock, Table
@@ -102,7 +102,8 @@ def test_until_the_game_is_over_evidence_shows_only_the_callers_piles(client, ta
 
 def test_a_card_is_corrected_and_the_correction_undone(client, table):
     table.play().call("Ann").show(ANN_WRONG, 1)
-    fix = {"call": 0, "pile": ANN_WRONG[0].id, "cards": ["AS", "AH", "AD", "ac"]}
+    first = client.get("/api/state").json["calls"][0]["piles"][0]["id"]
+    fix = {"call": 0, "pile": first, "cards": ["AS", "AH", "AD", "ac"]}
     assert client.post("/api/correct", json=fix).json["winner"] == "Ann"
     assert client.get("/api/calls/0/piles/0.jpg").mimetype == "image/jpeg"
     assert client.post("/api/undo").json["winner"] is None
@@ -175,7 +176,8 @@ def test_an_outsider_sees_nothing_and_changes_nothing_on_any_route(client, eveni
 
 
 FIELDS = """players teams phrase time_limit_s first_to stage resume paused player at device winner
-call pile cards good name mirrored side x y reset seconds again sent answered received held"""
+call pile cards good name mirrored side x y reset seconds again sent answered received held split
+head_starts_s new_match"""
 
 
 JUNK = [None, "", "é" * 999, -1, 0, 0.5, 10**400, True, [], [[]], {}]

@@ -6,7 +6,7 @@ from typing import cast
 import cv2
 import numpy as np
 
-from companion.game.piles import Pile
+from companion.game.piles import Pile, Point
 from companion.media.pictures import Picture
 
 JPEG_QUALITY = 85
@@ -44,13 +44,12 @@ def veiled(picture: Picture, but_for: Iterable[Pile] = ()) -> Picture:
     return shown
 
 
-def ringed(picture: Picture, piles: Iterable[Pile]) -> Picture:
-    """A copy with a ring round each card that spoils a pile."""
+def ringed(picture: Picture, rings: Iterable[tuple[Point, float]]) -> Picture:
+    """A copy with a ring round each of these places, by its size in pixels."""
     picture = picture.copy()
-    for seen in (seen for pile in piles for seen in pile.odd_cards if seen.index_height_px):
-        centre = round(seen.index_at[0]), round(seen.index_at[1])
-        radius = round(seen.index_height_px * 0.9)
-        cv2.circle(picture, centre, radius, RING_BGR, max(2, radius // 8), cv2.LINE_AA)
+    for (x, y), size_px in (ring for ring in rings if ring[1]):
+        centre, radius = (round(x), round(y)), round(size_px * 0.9)
+        cv2.circle(picture, centre, radius, RING_BGR, min(max(2, radius // 8), 6), cv2.LINE_AA)
     return picture
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from companion.game.calls import Call
 from companion.game.cards import Card
 from companion.game.lineup import LineUp
-from companion.game.rulings import Decision
+from companion.game.referee.rulings import Decision
 from companion.simulation.art.paint import Rng, pick
 from companion.simulation.games.conditions import Conditions
 from companion.simulation.games.motion import Carried, Lying, Spot

@@ -14,7 +14,7 @@ import numpy as np
 
 from companion.game.cards import Card, Rank
 from companion.game.lineup import LineUp
-from companion.game.rulings import Decision
+from companion.game.referee.rulings import Decision
 from companion.simulation.art.paint import any_colour, pick, polygon, project
 from companion.simulation.games.conditions import CALM, Conditions
 from companion.simulation.games.director import BEFORE_THE_FILM, Director, Manner, Pile

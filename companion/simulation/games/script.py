@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.game.calls import Call
 from companion.game.lineup import LineUp
-from companion.game.seats import Seating
+from companion.game.seating.seats import Seating
 from companion.simulation.art.paint import Pixels, project
 from companion.simulation.games.conditions import CALM, Conditions, Webcam
 from companion.simulation.games.motion import Arm, Carried, Lying, Reach, Shade

@@ -10,7 +10,7 @@ import numpy as np
 
 from companion.game.cards import Card, Rank
 from companion.game.lineup import LineUp
-from companion.game.rulings import Decision
+from companion.game.referee.rulings import Decision
 from companion.simulation.art.paint import Rng
 from companion.simulation.games.conditions import CALM
 from companion.simulation.games.director import Director, Manner, Pile

@@ -15,7 +15,7 @@ import numpy as np
 
 from companion.game.cards import Card, Rank, Suit
 from companion.game.lineup import PILES_DEALT, LineUp
-from companion.game.rulings import Decision
+from companion.game.referee.rulings import Decision
 from companion.simulation.art.paint import Rng, pick
 from companion.simulation.games.conditions import CALM, Conditions
 from companion.simulation.games.director import Director, Manner, Pile

@@ -2,9 +2,10 @@
 
 from flask import Blueprint, abort
 
-from companion.web.body import Body
+from companion.web.body import read_body
 from companion.web.services import services
 from companion.web.state import Json, state
+from companion.web.views.game import Hold
 
 blueprint = Blueprint("demo", __name__)
 
@@ -18,5 +19,5 @@ def open_demo() -> Json:
 @blueprint.post("/api/demo/hold")
 def hold() -> Json:
     demo = services().demo or abort(404, "This is not the demo.")
-    demo.held = Body.json().flag("held", True)
+    demo.held = read_body(Hold).held
     return state(services())

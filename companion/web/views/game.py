@@ -1,21 +1,64 @@
 """The dashboard, and the course of a game."""
 
 from flask import Blueprint, render_template
+from msgspec import Struct
 
 from companion.errors import InputError
 from companion.game.cards import Card
-from companion.game.claim import PileFix
 from companion.game.house import USUAL_CALL, HouseRules
 from companion.game.lineup import MAX_NAME_LENGTH, LineUp
 from companion.game.piles import PILE_SIZE, Verdict
-from companion.game.rulings import Award, Correction, CorrectPile, NameCaller, Overrule
+from companion.game.referee.findings import PileFix
+from companion.game.referee.rulings import Award, Correction, CorrectPile, NameCaller, Overrule
 from companion.live.session import Phase
-from companion.web.body import Body
+from companion.web.body import FromDevice, Number, Whole, read_body
 from companion.web.guards import Role, Visitor
 from companion.web.services import evening, passes, services
 from companion.web.state import Json, state
 
 blueprint = Blueprint("game", __name__)
+
+
+class SetUp(Struct):
+    players: list[str]
+    teams: bool = False
+    split: tuple[Whole, ...] = ()
+    phrase: str = USUAL_CALL
+    false_call_loses: bool = False
+    time_limit_s: Number | None = None
+    first_to: Whole | None = None
+    head_starts_s: tuple[Number, ...] = ()
+    new_match: bool | None = None
+
+
+class GoTo(Struct):
+    stage: str
+
+
+class Resume(Struct):
+    resume: bool = True
+
+
+class Pause(Struct):
+    paused: bool = True
+
+
+class Hold(Struct):
+    held: bool = True
+
+
+class Press(FromDevice, kw_only=True):
+    player: str
+    at: Number | None = None
+
+
+class Correct(Struct):
+    winner: str | None = None
+    call: Whole | None = None
+    player: str | None = None
+    pile: Whole | None = None
+    good: bool | None = None
+    cards: list[str] | None = None
 
 
 @blueprint.get("/")
@@ -32,16 +75,14 @@ def show_state() -> Json:
 
 @blueprint.post("/api/set-up")
 def set_up() -> Json:
-    body = Body.json()
-    line_up = LineUp.of(body.texts("players"), body.flag("teams", False))
+    body = read_body(SetUp)
+    line_up = LineUp.of(body.players, body.teams, body.split)
+    head_starts_s = body.head_starts_s if any(body.head_starts_s) else ()
     rules = HouseRules(
-        phrase=body.text("phrase", USUAL_CALL).strip(),
-        false_call_loses=body.flag("false_call_loses", False),
-        time_limit_s=body.number("time_limit_s") if body.has("time_limit_s") else None,
-        first_to=body.whole("first_to") if body.has("first_to") else None,
+        body.phrase.strip(), body.false_call_loses, body.time_limit_s, body.first_to, head_starts_s
     )
     leaving = set(evening().session.line_up.players) - set(line_up.players)
-    evening().set_up(line_up, rules)
+    evening().set_up(line_up, rules, body.new_match)
     for player in leaving:
         passes().revoke(Visitor(Role.SEAT, player))
     return show_state()
@@ -49,23 +90,25 @@ def set_up() -> Json:
 
 @blueprint.post("/api/stage")
 def go_to() -> Json:
-    wanted = Body.json().text("stage")
-    stage = next((phase for phase in Phase if phase.value == wanted), None)
-    if stage is None:
+    wanted = read_body(GoTo).stage
+    phase = next((each for each in Phase if each.value == wanted), None)
+    if phase is None:
         raise InputError('"stage" must be set-up, sound-check or deal.')
-    evening().go_to(stage)
+    evening().go_to(phase)
+    _let_the_demo_run()
     return show_state()
 
 
 @blueprint.post("/api/start")
 def start() -> Json:
     evening().start()
+    _let_the_demo_run()
     return show_state()
 
 
 @blueprint.post("/api/resume")
 def resume() -> Json:
-    if Body.json().flag("resume", True):
+    if read_body(Resume).resume:
         evening().resume()
     else:
         evening().session.decline_resume()
@@ -74,21 +117,20 @@ def resume() -> Json:
 
 @blueprint.post("/api/pause")
 def pause() -> Json:
-    evening().session.pause(Body.json().flag("paused", True))
+    evening().session.pause(read_body(Pause).paused)
     return show_state()
 
 
 @blueprint.post("/api/call")
 def call() -> Json:
-    body = Body.json()
-    at = body.number("at") if body.has("at") else None
-    evening().press(_player(body, "player"), None, body.device(), at)
+    press = read_body(Press)
+    evening().press(_player(press.player), None, press.device, press.at)
     return show_state()
 
 
 @blueprint.post("/api/correct")
 def correct() -> Json:
-    evening().session.correct(_correction(Body.json()))
+    evening().session.correct(_correction(read_body(Correct)))
     return show_state()
 
 
@@ -98,25 +140,51 @@ def undo() -> Json:
     return show_state()
 
 
-def _player(body: Body, field: str) -> str:
-    return evening().session.line_up.find(body.text(field))
+@blueprint.post("/api/reopen")
+def reopen() -> Json:
+    evening().session.reopen()
+    return show_state()
 
 
-def _correction(body: Body) -> Correction:
-    if body.has("winner"):
-        return Award(_player(body, "winner"), evening().session.clock())
-    number = body.whole("call")
-    if body.has("player"):
-        return NameCaller(number, _player(body, "player"))
-    if body.has("pile"):
-        return CorrectPile(number, body.whole("pile"), _pile_fix(body))
-    return Overrule(number, body.flag("good"))
+@blueprint.post("/api/end-on-piles")
+def end_on_piles() -> Json:
+    evening().session.end_on_piles()
+    return show_state()
 
 
-def _pile_fix(body: Body) -> PileFix:
-    if not body.has("cards"):
-        return Verdict.FOUR_OF_A_KIND if body.flag("good") else Verdict.MISMATCH
-    codes = body.texts("cards")
+@blueprint.post("/api/hold")
+def hold() -> Json:
+    evening().session.hold(read_body(Hold).held)
+    return show_state()
+
+
+def _let_the_demo_run() -> None:
+    if demo := services().demo:
+        demo.held = False
+
+
+def _player(name: str) -> str:
+    return evening().session.line_up.find(name)
+
+
+def _correction(body: Correct) -> Correction:
+    if body.winner is not None:
+        return Award(_player(body.winner), evening().session.now())
+    if body.call is None:
+        raise InputError('"call" must be a number.')
+    if body.player is not None:
+        return NameCaller(body.call, _player(body.player))
+    if body.pile is not None and body.cards is not None:
+        return CorrectPile(body.call, body.pile, _cards(body.cards))
+    if body.good is None:
+        raise InputError('"good" must be true or false.')
+    if body.pile is None:
+        return Overrule(body.call, body.good)
+    verdict = Verdict.FOUR_OF_A_KIND if body.good else Verdict.MISMATCH
+    return CorrectPile(body.call, body.pile, verdict)
+
+
+def _cards(codes: list[str]) -> PileFix:
     try:
         cards = tuple(dict.fromkeys(Card.parse(code[:8]) for code in codes[: 2 * PILE_SIZE]))
     except ValueError as error:

@@ -7,11 +7,11 @@ from contextlib import ExitStack, contextmanager
 from playwright.sync_api import sync_playwright
 
 from companion.history import History
+from companion.history.archive import Archive
 from companion.live.evening import Evening
 from companion.media.camera.feed import Feed
 from companion.vision.reading.recogniser import Recogniser
 from companion.web.app import create_app
-from companion.web.archive import Archive
 from companion.web.server import Server
 from companion.web.services import Services
 from tests.live.program import Program

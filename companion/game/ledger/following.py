@@ -1,0 +1,80 @@
+"""Telling which known piles a group of cards is, now that they may have been moved or squared."""
+
+from dataclasses import dataclass
+
+from companion.game.cards import Card
+from companion.game.ledger.groups import Group
+from companion.game.ledger.tally import KnownPile, Lies
+from companion.game.piles import PILE_SIZE
+
+SLIDE_S = 3.0
+"""An unproven pile that turns up at another seat later than this went there card by card."""
+
+
+@dataclass(eq=False)
+class Trail:
+    """A known pile, and what is needed to find it again.
+
+    `track` is the tracker's id for its group. `steady` is what it showed when last wholly read.
+    """
+
+    known: KnownPile
+    track: int | None
+    seen_at: float
+    on_table_at: float
+    steady: frozenset[Card] = frozenset()
+
+    def note(self, at: float) -> None:
+        """The pile lies at this moment as `known` says."""
+        if self.known.is_seen:
+            self.seen_at = at
+        if self.known.is_seen or self.known.lies is Lies.HIDDEN:
+            self.on_table_at = at
+
+
+def members(group: Group, trails: list[Trail], loose: list[Trail], at: float) -> list[Trail]:
+    """The sides' piles that show in this group, one for each rank. `loose` ones may have moved."""
+    found = []
+    for rank in sorted({card.rank for card in group.cards}, key=lambda rank: rank.value):
+        home = [t for t in trails if t.known.rank is rank and is_at_home(t, group)]
+        moved = [t for t in loose if t.known.rank is rank and _may_have_moved(t, group, at)]
+        if candidates := [*home, *moved]:
+            found.append(max(candidates, key=lambda trail: trail.known.proven is not None))
+    if not found and group.held and len(group.cards) == PILE_SIZE:
+        unread = [t for t in loose if t.known.lies is Lies.AWAY and not t.known.pile.cards]
+        found = sorted(unread, key=lambda trail: trail.on_table_at)[-1:]
+    return found
+
+
+def is_at_home(trail: Trail, group: Group | None) -> bool:
+    """Whether a side's pile still shows its rank where it was."""
+    if group is None or trail.track != group.tracked.id or not group.tracked.seen or group.held:
+        return False
+    return trail.known.owner is not None and bool(group.of_rank(trail.known.rank))
+
+
+def is_touched_by_strays(trail: Trail, group: Group) -> bool:
+    """Whether the group's other cards lie against this pile, and are not in it.
+
+    A wrong pile shows its cards all at once when it is fanned. A stray comes alone.
+    """
+    if trail.known.proven is not None or group.read > PILE_SIZE:
+        return True
+    has_lain = trail.known.settled and trail.track == group.tracked.id
+    return has_lain and trail.steady < group.cards and group.read == len(trail.steady) + 1
+
+
+def _may_have_moved(trail: Trail, group: Group, at: float) -> bool:
+    known = trail.known
+    own = group.of_rank(known.rank)
+    is_alone = own == group.cards
+    if known.proven is not None:
+        # One card alone in the middle, or among others in a hand, has left its pile.
+        stays_a_pile = group.seat == known.owner or (is_alone and group.seat is not None)
+        return stays_a_pile or len(own) > 1
+    if not own & known.shown:
+        return False
+    if group.held or group.seat == known.owner:
+        return True
+    has_slid = known.settled and is_alone and at - trail.on_table_at <= SLIDE_S
+    return has_slid and (group.seat is not None or len(own) > 1)

@@ -1,0 +1,246 @@
+"""The ledger: a referee's memory that the sevens are done, and the king is still in the middle."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+
+from companion.game.cards import Card
+from companion.game.ledger.following import Trail, is_at_home, is_touched_by_strays, members
+from companion.game.ledger.groups import Group, Hiding, groups_in
+from companion.game.ledger.proving import with_proofs
+from companion.game.ledger.tally import KnownPile, Lies, Tally, lies_on, radius
+from companion.game.lineup import LineUp
+from companion.game.piles import PILE_SIZE, Doubt, Pile
+from companion.game.seating.ownership import SeatedTable
+
+SETTLES_S = 1.0
+"""Cards in a hand come to rest for moments. What has lain this long was laid down."""
+
+LIFTED_S = 15.0
+"""An unproven pile is looked for this long after it was lifted: time to fan it and hold it up."""
+
+_ON_TABLE = (Lies.IN_VIEW, Lies.HIDDEN)
+
+
+class Ledger:
+    """Show it every frame of a game. `earlier` takes up a game that was interrupted."""
+
+    def __init__(
+        self, line_up: LineUp, earlier: Iterable[KnownPile] = (), next_id: int = 1
+    ) -> None:
+        self._sides = line_up.sides
+        self._trails = [Trail(known, None, -math.inf, -math.inf) for known in earlier]
+        self.next_id = next_id
+        self._hiding = Hiding()
+        self._reseating = False
+        self._still: list[Group] | None = None
+        """A frame that changed nothing, as most do, and that would change nothing again."""
+
+    @property
+    def piles(self) -> list[KnownPile]:
+        return [trail.known for trail in self._trails]
+
+    def reseat(self) -> None:
+        """The seats have been moved, so each pile on the table is whose it now seems to be."""
+        self._reseating = True
+
+    def observe(self, table: SeatedTable) -> Tally:
+        if table.view.blind:
+            piles = map(_hidden, self.piles)
+            return Tally(table.at, tuple(piles), (table.at,) * len(self._sides), blind=True)
+        groups = groups_in(table)
+        if groups == self._still and not self._reseating:
+            for trail in self._trails:
+                trail.note(table.at)
+        else:
+            before = self.piles
+            self._follow(groups, table)
+            is_still = self.piles == before and not any(map(_is_timed, before))
+            self._still = groups if is_still else None
+        return Tally(table.at, tuple(self.piles), self._hiding.observe(table))
+
+    def _follow(self, groups: list[Group], table: SeatedTable) -> None:
+        homes: dict[int | None, Group] = {
+            group.tracked.id: group for group in groups if not group.held
+        }
+        loose = [
+            trail
+            for trail in self._trails
+            if trail.known.owner is not None and not is_at_home(trail, homes.get(trail.track))
+        ]
+        shown: list[Trail] = []
+        for group in sorted(groups, key=lambda group: -len(group.cards)):
+            for trail in self._take(group, loose, shown, table):
+                shown.append(trail)
+                loose = [other for other in loose if other is not trail]
+        unshown = [t for t in self._trails if t not in shown and self._miss(t, groups, table.at)]
+        self._trails = sorted(shown + unshown, key=lambda trail: trail.known.id)
+        self._turn_down()
+        self._settle(groups, table)
+        proved = {known.id: known for known in with_proofs(self.piles)}
+        self._trails = [trail for trail in self._trails if trail.known.id in proved]
+        for trail in self._trails:
+            trail.known = proved[trail.known.id]
+
+    def _take(
+        self, group: Group, loose: list[Trail], shown: list[Trail], table: SeatedTable
+    ) -> list[Trail]:
+        """Share a group's cards among the piles that it is made of."""
+        at, tracked = table.at, group.tracked
+        free = [trail for trail in self._trails if trail not in shown]
+        here = [trail for trail in free if trail.track == tracked.id]
+        is_unread = not group.cards and not tracked.pile.face_down
+        if here and (not tracked.seen or (is_unread and any(t.known.pile.cards for t in here))):
+            return []
+        if any(_is_rest_of_fan(group, trail.known) for trail in shown):
+            return []
+        found = members(group, free, loose, at)
+        rest = group.cards - {c for trail in found for c in group.of_rank(trail.known.rank)}
+        piles = [trail for trail in found if not trail.known.stray]
+        if len(piles) == 1 and _is_one_pile(piles[0], group, found, bool(rest), table):
+            return [self._show(piles[0], group, group.whole(), at)]
+
+        unproven = sum(trail.known.proven is None for trail in piles) + (len(rest) > 1)
+        for trail in found:
+            is_told_apart = trail.known.proven is not None or (unproven <= 1 and not rest)
+            part = group.of_rank(trail.known.rank)
+            self._show(trail, group, group.part(part, None if is_told_apart else Doubt.CROWDED), at)
+        if found and not rest:
+            return found
+        other = next((t for t in here if t not in found and _could_become(t.known, group)), None)
+        if other is None:
+            other = self._begin(group, [t for t in here if t not in found], at)
+            other.known = replace(other.known, stray=bool(found) and len(rest) == 1)
+        doubt = None if unproven <= 1 and len(rest) <= PILE_SIZE else Doubt.CROWDED
+        pile = group.part(rest, doubt) if found else group.whole()
+        return [*found, self._show(other, group, pile, at)]
+
+    def _begin(self, group: Group, replaced: list[Trail], at: float) -> Trail:
+        tracked = group.tracked
+        under = [t for t in replaced if t.known.is_finished and t.known.lies in _ON_TABLE]
+        known = KnownPile(
+            self.next_id,
+            group.seat,
+            Lies.IN_VIEW,
+            tracked.pile,
+            min(at, tracked.since),
+            tracked.not_up_at,
+            settled=not self._trails,
+            covers=(under[0].known.id, under[0].seen_at) if under else None,
+        )
+        self.next_id += 1
+        return Trail(known, tracked.id, at, at)
+
+    def _show(self, trail: Trail, group: Group, pile: Pile, at: float) -> Trail:
+        known, tracked = trail.known, group.tracked
+        was_lifted = (tracked.not_up_at or -math.inf) > trail.seen_at or known.lies is Lies.AWAY
+        has_moved = (trail.track != tracked.id or was_lifted) and not group.held
+        is_mended = known.rank is None and bool(known.pile.cards) and known.pile.cards != pile.cards
+        if (has_moved and known.proven is None) or is_mended:
+            known = replace(known, first_seen=min(at, tracked.since), not_up_at=tracked.not_up_at)
+        lies = Lies.HELD if group.held else Lies.IN_VIEW if tracked.seen else Lies.HIDDEN
+        now = replace(known, lies=lies, pile=pile)
+        shown = now.cards | known.shown if now.rank and now.rank is known.rank else now.cards
+        stray = known.stray and len(now.cards) == 1 and not has_moved
+        trail.known = replace(now, shown=shown, stray=stray, owner=_owner(now, shown, group))
+        trail.track = tracked.id
+        trail.note(at)
+        if len(group.cards) == group.read:
+            trail.steady = now.cards
+        return trail
+
+    def _miss(self, trail: Trail, groups: list[Group], at: float) -> bool:
+        """Say where a pile is that this frame does not show. False if it is to be forgotten."""
+        known = trail.known
+        own = next((g for g in groups if g.tracked.id == trail.track), None)
+        is_unread = own and not own.cards and not own.tracked.pile.face_down
+        if own and known.lies in _ON_TABLE and (not own.tracked.seen or is_unread):
+            trail.known = _hidden(known)
+            trail.note(at)
+            return True
+        is_worth_finding = known.rank is not None or (known.settled and not known.pile.cards)
+        if known.owner is None or not known.could_be_finished or not is_worth_finding:
+            return False
+        if known.lies is Lies.STACKED:
+            return True
+        face_up = (g.tracked.pile for g in groups if not (g.held or g.tracked.pile.face_down))
+        is_covered = any(lies_on(known.pile.centre, pile) for pile in face_up)
+        if known.lies in _ON_TABLE and known.is_finished and is_covered:
+            trail.known = replace(known, lies=Lies.STACKED)
+            return True
+        trail.known = replace(known, lies=Lies.AWAY)
+        return known.proven is not None or at - trail.on_table_at <= LIFTED_S
+
+    def _turn_down(self) -> None:
+        """A new face-down pile that is one too many is a missing face-up one, turned over."""
+        for side in self._sides:
+            own = [trail for trail in self._trails if trail.known.owner == side.index]
+            backs = [t.known for t in own if t.known.pile.face_down]
+            surplus = len(backs) + sum(t.known.is_finished for t in own) - side.piles_needed
+            for trail in own:
+                is_missing = trail.known.lies is Lies.AWAY and trail.known.proven is not None
+                since = [back for back in backs if back.first_seen >= trail.seen_at]
+                in_place = any(lies_on(back.pile.centre, trail.known.pile) for back in since)
+                if is_missing and since and (surplus > 0 or in_place):
+                    trail.known, surplus = replace(trail.known, proven=None), surplus - 1
+
+    def _settle(self, groups: list[Group], table: SeatedTable) -> None:
+        seats = {group.tracked.id: group.seat for group in groups if not group.held}
+        for trail in self._trails:
+            known = trail.known
+            if self._reseating and trail.track in seats:
+                known = replace(known, owner=seats[trail.track])
+            if known.lies in _ON_TABLE and known.owner is not None:
+                across = round(table.chart.across(known.pile.centre, known.owner), 3)
+                settled = known.settled or table.at - known.first_seen >= SETTLES_S
+                if (across, settled) != (known.across, known.settled):
+                    known = replace(known, across=across, settled=settled)
+            trail.known = known
+        self._reseating = False
+
+
+def _is_timed(known: KnownPile) -> bool:
+    """Whether time alone will change it."""
+    if known.lies is Lies.AWAY:
+        return known.proven is None
+    return known.owner is not None and not known.settled
+
+
+def _hidden(known: KnownPile) -> KnownPile:
+    return replace(known, lies=Lies.HIDDEN) if known.is_seen else known
+
+
+def _owner(known: KnownPile, shown: frozenset[Card], group: Group) -> int | None:
+    """A side's pile stays its own wherever it slides. A single card may be tossed to the middle."""
+    if group.held:
+        return known.owner
+    if known.owner is None:
+        return group.seat
+    if group.seat is None:
+        return known.owner if known.rank and len(shown) > 1 else None
+    return known.owner if known.settled else group.seat
+
+
+def _is_one_pile(
+    pile: Trail, group: Group, found: list[Trail], has_others: bool, table: SeatedTable
+) -> bool:
+    if len(found) == 1 and not (has_others and is_touched_by_strays(pile, group)):
+        return True
+    # What seemed a stray is the pile's own fourth card, if the middle has lost none.
+    is_full_fan = len(group.cards) == group.read == PILE_SIZE and not group.tracked.pile.doubt
+    return is_full_fan and pile.known.proven is None and table.middle.cards_up >= PILE_SIZE
+
+
+def _could_become(known: KnownPile, group: Group) -> bool:
+    """Whether new cards at its place are more of this pile, and not another one on top."""
+    is_same_way_up = known.pile.face_down == group.tracked.pile.face_down
+    return is_same_way_up and (known.owner is None or known.rank is None)
+
+
+def _is_rest_of_fan(group: Group, known: KnownPile) -> bool:
+    """Whether a proven pile is spread so loosely that part of it was grouped apart."""
+    if not group.cards or any(card.rank is not known.proven for card in group.cards):
+        return False
+    pile = group.tracked.pile
+    is_beside = math.dist(pile.centre, known.pile.centre) <= radius(pile) + radius(known.pile)
+    return is_beside and group.seat == known.owner and not group.cards & known.cards

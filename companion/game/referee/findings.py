@@ -1,0 +1,135 @@
+"""How a claim stands, and how the table's word on a pile changes that."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import Enum
+
+from companion.game.cards import Card, Suit
+from companion.game.ledger.tally import KnownPile
+from companion.game.piles import Pile, Point, SeenCard, Verdict
+from companion.game.words import listed, number
+
+
+class Truth(Enum):
+    WAITING = "waiting"
+    TRUE = "true"
+    FALSE = "false"
+    FROZEN = "frozen"
+    """No later picture can settle it, so the table is asked."""
+
+
+PileFix = Verdict | tuple[Card, ...]
+"""The players' word on a pile: its verdict, or the cards that are in it."""
+
+
+@dataclass(frozen=True)
+class CheckedPile:
+    """A pile in a claim. It is `hidden` while it is neither proven nor in view."""
+
+    id: int
+    pile: Pile
+    verdict: Verdict
+    hidden: bool = False
+    corrected: bool = False
+
+    @classmethod
+    def of(cls, known: KnownPile) -> "CheckedPile":
+        if known.proven is None:
+            verdict = known.pile.verdict
+            verdict = Verdict.UNCLEAR if verdict is Verdict.FOUR_OF_A_KIND else verdict
+            return cls(known.id, known.pile, verdict, hidden=not known.is_seen)
+        cards = tuple(Card(known.proven, suit) for suit in Suit)
+        return cls(known.id, _holding(known.pile, cards), Verdict.FOUR_OF_A_KIND)
+
+    def fixed(self, fix: PileFix | None) -> "CheckedPile":
+        if fix is None:
+            return self
+        if isinstance(fix, Verdict):
+            return CheckedPile(self.id, self.pile, fix, corrected=True)
+        pile = _holding(self.pile, fix)
+        return CheckedPile(self.id, pile, pile.verdict, corrected=True)
+
+
+@dataclass(frozen=True)
+class Proof:
+    """What makes a claim false, in the frame taken `at`, and the claim's pile that it is against.
+
+    `gist` is the `text` with no card named, since it is said aloud while play goes on.
+    """
+
+    text: str
+    gist: str
+    at: float
+    pile_id: int
+    ring_at: Point
+    ring_px: float
+    card: Card | None = None
+
+
+@dataclass(frozen=True)
+class Reveal:
+    """The caller has shown `done` of the piles that were unproven, and is asked for another."""
+
+    pile_id: int | None
+    done: int
+    of: int
+
+
+@dataclass(frozen=True)
+class Finding:
+    """How a claim stands, why, and the piles as the frame taken `at` had them.
+
+    `landed_at` is set if the last pile came so late that the call counts from then. With
+    `wants_help`, the reason is something for the players to do.
+    """
+
+    truth: Truth
+    reason: str
+    piles: tuple[CheckedPile, ...] = ()
+    at: float | None = None
+    proof: Proof | None = None
+    reveal: Reveal | None = None
+    landed_at: float | None = None
+    wants_help: bool = False
+
+    def fixed(self, fixes: Mapping[int, PileFix], needed: int) -> "Finding":
+        """The same picture, judged with the players' word on some piles, by their ids."""
+        piles = tuple(checked.fixed(fixes.get(checked.id)) for checked in self.piles)
+        if piles == self.piles:
+            return self
+        base = replace(self, piles=piles, proof=None, reveal=None)
+        wrong = [checked for checked in piles if checked.verdict is Verdict.MISMATCH]
+        if self.proof and self.proof.pile_id not in fixes:
+            return replace(self, piles=piles)
+        good = sum(checked.verdict is Verdict.FOUR_OF_A_KIND for checked in piles)
+        if good >= needed:
+            return replace(base, truth=Truth.TRUE, reason=all_good(needed))
+        if failed := [c for c in wrong if c.corrected or self.truth is Truth.FALSE]:
+            return replace(base, truth=Truth.FALSE, reason=describe_mismatch(failed[0].pile))
+        if self.truth is not Truth.WAITING:
+            return replace(base, truth=Truth.FROZEN, reason="That does not settle it.")
+        return replace(self, piles=piles)
+
+
+def all_good(needed: int) -> str:
+    if needed == 1:
+        return "The pile is four of a kind."
+    return f"{'Both' if needed == 2 else f'All {number(needed)}'} piles are four of a kind."
+
+
+def describe_mismatch(pile: Pile) -> str:
+    pile = replace(pile, doubt=None)
+    if pile.verdict is not Verdict.MISMATCH:
+        return "One pile is not four of a kind."
+    if not pile.odd_cards:
+        return "One pile has a joker in it."
+    odd = listed([f"the {seen.card.name}" for seen in pile.odd_cards])
+    rank = next(seen for seen in pile.cards if seen not in pile.odd_cards).card.rank.name.lower()
+    does = "does" if len(pile.odd_cards) == 1 else "do"
+    return f"{odd.capitalize()} {does} not belong with the {rank}{'es' if rank == 'six' else 's'}."
+
+
+def _holding(pile: Pile, cards: tuple[Card, ...]) -> Pile:
+    read = {seen.card: seen for seen in pile.cards}
+    held = tuple(read.get(card, SeenCard(card, pile.centre, 0.0, 1.0)) for card in cards)
+    return Pile(pile.centre, pile.outline, held)

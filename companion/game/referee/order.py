@@ -1,0 +1,193 @@
+"""Walking the calls in the order that they count, until one wins or has to be waited for."""
+
+from dataclasses import dataclass, replace
+
+from companion.game.house import HouseRules
+from companion.game.lineup import LineUp, Side
+from companion.game.log import TimeUp
+from companion.game.referee.rulings import (
+    Award,
+    Correction,
+    Decision,
+    Ending,
+    EndOnPiles,
+    Outcome,
+    Overrule,
+    Ruling,
+)
+from companion.game.words import counted, listed
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`rulings` are in the order that the calls began. A false call has put the sides `out`."""
+
+    rulings: tuple[Ruling, ...] = ()
+    outcome: Outcome | None = None
+    out: frozenset[Side] = frozenset()
+
+
+@dataclass(frozen=True)
+class Order:
+    """Every call that began before `heard_until` is in. None wins before then."""
+
+    line_up: LineUp
+    rules: HouseRules
+    corrections: tuple[Correction, ...]
+    heard_until: float
+    time_up: TimeUp | None
+    closed: bool
+
+    def judge(self, merits: list[Ruling], already_out: frozenset[Side]) -> Judgement:
+        merits = sorted(merits, key=lambda ruling: ruling.counts_from)
+        chosen = self._chosen_by_the_table(merits)
+        rulings: list[Ruling] = []
+        outcome: Outcome | None = None
+        out = set(already_out)
+        for position, ruling in enumerate(merits):
+            heard = [earlier for earlier in rulings if not earlier.silent]
+            ahead = next((earlier for earlier in heard if earlier.decision.is_open), None)
+            if not ruling.overruled and any(_repeats(ruling, earlier) for earlier in heard):
+                ruling = replace(ruling, silent=True)
+            if outcome:
+                ruling = ruling.because(Decision.LATE, _already_over(outcome))
+            elif chosen and ruling is not chosen and ruling.decision is not Decision.REJECTED:
+                ruling = ruling.because(Decision.LATE, _tables_choice(chosen))
+            elif ruling.overruled:
+                pass
+            elif self.time_up and ruling.call.at > self.time_up.at:
+                ruling = ruling.because(Decision.LATE, "Time was already up.")
+            elif ruling.side in out:
+                ruling = ruling.because(Decision.REJECTED, "A false call had put them out.")
+            elif ahead:
+                ruling = self._behind(ruling, ahead)
+            elif ruling.decision is Decision.UPHELD:
+                rivals = [other for other in merits[position + 1 :] if other.side not in out]
+                ruling = self._against(ruling, rivals)
+            rulings.append(ruling)
+
+            if ruling.decision is Decision.UPHELD and ruling.side:
+                winner = ruling.call.player or ruling.side.name
+                outcome = Outcome(ruling.side, winner, ruling.reason, ruling.counts_from)
+            elif not ahead and not chosen and not outcome and self._loses(ruling) and ruling.side:
+                out.add(ruling.side)
+                outcome = self._last_side_in(out, ruling)
+        if isinstance(chosen, Outcome):
+            outcome = chosen
+        rulings.sort(key=lambda ruling: (ruling.call.at, ruling.number))
+        return Judgement(tuple(rulings), outcome or self._on_time(rulings, out), frozenset(out))
+
+    def _chosen_by_the_table(self, merits: list[Ruling]) -> Ruling | Outcome | None:
+        """The table's latest word on who won, whether by a call or not."""
+        upheld = {r.number: r for r in merits if r.overruled and r.decision is Decision.UPHELD}
+        for correction in reversed(self.corrections):
+            match correction:
+                case Overrule(number=number) if number in upheld:
+                    return upheld[number]
+                case Award(player=player, at=at):
+                    side = self.line_up.side_of(player)
+                    reason = f"The table gave the game to {side.name}."
+                    return Outcome(side, player, reason, at, Ending.AWARD)
+                case EndOnPiles(at=at, finished=finished, out=out):
+                    sides = [side for side in self.line_up.sides if side.index not in out]
+                    return _on_piles("The game was stopped", sides, finished, at, Ending.PILES)
+        return None
+
+    def _against(self, ruling: Ruling, later: list[Ruling]) -> Ruling:
+        """A true claim wins once no other call can have come first."""
+        rivals = [
+            other
+            for other in later
+            if other.side != ruling.side
+            and other.decision is not Decision.REJECTED
+            and _cannot_be_ordered(ruling, other)
+        ]
+        if any(rival.decision is not Decision.WAITING for rival in rivals):
+            return ruling.because(Decision.TOO_CLOSE, "Too close to call. The table decides.")
+        if rivals:
+            return ruling.because(Decision.WAITING, "Checking a call made at the same moment.")
+        if self.heard_until < ruling.counts_from + ruling.call.error_s:
+            return ruling.because(Decision.WAITING, "Making sure that nobody called sooner.")
+        return ruling
+
+    def _behind(self, ruling: Ruling, ahead: Ruling) -> Ruling:
+        rejected, is_level = ruling.decision is Decision.REJECTED, _cannot_be_ordered(ahead, ruling)
+        if ahead.decision is Decision.TOO_CLOSE:
+            if not rejected and is_level:
+                return ruling.because(Decision.TOO_CLOSE, ahead.reason)
+            return ruling if rejected else ruling.because(Decision.LATE, "Others called first.")
+        if rejected and (self.closed or is_level):
+            return ruling
+        if is_level and ruling.decision is Decision.WAITING:
+            return ruling
+        first = ahead.call.player or "Somebody"
+        if self.closed:
+            reason = f"{first} called first, and the recording ended before that was settled."
+            return ruling.because(Decision.UNCLEAR, reason)
+        return ruling.because(Decision.WAITING, f"{first} called first, and is being checked.")
+
+    def _loses(self, ruling: Ruling) -> bool:
+        return (
+            self.rules.false_call_loses
+            and ruling.decision is Decision.REJECTED
+            and not ruling.silent
+            and ruling.call.player is not None
+            and ruling.call.at <= self.heard_until
+        )
+
+    def _last_side_in(self, out: set[Side], ruling: Ruling) -> Outcome | None:
+        left = [side for side in self.line_up.sides if side not in out]
+        if len(left) > 1:
+            return None
+        side = next(iter(left), None)
+        reason = f"{ruling.call.player} made a false call, which loses the game."
+        return Outcome(side, side.name if side else None, reason, ruling.call.at, Ending.FALSE_CALL)
+
+    def _on_time(self, rulings: list[Ruling], out: set[Side]) -> Outcome | None:
+        if self.time_up is None or any(ruling.decision.is_open for ruling in rulings):
+            return None
+        at, finished = self.time_up.at, self.time_up.finished
+        if self.heard_until < at:
+            return None
+        if not finished or self.line_up.solo:
+            advice = "" if finished else " Count your finished piles."
+            return Outcome(None, None, f"Time is up.{advice}", at, Ending.TIME)
+        sides = [side for side in self.line_up.sides if side not in out]
+        return _on_piles("Time is up", sides, finished, at, Ending.TIME)
+
+
+def _on_piles(
+    why: str, sides: list[Side], finished: tuple[int, ...], at: float, how: Ending
+) -> Outcome:
+    """With an uneven split, the most piles means the fewest to go."""
+    to_go = {side: side.piles_needed - finished[side.index] for side in sides}
+    best = [side for side in sides if to_go[side] == min(to_go.values())]
+    names, piles = listed([side.name for side in best]), finished[best[0].index]
+    if len({side.piles_needed for side in sides}) > 1:
+        had, piles_text = "was nearest", f"{counted(to_go[best[0]], 'pile')} to go"
+    else:
+        had, piles_text = "had the most", counted(piles, "finished pile")
+    if len(best) > 1:
+        return Outcome(None, None, f"{why}, and {names} have {piles_text} each.", at, how)
+    return Outcome(best[0], names, f"{why}, and {names} {had}: {piles_text}.", at, how)
+
+
+def _repeats(ruling: Ruling, earlier: Ruling) -> bool:
+    """A side has one waiting call at most. A partner's call in the same finish is still shown."""
+    if earlier.decision is Decision.UPHELD:
+        return ruling.call.player is not None and ruling.call.player == earlier.call.player
+    return earlier.decision.is_open and ruling.side is not None and ruling.side == earlier.side
+
+
+def _cannot_be_ordered(one: Ruling, other: Ruling) -> bool:
+    return abs(one.counts_from - other.counts_from) <= one.call.error_s + other.call.error_s
+
+
+def _already_over(outcome: Outcome) -> str:
+    return f"{outcome.winner} had already won." if outcome.winner else "The game was over."
+
+
+def _tables_choice(chosen: Ruling | Outcome) -> str:
+    if isinstance(chosen, Outcome):
+        return chosen.reason
+    return f"The table chose {chosen.call.player or 'another call'}."

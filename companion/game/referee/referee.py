@@ -1,0 +1,191 @@
+"""The referee: takes a game's log, event by event, and says who won and why.
+
+Rulings are worked out afresh from the claims and the table's corrections. So a call that is noticed
+late takes its rightful place, and undoing a correction leaves no trace.
+"""
+
+import math
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import replace
+
+from companion.errors import InputError
+from companion.game.calls import Call
+from companion.game.house import HouseRules
+from companion.game.ledger.tally import Tally
+from companion.game.lineup import LineUp, Side
+from companion.game.log import MEMORY_S, End, Event, Tick, TimeUp, Undo
+from companion.game.referee.claim import Claim
+from companion.game.referee.merits import ONE_CALL_S, Case, Merits, Word
+from companion.game.referee.order import Judgement, Order
+from companion.game.referee.rulings import (
+    Award,
+    Correction,
+    CorrectPile,
+    Decision,
+    EndOnPiles,
+    Outcome,
+    Overrule,
+    Ruling,
+)
+from companion.game.referee.timing import GRACE_S, Timing
+
+
+class Referee:
+    """One game. `out` has the sides that were put out before the log begins."""
+
+    def __init__(
+        self, line_up: LineUp, rules: HouseRules | None = None, out: Iterable[Side] = ()
+    ) -> None:
+        self.line_up = line_up
+        self.rules = rules or HouseRules()
+        self.time_up: TimeUp | None = None
+        self._already_out = frozenset(out)
+        self._tallies: deque[Tally] = deque()
+        self._cases: list[Case] = []
+        self._words: list[Word] = []
+        self._tick = Tick(-math.inf, -math.inf)
+        self._closed = False
+        self._judged: Judgement | None = None
+
+    @property
+    def rulings(self) -> tuple[Ruling, ...]:
+        return tuple(ruling for ruling in self._judgement.rulings if not ruling.silent)
+
+    @property
+    def rulings_with_repeats(self) -> tuple[Ruling, ...]:
+        kept = (r for r in self._judgement.rulings if not (r.silent and r.call.faint))
+        return tuple(kept)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self._judgement.outcome
+
+    @property
+    def out(self) -> frozenset[Side]:
+        return self._judgement.out
+
+    @property
+    def corrections(self) -> tuple[Correction, ...]:
+        return tuple(word.correction for word in self._words)
+
+    @property
+    def swappers(self) -> list[Side]:
+        """Sides with a pile that went under a hand wrong, and came out right."""
+        won = (r for r in self.rulings if r.decision is Decision.UPHELD)
+        return [
+            r.side for r in won if r.side and self._cases[r.number].claims[r.side.index].swapped
+        ]
+
+    def moments(self, numbers: Iterable[int]) -> set[float]:
+        """The frames that these calls' rulings rest on, or could after a correction."""
+        return {at for n in numbers for claim in self._cases[n].claims for at in claim.moments}
+
+    def wants(self, event: Event) -> bool:
+        """Whether this could change a ruling. Most frames and ticks cannot."""
+        waiting = [claim for claim in self._claims() if claim.is_waiting]
+        if not isinstance(event, Tick):
+            return bool(waiting) or not isinstance(event, Tally)
+        times = [Timing.of(case.call).deadline + GRACE_S for case in self._cases]
+        times += [self.time_up.at] if self.time_up else []
+        is_recent = any(self._tick.heard_until < at for at in times)
+        return is_recent or any(not claim.is_unwatched(self._tick.now) for claim in waiting)
+
+    def take(self, event: Event) -> None:
+        """Raises InputError, and changes nothing, for a correction or undo that makes no sense."""
+        match event:
+            case Tally():
+                self._observe(event)
+            case Call():
+                self._hear(event)
+            case Tick():
+                self._tick = Tick(event.now, max(event.heard_until, self._tick.heard_until))
+            case TimeUp():
+                self.time_up = self.time_up or event
+            case End():
+                self._closed, self._tick = True, Tick(self._tick.now, math.inf)
+                for claim in self._claims():
+                    claim.close()
+            case Undo():
+                if not self._words:
+                    raise InputError("There is nothing to undo.")
+                self._words.pop()
+            case _:
+                self._words.append(self._word(event))
+        self._judged = None
+
+    def would_end_the_game(self, ruling: Ruling) -> bool:
+        """Whether the game would be over if the table said that this call is not good."""
+        words = [*self._words, self._word(Overrule(ruling.number, upheld=False))]
+        return self._judge(words, heard_until=math.inf).outcome is not None
+
+    @property
+    def _judgement(self) -> Judgement:
+        if self._judged is None:
+            self._judged = self._judge(self._words, self._tick.heard_until)
+        return self._judged
+
+    def _judge(self, words: list[Word], heard_until: float) -> Judgement:
+        merits = Merits(self.line_up, self._cases, words, self._tick.now, self._closed)
+        corrections = tuple(word.correction for word in words)
+        order = Order(
+            self.line_up, self.rules, corrections, heard_until, self.time_up, self._closed
+        )
+        return order.judge([merits.ruling(case) for case in self._cases], self._already_out)
+
+    def _claims(self) -> Iterable[Claim]:
+        return (claim for case in self._cases for claim in case.claims)
+
+    def _observe(self, tally: Tally) -> None:
+        self._tallies.append(tally)
+        while self._tallies[0].at < tally.at - MEMORY_S:
+            self._tallies.popleft()
+        for claim in self._claims():
+            claim.observe(tally)
+
+    def _hear(self, call: Call) -> None:
+        case = next((case for case in self._cases if self._is_same_call(case, call)), None)
+        if case is None:
+            case = Case(len(self._cases), call, self._open_claims(call))
+            self._cases.append(case)
+        elif call.at < case.call.at:
+            case.call = replace(call, faint=call.faint and case.call.faint)
+            case.claims = self._open_claims(call)
+        else:
+            case.call = replace(case.call, faint=call.faint and case.call.faint)
+        case.heard_by.add(call.via)
+
+    def _is_same_call(self, case: Case, call: Call) -> bool:
+        if call.player is None or call.via in case.heard_by:
+            return False
+        is_near = abs(case.call.at - call.at) <= ONE_CALL_S
+        return is_near and case.call.player in self.line_up.side_of(call.player).players
+
+    def _open_claims(self, call: Call) -> tuple[Claim, ...]:
+        claims = tuple(Claim(call, side) for side in self.line_up.sides)
+        before = sum(tally.at < call.at for tally in self._tallies)
+        for tally in list(self._tallies)[max(0, before - 1) :]:
+            for claim in claims:
+                claim.observe(tally)
+        return claims
+
+    def _word(self, correction: Correction) -> Word:
+        if isinstance(correction, Award | EndOnPiles):
+            return Word(correction)
+        rulings = self._judgement.rulings
+        ruling = next((r for r in rulings if r.number == correction.number), None)
+        if ruling is None:
+            raise InputError("There is no such call in this game.")
+        if isinstance(correction, CorrectPile):
+            piles = ruling.finding.piles if ruling.finding else ()
+            if correction.pile_id not in (checked.id for checked in piles):
+                raise InputError("There is no such pile in that call.")
+            claims = self._cases[correction.number].claims
+            return Word(correction, shown=tuple(len(claim.findings) - 1 for claim in claims))
+        if not isinstance(correction, Overrule):
+            return Word(correction)
+        if correction.upheld and ruling.side is None:
+            raise InputError("Say who called first.")
+        repeats = (r for r in rulings if r.silent and r.side == ruling.side and r is not ruling)
+        is_rejection = not correction.upheld and ruling.decision is not Decision.REJECTED
+        return Word(correction, voids=frozenset(r.number for r in repeats if is_rejection))

@@ -1,0 +1,56 @@
+"""Checking a deal, step by step."""
+
+from dataclasses import dataclass
+
+from companion.game.lineup import LineUp, Side
+from companion.game.piles import PILE_SIZE
+from companion.game.seating.ownership import Area, SeatedTable
+from companion.game.words import counted, number
+
+
+@dataclass(frozen=True)
+class DealCheck:
+    """What is wrong with each step. An empty tuple is a step done."""
+
+    middle: tuple[str, ...]
+    piles: tuple[str, ...]
+    jokers: tuple[str, ...]
+    dealt: tuple[int, ...]
+    """How many face-down piles each side has."""
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        return self.jokers + self.middle + self.piles
+
+
+def check_deal(line_up: LineUp, table: SeatedTable) -> DealCheck:
+    jokers = any(tracked.pile.jokers for tracked in table.view.piles)
+    at_seats = (_seat_problem(side, table.seats[side.index]) for side in line_up.sides)
+    return DealCheck(
+        middle=_middle_problems(table.middle),
+        piles=tuple(problem for problem in at_seats if problem),
+        jokers=("A joker is showing. Take both jokers out.",) if jokers else (),
+        dealt=tuple(map(_face_down, table.seats)),
+    )
+
+
+def _face_down(area: Area) -> int:
+    return sum(tracked.pile.face_down for tracked in area.piles)
+
+
+def _middle_problems(middle: Area) -> tuple[str, ...]:
+    if middle.cards_up != PILE_SIZE:
+        return (f"The middle shows {counted(middle.cards_up, 'card')}, and needs four.",)
+    if _face_down(middle):
+        return ("A pile is face down in the middle.",)
+    return ()
+
+
+def _seat_problem(side: Side, seat: Area) -> str | None:
+    has, dealt = side.verb("has", "have"), _face_down(seat)
+    if dealt < len(seat.piles):
+        return f"{side.name} {has} cards face up. Turn them over."
+    if dealt != side.piles_needed:
+        needs = f"{side.verb('needs', 'need')} {number(side.piles_needed)}"
+        return f"{side.name} {has} {counted(dealt, 'pile')}, and {needs}."
+    return None

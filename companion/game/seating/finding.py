@@ -1,0 +1,92 @@
+"""Finding the seats from a deal."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, combinations, pairwise, permutations, product
+
+from companion.game.lineup import LineUp
+from companion.game.piles import PILE_SIZE, Point, Verdict
+from companion.game.seating.seats import Seating, from_above, mean, nearest_order, spot_of
+from companion.game.table import TableView
+
+MAX_GROUP_STRETCH = 1.25
+"""A side's piles may lie this many times farther apart than two sides do."""
+
+MISDEAL_GROUP_STRETCH = 0.75
+"""The same where the counts are one out, and so are no help in finding the groups."""
+
+CLOCKWISE_BIAS = 0.3
+"""In radians. With nobody at the bottom of the picture, the first name is the one to its left."""
+
+Groups = list[list[Point]]
+
+
+def seating_from_deal(view: TableView, line_up: LineUp, present: Seating) -> Seating | None:
+    """Seats at the groups of a deal, each side keeping the group nearest its present seat.
+
+    None unless the table is a deal, give or take one card and one pile, with its groups apart.
+    """
+    backs = [tracked.pile.centre for tracked in view.piles if tracked.pile.face_down]
+    faces = [tracked.pile for tracked in view.piles if tracked.pile.cards]
+    is_finished = any(pile.verdict is Verdict.FOUR_OF_A_KIND for pile in faces)
+    if is_finished or sum(len(pile.cards) for pile in faces) not in (PILE_SIZE - 1, PILE_SIZE):
+        return None
+    middle = mean([pile.centre for pile in faces])
+    pixel_of = {from_above(back, middle, view): back for back in backs}
+    groups = _groups(list(pixel_of), middle, [side.piles_needed for side in line_up.sides])
+    if groups is None:
+        return None
+    if not present.placed:
+        present = Seating.default(len(groups), CLOCKWISE_BIAS)
+    places = tuple(tuple(spot_of(pixel_of[point], view) for point in group) for group in groups)
+    dealt = nearest_order(places, present.seats)
+    cards = tuple(spot_of(pile.centre, view) for pile in faces)
+    return Seating(tuple(map(mean, dealt)), mean(cards), True, dealt, cards)
+
+
+def _groups(piles: list[Point], middle: Point, sizes: list[int]) -> Groups | None:
+    """Cut the ring of piles round the middle into the tightest arcs, if they stand apart."""
+    if abs(len(piles) - sum(sizes)) > 1:
+        return None
+    if len(sizes) == 1:
+        return [piles]
+    ring = sorted(piles, key=lambda p: math.atan2(p[1] - middle[1], p[0] - middle[0]))
+    one_out = product(*(range(max(1, size - 1), size + 2) for size in sizes))
+    for choices, stretch in (([tuple(sizes)], MAX_GROUP_STRETCH), (one_out, MISDEAL_GROUP_STRETCH)):
+        orders = {order for c in choices if sum(c) == len(ring) for order in permutations(c)}
+        cuts = (cut for order in sorted(orders) for cut in _cuts(ring, order))
+        groups = min(cuts, key=_spread, default=None)
+        if groups and _longest_link(groups) <= stretch * _narrowest_gap(groups):
+            return groups
+    return None
+
+
+def _cuts(ring: list[Point], sizes: Sequence[int]) -> Iterator[Groups]:
+    """Each way to cut the ring into arcs of these sizes, the first holding its first point."""
+    for back in range(sizes[0]):
+        turned = ring[-back:] + ring[:-back]
+        yield [turned[start:end] for start, end in pairwise([0, *accumulate(sizes)])]
+
+
+def _spread(groups: Groups) -> float:
+    return sum(sum(_links(group)) for group in groups)
+
+
+def _longest_link(groups: Groups) -> float:
+    return max((link for group in groups for link in _links(group)), default=0.0)
+
+
+def _narrowest_gap(groups: Groups) -> float:
+    pairs = combinations(groups, 2)
+    return min(math.dist(p, q) for one, other in pairs for p in one for q in other)
+
+
+def _links(points: Sequence[Point]) -> list[float]:
+    """The edges of the shortest tree through the points, so that a long row counts as tight."""
+    joined, rest, lengths = [points[0]], list(points[1:]), []
+    while rest:
+        length, nearest = min((math.dist(p, q), q) for p in joined for q in rest)
+        rest.remove(nearest)
+        joined.append(nearest)
+        lengths.append(length)
+    return lengths

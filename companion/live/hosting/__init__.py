@@ -1,0 +1,1 @@
+"""Leading the table: the seats, the deal, the score, and what the host says."""

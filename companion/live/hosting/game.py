@@ -1,0 +1,83 @@
+"""One game as the table follows it: the call on screen, its film, and the clearing away."""
+
+import math
+
+from companion.game.referee.rulings import Decision, Ruling
+from companion.game.seating.ownership import SeatedTable
+from companion.live.evidence.exhibits import Exhibit
+from companion.live.evidence.film import Film
+from companion.live.hosting.dealing import Gathering
+from companion.live.hosting.scoreboard import Scoreboard
+from companion.live.playing.play import Play
+from companion.live.playing.result import deciding_call
+from companion.media.pictures import Picture
+
+REJECTION_SHOWN_S = 6.0
+"""Long enough to see why, and to tap if the referee was wrong."""
+
+RESULT_SHOWN_S = 5.0
+"""Time to hear who won and the score, however soon the cards are swept up."""
+
+
+class Game:
+    def __init__(self, play: Play, film: Film | None, board_before: Scoreboard) -> None:
+        self.play, self.film, self.board_before = play, film, board_before
+        self._rejected_at = {ruling.number: -math.inf for ruling in self._rejected()}
+        self._over_at: float | None = None
+        self._gathering = Gathering(board_before.line_up)
+        self._looked_dealt = False
+
+    @property
+    def to_be_gathered(self) -> Gathering | None:
+        """Set if the game ended with no pile up, so that its table could pass for a deal."""
+        return self._gathering if self._looked_dealt else None
+
+    @property
+    def result(self) -> Exhibit | None:
+        """The picture of how the game ended."""
+        if self.film is None:
+            return None
+        deciding = deciding_call(self.play)
+        return self.film.exhibit(deciding) if deciding else self.film.result
+
+    def in_focus(self, now: float) -> Ruling | None:
+        """The call that the table is looking at: the winner, the one in hand, or a fresh miss."""
+        if self.play.referee.outcome:
+            return deciding_call(self.play)
+        rulings = sorted(self.play.referee.rulings, key=lambda ruling: ruling.counts_from)
+        since = now - REJECTION_SHOWN_S
+        fresh = [r for r in rulings if self._rejected_at.get(r.number, -math.inf) > since]
+        waiting = [ruling for ruling in rulings if ruling.decision.is_open]
+        if waiting and waiting[0].decision is Decision.WAITING:
+            # A claim that is already true may be waiting for a rival's piles to be shown.
+            return next((r for r in waiting if not r.is_proved), waiting[0])
+        return next(iter(waiting), fresh[-1] if fresh else None)
+
+    def is_cleared_away(self, now: float) -> bool:
+        has_stood = self._over_at is not None and now - self._over_at >= RESULT_SHOWN_S
+        return has_stood and self._gathering.gathered
+
+    def see(self, table: SeatedTable, picture: Picture) -> None:
+        if self.film:
+            self.film.add(table.at, picture)
+        self.play.see(table)
+        self._gathering.see(table, is_over=self._over_at is not None)
+
+    def reopened(self) -> "Game":
+        """The same game, whose result now stays on screen although the table is bare."""
+        return Game(self.play, self.film, self.board_before)
+
+    def keep_up(self, now: float) -> None:
+        referee = self.play.referee
+        rejected = (ruling.number for ruling in self._rejected())
+        self._rejected_at = {number: self._rejected_at.get(number, now) for number in rejected}
+        if referee.outcome is None:
+            self._over_at = None
+        elif self._over_at is None:
+            finished = self.play.finished(now)
+            self._over_at, self._looked_dealt = now, bool(finished) and not any(finished)
+        if self.film:
+            self.film.collect(referee, now)
+
+    def _rejected(self) -> list[Ruling]:
+        return [r for r in self.play.referee.rulings if r.decision is Decision.REJECTED]

@@ -1,0 +1,129 @@
+"""The host: says each thing once, when it has been so for long enough to be worth saying."""
+
+import time
+from collections import deque
+from collections.abc import Hashable
+from dataclasses import dataclass
+from itertools import count
+from typing import Literal
+
+from companion.game.referee.rulings import Decision, Ruling
+from companion.game.seating.ownership import SeatedTable
+from companion.live.hosting import lines
+from companion.live.hosting.dealing import Dealing
+from companion.live.hosting.scoreboard import Scoreboard
+from companion.live.playing.play import Play
+
+Kind = Literal["deal", "reveal", "ruling", "score", "nudge", "stalled", "notice"]
+
+LINES_KEPT = 12
+"""More than are ever said between two polls of a screen."""
+
+DEAL_FAULT_S = 3.0
+"""The table changes faster than this while it is being dealt, and then nothing is wrong yet."""
+
+ASKING_S = 0.4
+"""A pile that is read within this was never in need of fanning."""
+
+HANDS_OFF_S = 2.0
+"""Most hands have gone by themselves within this."""
+
+NUDGE_S = 3.0
+"""A child who has finished has shouted, and been heard, within this."""
+
+CAMERA_LOST_S = 3.0
+
+
+@dataclass(frozen=True)
+class Line:
+    id: int
+    kind: Kind
+    text: str
+
+
+class Host:
+    def __init__(self) -> None:
+        self.lines: deque[Line] = deque(maxlen=LINES_KEPT)
+        # From the time of day, so that a screen left open hears a restarted program too.
+        self._ids = count(time.time_ns() // 1_000_000)
+        self._now = 0.0
+        self._topics: dict[Hashable, tuple[str | None, float]] = {}
+        self._said: dict[Hashable, str | None] = {}
+
+    def change_scene(self) -> None:
+        """A new deal or game, in which everything may be said afresh."""
+        self._topics, self._said = {}, {}
+
+    def on_deal(
+        self, board: Scoreboard, dealing: Dealing, table: SeatedTable | None, now: float
+    ) -> None:
+        self._now, line_up = now, board.line_up
+        self._on("how", "deal", lines.how_to_deal(line_up))
+        is_begun = table is not None and sum(len(seat.piles) for seat in table.seats) > 1
+        problems = dealing.check.problems if dealing.check and is_begun else ()
+        fault = lines.GATHER if dealing.wants_gathering else next(iter(problems), None)
+        self._on("fault", "deal", fault, DEAL_FAULT_S)
+        if dealing.is_right:
+            self._on("right", "deal", lines.good_deal(line_up, board.rules))
+
+    def on_game(self, board: Scoreboard, play: Play, focus: Ruling | None, now: float) -> None:
+        """`board` counts this game, once it is over."""
+        self._now, referee, outcome = now, play.referee, play.referee.outcome
+        for ruling in referee.rulings:
+            if ruling is focus or not ruling.decision.is_open:
+                text = lines.on_ruling(ruling, ruling.side in referee.out, outcome is None)
+                self._on(ruling.number, "ruling", text, about=ruling.decision.value)
+        result = outcome and lines.on_result(outcome, board.line_up, play.clock_s(outcome.at))
+        self._on("result", "ruling", result, about=outcome and str(outcome.side))
+        is_scored = outcome is not None and not board.line_up.solo
+        self._on(
+            "score", "score", lines.on_score(board.match, board.line_up) if is_scored else None
+        )
+        self._on_waiting(focus if focus and focus.decision is Decision.WAITING else None)
+        if outcome is None and not play.paused and now >= play.starts_at:
+            self._on_play(play)
+
+    def _on_waiting(self, ruling: Ruling | None) -> None:
+        finding = ruling.finding if ruling else None
+        is_own = ruling and finding and ruling.reason == finding.reason and finding.wants_help
+        if ruling and finding and is_own:
+            wait_s = ASKING_S if finding.reveal else HANDS_OFF_S
+            text = lines.asking(ruling) if finding.reveal else ruling.reason
+            pile = finding.reveal.pile_id if finding.reveal else None
+            self._on((ruling.number, pile), "reveal", text, wait_s)
+        for topic in [t for t in self._topics if isinstance(t, tuple) and not is_own]:
+            del self._topics[topic]
+
+    def _on_play(self, play: Play) -> None:
+        referee, now = play.referee, self._now
+        finished = play.finished(now)
+        is_lost = play.tally is not None and not finished
+        self._on("camera", "notice", lines.CAMERA_LOST if is_lost else None, CAMERA_LOST_S)
+        if play.is_stalled(now):
+            self._on("stalled", "stalled", lines.STALLED)
+        is_quiet = not any(ruling.decision.is_open for ruling in referee.rulings)
+        for side in (side for side in referee.line_up.sides if side not in referee.out):
+            left = side.piles_needed - finished[side.index] if finished and is_quiet else None
+            if left == 1 and side.piles_needed > 1:
+                needs = f"{side.name} {side.verb('needs', 'need')} one more pile."
+                self._on(f"near {side.index}", "nudge", needs)
+            nudge = f"{side.name}, say it!" if left == 0 else None
+            self._on(f"finished {side.index}", "nudge", nudge, NUDGE_S)
+
+    def _on(
+        self,
+        topic: Hashable,
+        kind: Kind,
+        text: str | None,
+        after_s: float = 0.0,
+        about: str | None = None,
+    ) -> None:
+        """Say `text` once it has lasted, unless it, or what it is `about`, was the topic's last."""
+        about = text and (about or text)
+        current = self._topics.get(topic)
+        if current is None or current[0] != about:
+            current = self._topics[topic] = about, self._now
+        if self._now - current[1] >= after_s and self._said.get(topic) != about:
+            self._said[topic] = about
+            if text:
+                self.lines.append(Line(next(self._ids), kind, text))

@@ -1,0 +1,1 @@
+"""One game: its log, its clock and its race."""

@@ -1,0 +1,40 @@
+"""A game as it is reported and stored."""
+
+from companion.game.referee.rulings import Decision, Outcome, Ruling
+from companion.history import GameRecord, RulingRecord
+from companion.live.playing.photo_finish import photo_finish
+from companion.live.playing.play import Play
+
+
+def ruling_record(play: Play, ruling: Ruling) -> RulingRecord:
+    call, at = ruling.call, play.clock_s(ruling.call.at)
+    return RulingRecord(at, call.player, ruling.decision.value, ruling.reason, call.via.value)
+
+
+def deciding_call(play: Play) -> Ruling | None:
+    """The call that won the game, or lost it under the house rule."""
+    outcome, rulings = play.referee.outcome, play.referee.rulings
+    if outcome is None:
+        return None
+    won = (ruling for ruling in rulings if ruling.decision is Decision.UPHELD)
+    return next(won, None) or next((r for r in rulings if r.call.at == outcome.at), None)
+
+
+def game_record(play: Play, outcome: Outcome) -> GameRecord:
+    referee, finish = play.referee, photo_finish(play)
+    return GameRecord(
+        id=play.id,
+        started_at=play.earlier.started_unix,
+        duration_s=play.clock_s(outcome.at),
+        sides=tuple(side.players for side in referee.line_up.sides),
+        winning_side=outcome.side.index if outcome.side else None,
+        winner=outcome.winner,
+        reason=outcome.reason,
+        rulings=(*play.earlier.calls, *(ruling_record(play, r) for r in referee.rulings)),
+        corrections=tuple(play.corrections),
+        race=tuple(play.race.steps),
+        needed=tuple(side.piles_needed for side in referee.line_up.sides),
+        head_starts_s=referee.rules.head_starts_s,
+        how=outcome.how.value,
+        margin_s=finish.margin_s if finish else None,
+    )

@@ -1,0 +1,100 @@
+"""Decides what goes into a game's recording, from the deal to just after the result."""
+
+from companion.game.calls import Call
+from companion.game.referee.rulings import (
+    Award,
+    Correction,
+    CorrectPile,
+    EndOnPiles,
+    NameCaller,
+    Overrule,
+    Ruling,
+)
+from companion.history.recordings import Recorder
+from companion.live.playing.play import Play
+from companion.live.saving import notes
+from companion.media.pictures import Picture
+
+AFTER_RESULT_S = 2.5
+"""Room for the runner-up's call and last pile, with the file whole within 3 s."""
+
+
+class Taping:
+    """With no recorder it does nothing. `game_id` is that of the latest game that it started."""
+
+    def __init__(self, recorder: Recorder | None) -> None:
+        self.recorder = recorder
+        self.game_id: str | None = None
+        self.is_open = False
+        self._has_game = self._is_worth_keeping = self._is_sealed = False
+        self._result_since: float | None = None
+
+    @property
+    def is_rolling(self) -> bool:
+        return self.is_open and not self._is_sealed
+
+    @property
+    def has_moved_on(self) -> bool:
+        """Whether the latest game's recording is finished."""
+        return not (self.is_open and self._has_game)
+
+    def begin(self) -> None:
+        """A deal is beginning, unless one is being recorded already."""
+        if self.recorder and (self._has_game or not self.is_open):
+            self.finish()
+            self.recorder.begin({})
+            self.is_open = True
+
+    def start(self, play: Play, now: float) -> None:
+        self.begin()
+        self.game_id, self._has_game = play.id, True
+        line_up, rules = play.referee.line_up, play.referee.rules
+        self.note(now, notes.Started(line_up, rules, play.starts_at - now, play.clock_s(now)))
+        if play.paused:
+            self.note(now, notes.Paused(True))
+
+    def finish(self) -> None:
+        if self.recorder and self.is_open:
+            self.recorder.finish(keep=self._is_worth_keeping)
+        self.is_open = self._has_game = self._is_worth_keeping = self._is_sealed = False
+        self._result_since = None
+
+    def frame(self, at: float, picture: Picture) -> None:
+        if self.recorder and self.is_rolling:
+            self.recorder.frame(at, picture)
+
+    def note(self, now: float, note: notes.Note) -> None:
+        if self.recorder and self.is_open and self._has_game:
+            self.recorder.note(now, notes.to_fields(note))
+            if self._is_sealed:
+                self.recorder.seal()
+
+    def call(self, now: float, call: Call) -> None:
+        self.note(now, notes.Called(now - call.at, call.player, call.via, call.error_s, call.faint))
+
+    def correction(self, now: float, correction: Correction, rulings: tuple[Ruling, ...]) -> None:
+        if isinstance(correction, Award | EndOnPiles):
+            self.note(now, notes.Ended(getattr(correction, "player", None)))
+            return
+        for ruling in (ruling for ruling in rulings if ruling.number == correction.number):
+            note = notes.Corrected(now - ruling.call.at)
+            if isinstance(correction, Overrule):
+                note.good = correction.upheld
+            elif isinstance(correction, NameCaller):
+                note.player = correction.player
+            elif isinstance(correction, CorrectPile) and ruling.finding:
+                [checked] = (c for c in ruling.finding.piles if c.id == correction.pile_id)
+                note.pile_at, note.fix = checked.pile.centre, correction.fix
+            self.note(now, note)
+
+    def keep_up(self, play: Play, now: float) -> None:
+        if self.recorder is None or self.has_moved_on:
+            return
+        self._is_worth_keeping = bool(play.referee.rulings or play.referee.outcome)
+        if play.referee.outcome is None:
+            self._result_since, self._is_sealed = None, False
+        elif self._result_since is None:
+            self._result_since = now
+        elif now - self._result_since >= AFTER_RESULT_S and not self._is_sealed:
+            self._is_sealed = True
+            self.recorder.seal()

@@ -1,0 +1,91 @@
+"""The evening as JSON, for the table's screens.
+
+The camera sees into hands, so nothing here names a card unless it is in a finished pile, or in
+the piles of a side that has called.
+"""
+
+from companion.history import GameRecord
+from companion.live.evening import Evening
+from companion.live.playing.play import Play
+from companion.live.playing.race import first_reached
+from companion.live.playing.result import game_record
+from companion.web.services import Services
+from companion.web.state import inputs
+from companion.web.state.calls import Json
+from companion.web.state.game import game
+
+__all__ = ["Json", "seat_state", "state"]
+
+
+def state(services: Services) -> Json:
+    evening, session, demo = services.evening, services.evening.session, services.demo
+    with session.lock:
+        shown, play, is_live = game(session), session.play, session.table is not None
+        outcome = play.referee.outcome if play else None
+        record = game_record(play, outcome) if play and outcome else None
+    if record:
+        # A result is saved before it is shown.
+        evening.archive.wait()
+        evening.archive.wait_for_evidence()
+    camera, recorder = inputs.camera(evening), session.taping.recorder
+    is_solo = play is not None and play.referee.line_up.solo
+    finished, clock_s = shown["sides"][0]["finished"], shown["clock_s"]
+    return {
+        **shown,
+        "story": record and _story(evening, record),
+        "pace": _pace(evening, play, finished, clock_s) if play and is_solo else None,
+        "picture": "live" if is_live else "late" if camera["size_wh"] else "none",
+        "camera": camera,
+        "hearing": inputs.hearing(evening, shown["players"]),
+        "phones": [inputs.phone(evening, player) for player in shown["players"]],
+        "recording": {"on": services.records, "problem": recorder and recorder.problem},
+        "lan": services.lan_url is not None,
+        "demo": demo and {"held": demo.held, "back_url": demo.back_url},
+        "problem": services.history.problem or evening.archive.problem or evening.problem,
+    }
+
+
+def seat_state(evening: Evening, player: str) -> Json:
+    """The little that one player's phone is told."""
+    session = evening.session
+    with session.lock:
+        side, play, focus = session.line_up.side_of(player), session.play, session.in_focus
+        outcome = play.referee.outcome if play else None
+        is_own = focus is not None and focus.call.player in side.players
+        return {
+            "phase": session.phase.value,
+            "paused": bool(play and play.paused),
+            "phrase": session.rules.phrase,
+            "side": side.index,
+            "ruling": focus.decision.value if focus and is_own else None,
+            "reason": focus.reason if focus and is_own else None,
+            "winner": outcome and outcome.winner,
+            "won": bool(outcome and outcome.side == side),
+            "winning_side": outcome.side.index if outcome and outcome.side else None,
+            "out": bool(play and side in play.referee.out),
+            "starts_in_s": play.starts_in_s(side, session.now()) if play else 0.0,
+            "muted": evening.hearing_loop.hears_nothing(player),
+            "shouting": evening.sound_check.shouting == player,
+            "hearing": evening.hearing_loop.state.value,
+        }
+
+
+def _story(evening: Evening, record: GameRecord) -> Json:
+    piles_at = [first_reached(record.race, side) for side in range(len(record.sides))]
+    return {"lines": evening.archive.story(record), "piles_at": piles_at}
+
+
+def _pace(evening: Evening, play: Play, finished: int, clock_s: float) -> Json | None:
+    """A solo game against the player's best. `ahead_s` is negative once it falls behind."""
+    [side] = play.referee.line_up.sides
+    best = evening.archive.best_before(play.id, side.name, side.piles_needed)
+    if best is None:
+        return None
+    theirs, own = first_reached(best.race, 0), play.race.piles_at(side)[:finished]
+    leads = [then - now for then, now in zip(theirs, own, strict=False)][-1:] or [0.0]
+    overdue = [then - clock_s for then in theirs[len(own) : len(own) + 1]]
+    return {
+        "best_s": best.duration_s,
+        "finished": sum(then <= clock_s for then in theirs),
+        "ahead_s": min(leads + overdue),
+    }

@@ -1,0 +1,61 @@
+"""The camera, the microphones and the phones as JSON."""
+
+from companion.live.evening import Evening
+from companion.live.inputs.sound_check import TAKES_WANTED
+from companion.live.session import Phase
+from companion.web.state.calls import Json
+
+
+def camera(evening: Evening) -> Json:
+    camera_loop, status = evening.camera_loop, evening.camera_loop.status()
+    advice = camera_loop.advice if status and not status.message else None
+    size_wh = status and status.size_wh
+    return {
+        "name": camera_loop.chosen,
+        "health": status.health.value if status else "none",
+        "message": status.message if status else camera_loop.problem or "",
+        "size_wh": size_wh,
+        "fps": round(status.fps) if status else 0,
+        "dropped": status.dropped if status else 0,
+        "mirrored": camera_loop.mirrored,
+        "advice": None
+        if advice is None
+        else [{"text": a.text, "at": a.at and [round(v) for v in a.at]} for a in advice],
+    }
+
+
+def hearing(evening: Evening, players: tuple[str, ...]) -> Json:
+    hearing_loop, check = evening.hearing_loop, evening.sound_check
+    heard = {
+        "state": hearing_loop.state.value,
+        "problem": hearing_loop.problem,
+        "downloaded": hearing_loop.downloaded,
+        "level": round(hearing_loop.level(None), 2),
+        "muted": hearing_loop.hears_nothing(None),
+        "takes": [check.takes(player) for player in players],
+        "takes_wanted": TAKES_WANTED,
+    }
+    if evening.session.phase is not Phase.SOUND_CHECK:
+        return heard
+    race, report = check.race, check.report
+    return {
+        **heard,
+        "shouting": check.shouting,
+        "report": report and {"good": report.good, "advice": report.advice},
+        "race": [
+            {"player": c.player, "via": c.via.value, "behind_ms": round((c.at - race[0].at) * 1000)}
+            for c in race
+        ],
+        "race_winner": check.race_winner,
+    }
+
+
+def phone(evening: Evening, player: str) -> Json:
+    error_s = evening.devices.error_s(player)
+    return {
+        "joined": error_s is not None,
+        "error_ms": error_s and round(error_s * 1000),
+        "microphone": evening.hearing_loop.is_streaming(player),
+        "muted": evening.hearing_loop.hears_nothing(player),
+        "level": round(evening.hearing_loop.level(player), 2),
+    }

@@ -1,0 +1,67 @@
+"""What keeps a rank proven, and what stops it."""
+
+import pytest
+
+from tests.game.tables import PLACES, Game, dealt, hidden, middle_row, pile
+
+FIRST, SECOND = PLACES[2][:2]
+BESIDE, BOBS_SIDE = (350, 700), (350, 380)
+SEVENS = pile(FIRST, "7S 7H 7D 7C")
+REST = dealt()[2:]
+
+
+def proven_after(*tables, middle=None):
+    game = Game().show([SEVENS, *REST], 1)
+    for seconds, piles in enumerate(tables, 2):
+        game.show([*piles, *REST], seconds, middle=middle)
+    return [game.tally.proven(side) for side in (0, 1)]
+
+
+@pytest.mark.parametrize(
+    "tables",
+    [
+        pytest.param([[pile(FIRST, "7S")]], id="squared"),
+        pytest.param([[hidden(SEVENS)]], id="covered"),
+        pytest.param([[], [pile(BESIDE, "7H")]], id="slid"),
+        pytest.param([[], [pile(BOBS_SIDE, "7H")]], id="slid to a rival"),
+        pytest.param([[pile(FIRST, "8S")]], id="under another"),
+        pytest.param([[pile(FIRST, "7S 7H 7D QC")]], id="touched by a stray"),
+        pytest.param([[pile(FIRST, "7S 7H"), pile((300, 900), "7D 7C")]], id="loosely spread"),
+        pytest.param([[pile(FIRST, "7S"), pile(BOBS_SIDE, "7H", looks=1)]], id="one misreading"),
+    ],
+)
+def test_a_rank_stays_proven(tables):
+    assert proven_after(*tables) == [1, 0]
+
+
+@pytest.mark.parametrize(
+    "tables",
+    [
+        pytest.param([[pile(FIRST, "7S"), pile(BOBS_SIDE, "7H")]], id="a card elsewhere"),
+        pytest.param([[pile(FIRST, "7S"), pile((1500, 720), "7H")]], id="taken apart"),
+        pytest.param([[], [pile(BOBS_SIDE, "7H 2S 9D")]], id="in a rival's hand"),
+        pytest.param([[pile(FIRST, face_down=True, since=2)]], id="turned down"),
+    ],
+)
+def test_a_rank_stops_being_proven(tables):
+    assert proven_after(*tables) == [0, 0]
+
+
+def test_a_rank_stops_being_proven_when_one_of_it_is_in_the_middle():
+    middle = [*middle_row()[:3], pile((1170, 540), "7H")]
+    assert proven_after([hidden(SEVENS)], middle=middle) == [0, 0]
+
+
+def test_a_squared_pile_counts_as_finished_once_it_has_lain_and_a_handful_never_does():
+    piles = [pile(FIRST, "7S", since=1), pile(SECOND, "8S 8H 2D", since=1), *REST]
+    game = Game().show(REST, 1).show(piles, 1.5)
+    assert game.tally.finished(0) == 0
+    assert (game.show(piles, 3).tally.finished(0), game.tally.proven(0)) == (1, 0)
+
+
+def test_a_pile_keeps_its_id_when_the_tracker_starts_afresh_and_no_id_is_used_twice():
+    game = Game().show([pile(FIRST, "7S 7H 7D 7C", id=1), pile(SECOND, "8S 2H 3H", id=2)], 1)
+    sevens, mixed = (known.id for known in game.tally.of(0))
+    game.show([], 2).show([pile(FIRST, "7S", id=2), pile(SECOND, "9S", id=1)], 3)
+    assert [known.id == sevens for known in game.tally.of(0)] == [True, False]
+    assert mixed not in {known.id for known in game.tally.piles}

@@ -1,0 +1,275 @@
+"""One call at a time: when it stands, when it falls, when it waits and when the table is asked."""
+
+import pytest
+
+from companion.game.piles import Doubt
+from tests.game.tables import (
+    FOUR,
+    PLACES,
+    TEAMS,
+    THREE,
+    TWO,
+    Game,
+    finished,
+    hand,
+    hidden,
+    middle_row,
+    pile,
+    with_first,
+)
+
+DONE = finished()
+BOBS = DONE[6:]
+FIRST, SECOND = PLACES[2][:2]
+BESIDE = (350, 700)
+ACES = "AS AH AD AC"
+ARM = hand(FIRST)
+ELBOW = hand((660, 1050))
+SQUARED = with_first(DONE, "AS")
+WRONG = with_first(DONE, "AS AH AD KC")
+ACE_IN_THE_MIDDLE = [*middle_row()[:3], pile((1170, 540), "AH")]
+
+
+def lands(at, cards=ACES, place=FIRST):
+    return [pile(place, cards, since=at, not_up_at=at - 0.1), *DONE[1:]]
+
+
+@pytest.mark.parametrize("line_up", [TWO, THREE, FOUR, TEAMS])
+def test_a_call_with_every_pile_four_of_a_kind_wins(line_up):
+    last = line_up.players[-1]
+    game = Game(line_up).show(finished(line_up), 2).call(last, 1.0)
+    assert (game.decisions, game.winner) == (["upheld"], last)
+
+
+def test_finished_piles_win_nothing_without_a_call():
+    assert Game().show(DONE, 3).end().winner is None
+
+
+def test_one_wrong_card_rejects_the_call_and_is_named_and_ringed():
+    game = Game().call("Ann", 1).show(with_first(DONE, "6S 6H 6D 9C"), 2)
+    assert game.reason == "The nine of clubs does not belong with the sixes."
+    assert (str(game.finding.proof.card), game.finding.proof.ring_at) == ("9C", FIRST)
+
+
+@pytest.mark.parametrize("cards", [ACES, "AS AH AD KC"])
+def test_one_look_proves_nothing_either_way(cards):
+    assert Game().call("Ann", 1).show(with_first(DONE, cards, looks=1), 4).decisions == ["waiting"]
+
+
+def test_a_mismatch_put_right_within_the_grace_was_still_being_laid():
+    game = Game().call("Ann", 1).show(with_first(DONE, "AS AH KD"), 1.2)
+    assert game.show(with_first(DONE, ACES, since=1.2), 2).winner == "Ann"
+
+
+def test_a_mismatch_seen_at_the_call_cannot_be_covered_up_and_mended():
+    game = Game().call("Ann", 1).show(WRONG, 1.2).show([hidden(WRONG[0]), *DONE[1:]], 3)
+    assert game.show(with_first(DONE, ACES, since=3), 4).decisions == ["unclear"]
+
+
+def test_a_wrong_pile_that_went_under_a_hand_before_the_call_is_pointed_out():
+    game = Game().show(WRONG, 0.9).call("Ann", 1).show([hidden(WRONG[0]), *DONE[1:]], 3)
+    assert game.show(DONE, 4).referee.swappers == [TWO.sides[0]]
+
+
+def test_a_pile_seen_face_down_after_the_shout_makes_the_call_early():
+    game = Game().call("Ann", 1).show(with_first(DONE, face_down=True), 2.4).show(DONE, 3)
+    assert game.reason == "Too early: one pile was still face down."
+
+
+@pytest.mark.parametrize(
+    ("at", "decision", "counts_from"),
+    [(1.4, "upheld", 1), (1.8, "upheld", 1.8), (2.5, "rejected", 1)],
+)
+def test_the_last_pile_may_land_during_the_shout_and_no_later(at, decision, counts_from):
+    game = Game().call("Ann", 1).show(DONE[1:], at).show(lands(at), 4)
+    assert (game.decisions, game.referee.rulings[0].counts_from) == ([decision], counts_from)
+
+
+def test_a_remembered_face_down_pile_is_not_a_seen_one():
+    game = Game().call("Ann", 1).show(with_first(DONE, face_down=True, seen=False), 6, covered=ARM)
+    assert game.decisions == ["waiting"]
+    assert game.show(with_first(DONE, ACES, since=6, not_up_at=0.5), 7).winner == "Ann"
+
+
+def test_a_pile_that_cannot_be_found_proves_nothing():
+    game = Game().call("Ann", 1).show(DONE[1:], 4)
+    assert (game.decisions, game.reason) == (
+        ["waiting"],
+        "The camera can find only 5 of the 6 piles.",
+    )
+    assert game.show(DONE[1:], 32).decisions == ["unclear"]
+
+
+def test_a_pile_that_comes_up_late_behind_an_arm_makes_the_call_early():
+    game = Game().call("Ann", 1).show(DONE[1:], 3, covered=ELBOW).show(lands(3), 4)
+    assert game.reason == "Too early: a pile came up after the call."
+
+
+def test_shouting_and_then_taking_the_last_card_is_caught():
+    game = Game().call("Ann", 1).show(DONE[1:], 2, covered=ARM, middle=ACE_IN_THE_MIDDLE)
+    game.show(DONE[1:], 3, covered=ARM).show(with_first(DONE, ACES, since=3), 4)
+    assert game.reason == "The ace of hearts was still in the middle."
+    assert (game.finding.at, game.finding.proof.ring_at) == (1.6, (1170, 540))
+
+
+def test_a_card_taken_within_the_grace_was_taken_in_time():
+    game = Game().call("Ann", 1).show(DONE[1:], 1.4, covered=ARM, middle=ACE_IN_THE_MIDDLE)
+    assert game.show(DONE[1:], 2, covered=ARM).show(DONE, 3).winner == "Ann"
+
+
+def test_a_squared_pile_cannot_be_mended_from_the_middle_while_it_is_fanned():
+    game = Game().call("Ann", 1).show(SQUARED, 2, middle=ACE_IN_THE_MIDDLE, covered=ELBOW)
+    assert game.show(DONE, 4).decisions == ["rejected"]
+
+
+def test_a_squared_pile_is_false_while_a_card_of_its_rank_is_in_the_middle():
+    game = Game().call("Ann", 1).show(SQUARED, 3, middle=ACE_IN_THE_MIDDLE)
+    assert game.decisions == ["rejected"]
+
+
+def test_a_loose_card_is_not_taken_for_the_pile_that_a_hand_is_hiding():
+    table, middle = [pile(BESIDE, "KC"), *DONE[1:]], middle_row()[:3]
+    game = Game().call("Ann", 1).show(table, 4, middle=middle, covered=ARM)
+    assert game.show([DONE[0], *table], 5, middle=middle).winner == "Ann"
+
+
+def test_a_rivals_pile_is_still_the_rivals_wherever_it_slides():
+    stolen = [pile(FIRST, "7S 7H 7D 7C", id=1), *DONE[1:6], *DONE[7:]]
+    game = Game().show(DONE[1:], 2).show(stolen, 3).call("Ann", 3).show(stolen, 5)
+    assert game.end().decisions == ["unclear"]
+    assert Game().show(DONE[1:], 2).show(stolen, 3).call("Bob", 3).show(stolen, 4).winner == "Bob"
+
+
+def test_a_pile_fanned_earlier_and_then_squared_wins_at_once():
+    game = Game().show(DONE, 1).show(SQUARED, 3).call("Ann", 3).show(SQUARED, 3.1)
+    assert game.winner == "Ann"
+
+
+def test_a_middle_card_thrown_against_a_squared_pile_accuses_nobody():
+    middle = middle_row()[:3]
+    game = Game().show(SQUARED, 2).call("Ann", 2).show(with_first(DONE, "AS KC"), 5, middle=middle)
+    assert game.decisions == ["waiting"]
+    assert game.show(with_first(DONE, f"{ACES} KC"), 6, middle=middle).winner == "Ann"
+
+
+def test_a_middle_card_cannot_complete_a_wrong_pile_by_being_thrown_against_it():
+    game = Game().call("Ann", 1).show(with_first(DONE, f"{ACES} KC"), 4, middle=middle_row()[:3])
+    assert game.winner is None
+
+
+@pytest.mark.parametrize("clutter", [{"face_down": True}, {"cards": "KS QH"}])
+def test_a_spare_thing_at_a_seat_accuses_nobody_while_a_hand_hides_the_last_pile(clutter):
+    table = [*DONE, pile(BESIDE, **clutter)]
+    middle = middle_row()[1:]
+    game = Game().show(table[1:], 1, middle=middle).call("Ann", 1)
+    assert game.show(table[1:], 3, covered=ARM, middle=middle).decisions == ["waiting"]
+
+
+def test_a_card_box_beside_a_full_set_is_nobodys_pile():
+    assert Game().call("Ann", 1).show([*DONE, pile(BESIDE, face_down=True)], 2).winner == "Ann"
+
+
+def test_the_reveal_asks_for_each_squared_pile_in_turn():
+    both = [SQUARED[0], pile(SECOND, "2S"), *DONE[2:]]
+    game = Game().call("Ann", 1).show(both, 2)
+    assert (game.reason, game.finding.reveal.done) == ("Fan your first pile.", 0)
+    game.show([DONE[0], *both[1:]], 3)
+    reveal = game.finding.reveal
+    assert (game.reason, reveal.done, reveal.of) == ("Fan your second pile.", 1, 2)
+    assert game.show([SQUARED[0], *DONE[1:]], 4).winner == "Ann"
+
+
+def test_piles_are_counted_from_the_players_own_left():
+    game = Game().call("Bob", 1).show([*DONE[:-1], pile(PLACES[2][-1], "QS")], 2)
+    assert game.reason == "Fan your first pile."
+
+
+def test_a_squared_bad_pile_is_caught_when_it_is_fanned():
+    game = Game().call("Ann", 1).show(SQUARED, 3, middle=middle_row()[:3])
+    assert game.show(WRONG, 4, middle=middle_row()[:3]).decisions == ["rejected"]
+
+
+@pytest.mark.parametrize(("cards", "decision"), [(ACES, "upheld"), ("AS AH AD 9C", "rejected")])
+def test_a_pile_held_up_to_the_lens_is_judged_as_the_one_that_was_lifted(cards, decision):
+    game = Game().call("Ann", 1).show(SQUARED, 3).show(DONE[1:8], 4)
+    assert game.show(DONE[1:8], 5, held=(pile((960, 500), cards, id=7),)).decisions == [decision]
+
+
+def test_four_of_a_kind_held_up_proves_no_pile_that_was_never_laid():
+    game = Game().call("Ann", 1).show(DONE[1:], 5, held=(pile((960, 500), ACES, id=7),))
+    assert game.winner is None
+
+
+@pytest.mark.parametrize("top", ["AS", ""])
+def test_lifting_a_face_up_pile_to_fan_it_does_not_make_the_call_early(top):
+    game = Game().call("Ann", 1).show(with_first(DONE, top), 2).show(DONE[1:], 4)
+    assert game.show(lands(4, place=BESIDE), 5).winner == "Ann"
+
+
+def test_lifting_one_pile_buys_no_time_for_another():
+    game = Game().call("Ann", 1).show(DONE[1:], 2, covered=ELBOW).show(DONE[2:], 3, covered=ELBOW)
+    late = [pile(FIRST, ACES, not_up_at=2.9), pile((520, 900), "2S 2H 2D 2C", not_up_at=2.9)]
+    assert game.show(late + DONE[2:], 4).decisions == ["rejected"]
+
+
+def test_a_pile_that_comes_off_an_unseen_stack_is_not_accused_of_arriving():
+    game = Game().call("Ann", 1).show([SQUARED[0], *DONE[2:]], 3).show(DONE[2:], 4)
+    game.show(
+        [pile(BESIDE, ACES, not_up_at=3.9), pile(SECOND, "2S 2H 2D 2C", not_up_at=3.9), *DONE[2:]],
+        5,
+    )
+    assert game.decisions == ["unclear"]
+
+
+def test_a_pile_stacked_late_on_another_is_not_upheld():
+    game = Game().call("Ann", 1).show(DONE[1:], 3).show([pile(SECOND, ACES, since=3), *DONE[2:]], 4)
+    assert game.decisions == ["unclear"]
+
+
+def test_two_piles_that_touched_may_be_moved_apart():
+    heap = pile(FIRST, f"{ACES} 2S 2H 2D 2C", doubt=Doubt.CROWDED)
+    game = Game().call("Ann", 1).show([heap, *DONE[2:]], 3)
+    apart = [pile(FIRST, ACES, since=3), pile(SECOND, "2S 2H 2D 2C", not_up_at=2.8)]
+    assert game.show(apart + DONE[2:], 4).winner == "Ann"
+
+
+def test_piles_gathered_before_one_was_read_freeze_the_picture():
+    game = Game().call("Ann", 1).show(SQUARED, 2).show([pile(BESIDE, "AS 2H 3D 9C"), *BOBS], 3)
+    assert (game.decisions, game.finding.at < 2) == (["unclear"], True)
+    assert game.show(DONE, 5).decisions == ["unclear"]
+
+
+@pytest.mark.parametrize("how", ["no frames", "black frames"])
+def test_a_picture_that_comes_back_long_after_the_call_settles_nothing(how):
+    game = Game().show(DONE[1:], 1).call("Ann", 1.5)
+    game.no_frames(11) if how == "no frames" else game.show([], 11, blind=True)
+    assert game.decisions == ["unclear"]
+    assert game.show(DONE, 13).decisions == ["unclear"]
+
+
+def test_a_short_gap_in_the_video_does_not_shelter_a_late_pile():
+    game = Game().call("Ann", 1).show(DONE[1:], 1.2).no_frames(3)
+    assert game.show(with_first(DONE, ACES, since=3, not_up_at=1.1), 4).decisions == ["unclear"]
+
+
+def test_a_card_read_in_two_places_neither_wins_nor_accuses():
+    game = Game().call("Ann", 1).show(DONE, 4, middle=ACE_IN_THE_MIDDLE)
+    assert game.decisions == ["waiting"]
+    assert "two places" in game.reason
+
+
+def test_four_of_a_kind_in_the_middle_is_nobodys():
+    assert Game().call("Ann", 1).show(DONE[1:], 3, middle=[pile((960, 600), ACES)]).winner is None
+
+
+def test_an_empty_picture_accuses_nobody():
+    assert Game().call("Ann", 1).show([], 3, middle=[]).end().decisions == ["unclear"]
+
+
+@pytest.mark.parametrize(("at", "decision"), [(1.9, "upheld"), (2.0, "upheld"), (9.0, "unclear")])
+def test_the_last_frame_speaks_only_for_a_call_just_after_it(at, decision):
+    assert Game().call("Ann", at).show(DONE, 2).end().decisions == [decision]
+
+
+def test_a_mismatch_in_the_last_frame_rejects():
+    assert Game().call("Ann", 1.9).show(WRONG, 2).end().decisions == ["rejected"]
