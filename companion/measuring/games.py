@@ -149,7 +149,7 @@ def whole_game_trial(art: Art, seed: int) -> Trial:
 
 
 def referee(trial: Trial, recogniser: Recogniser) -> Result:
-    """The referee is given the frames, the names, the seats and the times of the calls."""
+    """The referee is given the frames, the names and the times of the calls."""
     game = trial.game
     filmed_s = 0.0
 
@@ -159,7 +159,10 @@ def referee(trial: Trial, recogniser: Recogniser) -> Result:
             filmed_s = frame[0]
             yield frame
 
-    replayed = replay(frames(), game.line_up, game.calls, recogniser)
+    # An endgame shows no deal to find seats from, and by a laptop no deal says who sits left.
+    found = trial.kind == WHOLE_GAME and game.setting.viewpoint is not Viewpoint.LAPTOP
+    seating = None if found else game.seating
+    replayed = replay(frames(), game.line_up, game.calls, recogniser, seating=seating)
     return Result(
         trial.seed,
         trial.kind,
