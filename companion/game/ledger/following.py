@@ -28,7 +28,7 @@ class Trail:
         """The pile lies at this moment as `known` says."""
         if self.known.is_seen:
             self.seen_at = at
-        if self.known.is_seen or self.known.lies is Lies.HIDDEN:
+        if self.known.is_seen or self.known.is_on_table:
             self.on_table_at = at
 
 

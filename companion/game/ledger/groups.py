@@ -1,11 +1,13 @@
 """What one frame shows the ledger: cards that lie together, and hands that could hide some."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from companion.game.cards import Card, Rank
-from companion.game.ledger.tally import lies_on
-from companion.game.piles import PILE_SIZE, Doubt, Pile, Point
+from companion.game.ledger.tally import KnownPile, lies_on
+from companion.game.piles import PILE_SIZE, Doubt, Pile, Point, SeenCard
 from companion.game.seating.ownership import SeatedTable
 from companion.game.table import TrackedPile
 
@@ -50,10 +52,29 @@ class Group:
         return Pile(pile.centre, pile.outline, own, doubt=doubt)
 
 
-def groups_in(table: SeatedTable) -> list[Group]:
+def groups_in(table: SeatedTable, known: Iterable[KnownPile]) -> list[Group]:
     areas = [(None, table.middle), *enumerate(table.seats)]
     lying = [Group(tracked, seat) for seat, area in areas for tracked in area.piles]
-    return lying + [Group(tracked, None, held=True) for tracked in table.view.held]
+    on_table = [seen for each in known if each.is_on_table for seen in each.pile.cards]
+    held = (_in_the_air(tracked, on_table) for tracked in table.view.held if tracked.seen)
+    return lying + [Group(tracked, None, held=True) for tracked in held]
+
+
+def _in_the_air(tracked: TrackedPile, on_table: list[SeenCard]) -> TrackedPile:
+    """Less the cards that show past the fan, just where they were lying."""
+    pile = tracked.pile
+    cards = tuple(
+        seen
+        for seen in pile.cards
+        if not any(
+            old.card == seen.card and math.dist(old.index_at, seen.index_at) < old.index_height_px
+            for old in on_table
+        )
+    )
+    if cards == pile.cards:
+        return tracked
+    doubt = None if pile.doubt is Doubt.CROWDED else pile.doubt
+    return replace(tracked, pile=replace(pile, cards=cards, doubt=doubt))
 
 
 class Hiding:

@@ -19,8 +19,6 @@ SETTLES_S = 1.0
 LIFTED_S = 15.0
 """An unproven pile is looked for this long after it was lifted: time to fan it and hold it up."""
 
-_ON_TABLE = (Lies.IN_VIEW, Lies.HIDDEN)
-
 
 class Ledger:
     """Show it every frame of a game. `earlier` takes up a game that was interrupted."""
@@ -48,7 +46,7 @@ class Ledger:
         if table.view.blind:
             piles = map(_hidden, self.piles)
             return Tally(table.at, tuple(piles), (table.at,) * len(self._sides), blind=True)
-        groups = groups_in(table)
+        groups = groups_in(table, self.piles)
         if groups == self._still and not self._reseating:
             for trail in self._trails:
                 trail.note(table.at)
@@ -117,7 +115,7 @@ class Ledger:
 
     def _begin(self, group: Group, replaced: list[Trail], at: float) -> Trail:
         tracked = group.tracked
-        under = [t for t in replaced if t.known.is_finished and t.known.lies in _ON_TABLE]
+        under = [t for t in replaced if t.known.is_finished and t.known.is_on_table]
         known = KnownPile(
             self.next_id,
             group.seat,
@@ -154,7 +152,7 @@ class Ledger:
         known = trail.known
         own = next((g for g in groups if g.tracked.id == trail.track), None)
         is_unread = own and not own.cards and not own.tracked.pile.face_down
-        if own and known.lies in _ON_TABLE and (not own.tracked.seen or is_unread):
+        if own and known.is_on_table and (not own.tracked.seen or is_unread):
             trail.known = _hidden(known)
             trail.note(at)
             return True
@@ -165,7 +163,7 @@ class Ledger:
             return True
         face_up = (g.tracked.pile for g in groups if not (g.held or g.tracked.pile.face_down))
         is_covered = any(lies_on(known.pile.centre, pile) for pile in face_up)
-        if known.lies in _ON_TABLE and known.is_finished and is_covered:
+        if known.is_on_table and known.is_finished and is_covered:
             trail.known = replace(known, lies=Lies.STACKED)
             return True
         trail.known = replace(known, lies=Lies.AWAY)
@@ -190,7 +188,7 @@ class Ledger:
             known = trail.known
             if self._reseating and trail.track in seats:
                 known = replace(known, owner=seats[trail.track])
-            if known.lies in _ON_TABLE and known.owner is not None:
+            if known.is_on_table and known.owner is not None:
                 across = round(table.chart.across(known.pile.centre, known.owner), 3)
                 settled = known.settled or table.at - known.first_seen >= SETTLES_S
                 if (across, settled) != (known.across, known.settled):

@@ -61,6 +61,11 @@ class KnownPile:
     def is_seen(self) -> bool:
         return self.lies in (Lies.IN_VIEW, Lies.HELD)
 
+    @property
+    def is_on_table(self) -> bool:
+        """Where it was last seen lying, as far as anyone knows."""
+        return self.lies in (Lies.IN_VIEW, Lies.HIDDEN)
+
     @cached_property
     def could_be_finished(self) -> bool:
         """Face up, with nothing read in it that four of a kind would not have."""

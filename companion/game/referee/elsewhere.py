@@ -83,4 +83,4 @@ class Elsewhere:
         may_be_theirs = where.rank is not None and len(where.cards) == PILE_SIZE
         may_be_swept = is_new and bool(piles)
         is_certain = is_in_place or not (may_be_theirs or may_be_swept)
-        return Sighting(seen, where, at, is_certain and card not in where.doubled)
+        return Sighting(seen, where, at, is_certain and not where.doubled)

@@ -1,5 +1,7 @@
 """One call at a time: when it stands, when it falls, when it waits and when the table is asked."""
 
+from dataclasses import replace
+
 import pytest
 
 from companion.game.piles import Doubt
@@ -193,6 +195,14 @@ def test_a_squared_bad_pile_is_caught_when_it_is_fanned():
 def test_a_pile_held_up_to_the_lens_is_judged_as_the_one_that_was_lifted(cards, decision):
     game = Game().call("Ann", 1).show(SQUARED, 3).show(DONE[1:8], 4)
     assert game.show(DONE[1:8], 5, held=(pile((960, 500), cards, id=7),)).decisions == [decision]
+
+
+def test_a_middle_card_that_shows_past_a_held_fan_is_not_in_it():
+    fan, king = pile((960, 500), ACES, id=7), middle_row()[1]
+    cards = replace(fan.pile, cards=fan.pile.cards + king.pile.cards, doubt=Doubt.CROWDED)
+    held = replace(fan, pile=cards, confirmed=fan.confirmed | king.confirmed)
+    game = Game().call("Ann", 1).show(SQUARED, 3).show(DONE[1:], 4, held=(held,))
+    assert game.winner == "Ann"
 
 
 def test_four_of_a_kind_held_up_proves_no_pile_that_was_never_laid():
