@@ -25,10 +25,12 @@ from companion.simulation.scenes.tables import (
     four_of,
     lay_apart,
     pile_places,
+    pushed_together,
 )
 from companion.vision.reading.recogniser import Recogniser
 from companion.vision.tracking.tracker import Tracker
 
+HD = (1280, 720)
 _POOLED_FPS = 10
 _LAYOUT_TRIES = 20
 # A read pile is the laid one if their centres are this near, in card lengths.
@@ -44,13 +46,15 @@ class Conditions:
     viewpoint: Viewpoint = Viewpoint.ABOVE
     mirrored: bool = False
     touching: bool = False
+    crowded: bool = False
+    tight_strip: float | None = None
     pooled: bool = False
 
 
 CONDITIONS = (
     Conditions("1080p"),
-    Conditions("720p", (1280, 720)),
-    Conditions("720p, a second pooled", (1280, 720), pooled=True),
+    Conditions("720p", HD),
+    Conditions("720p, a second pooled", HD, pooled=True),
     Conditions("1080p, 45 degrees", viewpoint=Viewpoint.AT_45),
     Conditions("1080p, loose heaps", shapes=(Shape.HEAP,)),
     Conditions(
@@ -59,6 +63,11 @@ CONDITIONS = (
     ),
     Conditions("1080p, piles touch", touching=True),
     Conditions("1080p, mirrored", mirrored=True),
+    Conditions("720p, 60 degrees", HD, viewpoint=Viewpoint.AT_60),
+    Conditions("1080p, 70 degrees", viewpoint=Viewpoint.AT_70),
+    Conditions("720p, a laptop on the table", HD, (Shape.FAN,), Viewpoint.LAPTOP),
+    Conditions("1080p, crowded", shapes=(Shape.FAN, Shape.ROW), crowded=True),
+    Conditions("1080p, fans show 4 mm", shapes=(Shape.FAN, Shape.ROW), tight_strip=4 / 88),
 )
 
 
@@ -85,6 +94,7 @@ class ClaimTable:
 
 def claim_table(art: Art, conditions: Conditions, rng: Rng) -> ClaimTable:
     setting = Setting.any(art, rng, conditions.size_wh, conditions.viewpoint)
+    setting = replace(setting, tight_strip=conditions.tight_strip)
     if conditions.mirrored:
         flip = np.array([(-1, 0, conditions.size_wh[0]), (0, 1, 0), (0, 0, 1)])
         setting = replace(setting, view=flip @ setting.view)
@@ -106,7 +116,9 @@ def claim_table(art: Art, conditions: Conditions, rng: Rng) -> ClaimTable:
     if conditions.touching:
         for n in (-9, -7, -5):
             laid[n] = _slid_against(laid[n], laid[n + 1])
-    return ClaimTable(setting, laid[-9:-3], laid[-1], laid[-3:-1], face_down, setting.set_out(laid))
+    if conditions.crowded:
+        laid = pushed_together(setting, laid, rng)
+    return ClaimTable(setting, laid[-9:-3], laid[-1], laid[-3:-1], laid[4:7], setting.set_out(laid))
 
 
 def score_claims(

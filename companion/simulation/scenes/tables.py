@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from math import pi
+from math import hypot, pi
 
 import cv2
 import numpy as np
@@ -38,6 +38,8 @@ TIDY_SHAPES = (Shape.FAN, Shape.FAN, Shape.FAN, Shape.ROW, Shape.COLUMN, Shape.S
 
 # A fan shows 14 mm of each card.
 _STRIP = 27 / 170
+# A pile that is pushed against another slides up to 13 mm over it.
+_MOST_OVERLAP = 0.15
 _BOTTOM_SIX = [(x, 2.1, 0.0) for x in (-4.4, -2.64, -0.88, 0.88, 2.64, 4.4)]
 _BOTTOM_THREE = [(x, 2.1, 0.0) for x in (-1.85, 0.0, 1.85)]
 _LEFT_THREE = [(-4.3, y, pi / 2) for y in (-1.85, 0.0, 1.85)]
@@ -106,6 +108,8 @@ class Setting:
     lens: Lens
     finish: Finish = Finish()  # noqa: RUF009  (it is frozen)
     viewpoint: Viewpoint = Viewpoint.ABOVE
+    # How much of each card a tight fan shows, in card lengths. Other fans show every index.
+    tight_strip: float | None = None
 
     @classmethod
     def house(
@@ -162,12 +166,14 @@ class Setting:
         return LaidPile(tuple(pose.then(turned) for pose in poses))
 
     def face_up(self, cards: Sequence[Card], shape: Shape, place: Pose, rng: Rng) -> LaidPile:
-        """Unless it is squared, an index of every card shows."""
+        """Unless it is squared or tight, an index of every card shows."""
         needed = self.deck.index_box[2] * CARD_WIDTH
         show = 0.5 if shape is Shape.SQUARED else max(_STRIP / needed, 1.15)
+        if self.tight_strip and shape in (Shape.FAN, Shape.ROW):
+            show = self.tight_strip / needed
         while True:
             poses = arrange(shape, len(cards), self.deck.index_box, rng, show)
-            if shape is not Shape.HEAP or self._every_index_shows(poses):
+            if shape is not Shape.HEAP or self._showing(poses) == len(poses):
                 turned = Pose(place.x, place.y, place.angle + rng.normal(0, 0.18))
                 return LaidPile(tuple(pose.then(turned) for pose in poses), tuple(cards))
 
@@ -198,7 +204,11 @@ class Setting:
     def photograph(self, canvas: Canvas, rng: Rng) -> Pixels:
         return self.lens.shoot(self.light.on(canvas.picture), rng)
 
-    def _every_index_shows(self, poses: list[Pose]) -> bool:
+    def cards_showing(self, piles: Sequence[LaidPile]) -> int:
+        """How many cards have a corner clear, when the piles are laid in this order."""
+        return self._showing([pose for pile in piles for pose in pile.poses])
+
+    def _showing(self, poses: list[Pose]) -> int:
         left, top, right, bottom = self.deck.index_box
         box = (np.array([(left, top), (right, top), (right, bottom), (left, bottom)]) - 0.5) * (
             CARD_WIDTH + 0.02,
@@ -206,12 +216,14 @@ class Setting:
         )
 
         def clear(points: Points, above: list[Pose]) -> bool:
-            shapes = (pose.corners(CARD_WIDTH + 0.04).astype(np.float32) for pose in above)
+            x, y = points[0].tolist()
+            near = (pose for pose in above if hypot(pose.x - x, pose.y - y) < 1)
+            shapes = (pose.corners(CARD_WIDTH + 0.04).astype(np.float32) for pose in near)
             return not any(
                 cv2.intersectConvexConvex(points.astype(np.float32), s)[0] for s in shapes
             )
 
-        return all(
+        return sum(
             any(clear(pose.place(box * end), poses[n + 1 :]) for end in (1, -1))
             for n, pose in enumerate(poses)
         )
@@ -235,4 +247,33 @@ def lay_apart(
         near = (other for other in others if np.hypot(*(other.centre - pile.centre)) < 3)
         if setting.in_picture(pile) and all(pile.distance_to(other) > 0.15 for other in near):
             break
+    return pile
+
+
+def pushed_together(setting: Setting, piles: Sequence[LaidPile], rng: Rng) -> list[LaidPile]:
+    """Each is slid up to the middle's row and along it, against another pile or just over it.
+
+    No card is hidden by that.
+    """
+    laid = list(piles)
+    for n in sorted(range(len(laid)), key=lambda n: abs(laid[n].centre[0])):
+        if len(laid[n].poses) == 1:
+            continue
+        along, inwards = np.diag(-np.sign(laid[n].centre))
+        for way, short_of_middle in ((inwards, 1.2), (along, 0.0)):
+            slid = _slid(laid[n], way, short_of_middle, laid[:n] + laid[n + 1 :])
+            over = slid if slid is laid[n] else slid.moved(way * rng.uniform(0, _MOST_OVERLAP))
+            apart, overlapping = (
+                setting.cards_showing([*laid[:n], each, *laid[n + 1 :]]) for each in (slid, over)
+            )
+            laid[n] = over if overlapping == apart else slid
+    return laid
+
+
+def _slid(pile: LaidPile, way: Points, short_of_middle: float, others: list[LaidPile]) -> LaidPile:
+    while (left := -float(pile.centre @ way) - short_of_middle) > 0.01:
+        near = (other for other in others if np.hypot(*(other.centre - pile.centre)) < 2.5)
+        if (room := min(map(pile.distance_to, near), default=0.5)) < 0.01:
+            break
+        pile = pile.moved(way * min(room, left, 0.5))
     return pile
