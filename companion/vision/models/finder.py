@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from companion.vision.models.bare_table import printed_regions
 from companion.vision.models.detections import SAME_INDEX, Picture, Vector, Zoom
-from companion.vision.models.grid_network import CellNetwork
+from companion.vision.models.grid_network import STRIDE_PX, CellNetwork, in_whole_cells
 from companion.vision.models.windows import Window
 
 _OUTPUT_ROWS = 4 + 3 + 3 * 3
@@ -18,11 +19,12 @@ _SIZING_SCORE = 0.4
 # Index heights that the model was trained on. Beyond them, another scale's find is preferred.
 _TRAINED_INDEX_PX = (16, 56)
 _HANDED_OVER_PX = 40
-# A picture of unknown cards gets a glance with its longer side at this length, and a smaller one if
-# it may be a close-up. It is then searched at whatever its indices need, between these limits.
-_GLANCE_SIDE_PX = 640
-_CLOSE_UP_SIDE_PX = 288
-_SEARCH_SIDE_PX = 1088
+# A picture of unknown cards is searched with its longer side at this length, which suits a whole
+# table. Unless that shows plenty of indices and no large one, it may be a close-up, and gets smaller
+# looks. Small indices, or none, get larger ones.
+_SEARCH_SIDE_PX = 1184
+_PLENTY = 12
+_CLOSE_UP_SIDES_PX = (640, 288)
 _EMPTY_SEARCH_SIDE_PX = 1600
 _MAX_SIDE_PX = 2880
 # Bounds the work on a picture that is all print.
@@ -44,6 +46,10 @@ class Finds:
     def heights(self) -> Vector:
         return np.asarray(np.hypot(*(self.keypoints[:, 1] - self.keypoints[:, 0]).T))
 
+    @property
+    def sure_heights(self) -> Vector:
+        return np.asarray(self.heights[self.scores > _SIZING_SCORE])
+
     def taller_than(self, height_px: float) -> "Finds":
         tall = self.heights > height_px
         return Finds(self.keypoints[tall], self.scores[tall])
@@ -64,33 +70,41 @@ class Finder:
 
     def _search(self, window: Window) -> Finds:
         side = max(window.size_wh)
-        scale, most = _GLANCE_SIDE_PX / side, min(Zoom.MOST, _MAX_SIDE_PX / side)
-        passes = [glance := self._pass(window, scale)]
-        sure = glance.heights[glance.scores > _SIZING_SCORE]
-        if not len(sure) or sure.max() * scale > _HANDED_OVER_PX:
-            passes.append(self._pass(window, _CLOSE_UP_SIDE_PX / side))
-        while True:
+        most = min(Zoom.MOST, _MAX_SIDE_PX / side)
+        scale = min(most, _SEARCH_SIDE_PX / side)
+        finds = _one_each(first := self._pass(window, scale))
+        passes, sure = [first], finds.sure_heights
+        if len(sure) < _PLENTY or sure.max() * scale > _HANDED_OVER_PX:
+            for smaller in (px / side for px in _CLOSE_UP_SIDES_PX if px / side < scale / 1.25):
+                glance = self._pass(window, smaller)
+                passes.append(glance.taller_than(_HANDED_OVER_PX / scale))
+                sure = glance.sure_heights
+                if len(sure) and sure.max() * smaller <= _HANDED_OVER_PX:
+                    break
             finds = _one_each(reduce(Finds.__add__, passes))
-            heights = finds.heights[finds.scores > _SIZING_SCORE]
+        while True:
             wanted = _EMPTY_SEARCH_SIDE_PX / side
-            if len(heights):
-                small = float(np.percentile(heights, 15))
-                wanted = max(Zoom.WORKING_INDEX_PX / small, _SEARCH_SIDE_PX / side)
+            if len(finds.sure_heights):
+                wanted = Zoom.WORKING_INDEX_PX / float(np.percentile(finds.sure_heights, 15))
             if min(wanted, most) < scale * 1.25:
                 return finds
             scale = min(wanted, most)
             # A finer pass fits better whatever is not too large for it.
             passes = [each.taller_than(_HANDED_OVER_PX / scale) for each in passes]
             passes.append(self._pass(window, scale))
+            finds = _one_each(reduce(Finds.__add__, passes))
 
     def _pass(self, window: Window, scale: float) -> Finds:
-        cells, to_picture = self._network.on_window(window, scale)
-        indices = cells[:, cells[4] > _MIN_INDEX_SCORE].T
-        keypoints = indices[:, 7:].reshape(-1, 3, 3)[..., :2]
-        heights = np.hypot(*(keypoints[:, 1] - keypoints[:, 0]).T).clip(1e-3)
-        low, high = _TRAINED_INDEX_PX
+        picture, to_window = in_whole_cells(window, scale)
+        finds = Finds(np.empty((0, 3, 2)), np.empty(0))
+        for left, top, right, bottom in printed_regions(picture, STRIDE_PX):
+            [cells] = self._network.on_batch([picture[top:bottom, left:right]])
+            indices = cells[:, cells[4] > _MIN_INDEX_SCORE].T
+            keypoints = indices[:, 7:].reshape(-1, 3, 3)[..., :2]
+            finds += Finds(np.add(keypoints, (left, top)), indices[:, 4])
+        heights, (low, high) = finds.heights.clip(1e-3), _TRAINED_INDEX_PX
         familiar = np.minimum(heights / low, high / heights).clip(0, 1)
-        return Finds(keypoints * to_picture, indices[:, 4] * familiar)
+        return Finds(finds.keypoints * to_window, finds.scores * familiar)
 
 
 def _one_each(finds: Finds) -> Finds:
@@ -100,16 +114,13 @@ def _one_each(finds: Finds) -> Finds:
     keypoints, scores, heights = finds.keypoints[order], finds.scores[order], finds.heights[order]
     ends = keypoints[:, :2, 0] + 1j * keypoints[:, :2, 1]
     middles, downs = ends.mean(axis=1), (ends[:, 1] - ends[:, 0]) / heights
-    free = np.ones(len(order), bool)
-    merged, best = [], []
+    leaders, leader_of = [], np.full(len(order), -1)
     for first in range(len(order)):
-        if not free[first]:
-            continue
-        near = np.flatnonzero(
-            free & (np.abs(middles - middles[first]) < SAME_INDEX * heights[first])
-        )
-        free[near] = False
-        weights = scores[near] ** 3 * (np.abs(downs[near] - downs[first]) < 0.5)
-        merged.append(weights @ keypoints[near].reshape(-1, 6) / weights.sum())
-        best.append(scores[first])
-    return Finds(np.array(merged).reshape(-1, 3, 2), np.array(best))
+        if leader_of[first] < 0:
+            near = np.abs(middles - middles[first]) < SAME_INDEX * heights[first]
+            leader_of[near & (leader_of < 0)] = len(leaders)
+            leaders.append(first)
+    weights = scores**3 * (np.abs(downs - downs[leaders][leader_of]) < 0.5)
+    shares = (leader_of == np.arange(len(leaders))[:, None]) * weights
+    merged = shares @ keypoints.reshape(-1, 6) / shares.sum(axis=1, keepdims=True)
+    return Finds(merged.reshape(-1, 3, 2), scores[leaders])

@@ -10,7 +10,7 @@ from companion.vision.models.detections import Picture, Vector
 from companion.vision.models.runtime import Network
 from companion.vision.models.windows import Window
 
-_STRIDE_PX = 32
+STRIDE_PX = 32
 
 
 class CellNetwork:
@@ -18,16 +18,26 @@ class CellNetwork:
 
     def __init__(self, file: Path, rows: int) -> None:
         self._network = Network(file)
-        if self.on_batch([np.zeros((_STRIDE_PX, _STRIDE_PX, 3), np.uint8)]).shape[1] != rows:
+        if self.on_batch([np.zeros((STRIDE_PX, STRIDE_PX, 3), np.uint8)]).shape[1] != rows:
             raise InputError(f"{file} is the wrong model: rebuild it with `companion train`")
 
     def on_batch(self, pictures: list[Picture]) -> Vector:
         """(n, rows, cells), for pictures of one size that is a multiple of the stride."""
-        return self._network(cv2.dnn.blobFromImages(pictures, 1 / 255, swapRB=True))
+        batch = np.empty((len(pictures), 3, *pictures[0].shape[:2]), np.float32)
+        for planes, picture in zip(batch, pictures, strict=True):
+            for plane, colour in zip(planes[::-1], cv2.split(picture), strict=True):
+                np.multiply(colour, np.float32(1 / 255), out=plane)
+        return self._network(batch)
 
     def on_window(self, window: Window, scale: float) -> tuple[Vector, Vector]:
         """(rows, cells), and the factors that take its x and y to the window's."""
-        width, height = (max(1, round(side * scale)) for side in window.size_wh)
-        padding = 0, -height % _STRIDE_PX, 0, -width % _STRIDE_PX
-        padded = cv2.copyMakeBorder(window.scaled((width, height)), *padding, cv2.BORDER_REPLICATE)
-        return self.on_batch([padded])[0], np.divide(window.size_wh, (width, height))
+        picture, to_window = in_whole_cells(window, scale)
+        return self.on_batch([picture])[0], to_window
+
+
+def in_whole_cells(window: Window, scale: float) -> tuple[Picture, Vector]:
+    """Scaled and padded, and the factors that take its x and y to the window's."""
+    width, height = (max(1, round(side * scale)) for side in window.size_wh)
+    padding = 0, -height % STRIDE_PX, 0, -width % STRIDE_PX
+    padded = cv2.copyMakeBorder(window.scaled((width, height)), *padding, cv2.BORDER_REPLICATE)
+    return padded, np.divide(window.size_wh, (width, height))

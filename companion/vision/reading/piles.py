@@ -98,7 +98,7 @@ def interpret(detections: Detections, sight: Sight) -> Reading:
         centre = _point(plane.to_picture(np.mean([card.centre for card in cards], axis=0)))
         sure = sum(joker.score >= _ACCUSING_SCORE for joker in own_jokers)
         doubt = doubt or (Doubt.UNREAD if sure < len(own_jokers) else None)
-        pile = Pile(centre, _points(outline), _seen(cards, plane), jokers=sure, doubt=doubt)
+        pile = Pile(centre, _points(outline), _seen(cards, plane, _card_px(plane, centre)), jokers=sure, doubt=doubt)
         found.append(_in_pixels(pile, [c for card in cards for c in card.corners], length, plane))
     found += [_alone(patch, plane, face_down=True) for patch in backs]
     found += [_alone(patch, plane, face_down=False) for patch in jokers]
@@ -134,15 +134,14 @@ def _one_is_half_hidden(cards: list[LocatedCard]) -> bool:
     return len(cards) == PILE_SIZE and most > others[-1] + _ODDLY_HIDDEN
 
 
-def _seen(cards: list[LocatedCard], plane: Plane) -> tuple[SeenCard, ...]:
-    seen = {}
-    for lying in sorted(cards, key=lambda lying: lying.confidence):
-        if lying.card:
-            index = lying.corners[0]
-            at = plane.to_picture(index.middle)
-            height_px = index.height * _card_px(plane, at)
-            seen[lying.card] = SeenCard(lying.card, _point(at), height_px, lying.confidence)
-    return tuple(sorted(seen.values(), key=lambda each: DECK.index(each.card)))
+def _seen(cards: list[LocatedCard], plane: Plane, card_px: float) -> tuple[SeenCard, ...]:
+    clearest = {c.card: c for c in sorted(cards, key=lambda lying: lying.confidence) if c.card}
+    places = plane.to_picture([lying.corners[0].middle for lying in clearest.values()])
+    seen = [
+        SeenCard(card, _point(at), lying.corners[0].height * card_px, lying.confidence)
+        for (card, lying), at in zip(clearest.items(), places, strict=True)
+    ]
+    return tuple(sorted(seen, key=lambda each: DECK.index(each.card)))
 
 
 def _believed(
@@ -177,11 +176,11 @@ def _alone(patch: Patch, plane: Plane, *, face_down: bool) -> FoundPile:
 
 
 def _in_pixels(pile: Pile, corners: list[Corner], size: float, plane: Plane) -> FoundPile:
-    length_px = size * _card_px(plane, np.array(pile.centre))
+    length_px = size * _card_px(plane, pile.centre)
     return FoundPile(pile, carried_corners(corners, plane.inverse), length_px, size)
 
 
-def _card_px(plane: Plane, at: Vector) -> float:
+def _card_px(plane: Plane, at: Point) -> float:
     """Midway between the coarsest way and the finest."""
     return float(np.sqrt(plane.card_px(at).prod()))
 
