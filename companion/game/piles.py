@@ -26,6 +26,7 @@ class Doubt(Enum):
     UNREAD = "show every corner in this pile"
     CROWDED = "move these piles apart"
     AT_EDGE = "move this pile into the picture"
+    TOO_FAR = "move this pile nearer the camera"
     BACK_SHOWING = "turn every card face up"
 
 

@@ -15,13 +15,19 @@ _SIDE_BY_SIDE = 0.3
 _FIRM = -0.26
 # Where piles touch, the join must be this much looser than any join inside a pile.
 _CLEARLY_LOOSER = 0.1
+# The cards of a fan overlap this deeply, and a card that does not overlap it firmly is a stray.
+_FANNED = -0.44
+# How well the lengths of its cards line up, from 0 to 1. This is a spread of 50 degrees.
+_ONE_WAY = 0.8
 # So many cards in one firm spread may be two piles that have run together.
 _TWO_PILES = 7
 
 
 @dataclass(frozen=True)
 class Group:
-    """`crowded`: it may hold another pile's cards. `loose`: its own cards do not overlap."""
+    """`crowded`: it may hold another pile's cards, or lack its own. `loose`: they may be several
+    piles, so that a difference among them proves nothing.
+    """
 
     members: tuple[int, ...]
     crowded: bool = False
@@ -30,12 +36,17 @@ class Group:
 
 @dataclass(frozen=True)
 class _Tree:
-    """Cards joined nearest first. `gap` is the join between its two halves, its loosest."""
+    """Cards joined nearest first. `joins` are the gaps between them, the tightest first."""
 
     members: tuple[int, ...]
-    gap: float = -1.0
-    tightest: float = 1.0
+    joins: tuple[float, ...] = ()
     halves: tuple["_Tree", ...] = ()
+    fanned: bool = False
+
+    @property
+    def gap(self) -> float:
+        """The loosest join, which is between its two halves."""
+        return self.joins[-1] if self.joins else -1.0
 
 
 def group(outlines: Vector) -> list[Group]:
@@ -46,9 +57,10 @@ def group(outlines: Vector) -> list[Group]:
     for first, second in pairs[np.argsort(gaps[tuple(pairs.T)])].tolist():
         one, other = trees[first], trees[second]
         if one is not other:
-            gap = float(gaps[first, second])
-            tightest = min(gap, one.tightest, other.tightest)
-            joined = _Tree(one.members + other.members, gap, tightest, (one, other))
+            joins = *sorted(one.joins + other.joins), float(gaps[first, second])
+            members = one.members + other.members
+            fanned = joins[-1] < _FANNED and _lie_one_way(outlines[list(members)])
+            joined = _Tree(members, joins, (one, other), fanned)
             for member in joined.members:
                 trees[member] = joined
     roots = [tree for n, tree in enumerate(trees) if tree.members[0] == n]
@@ -58,9 +70,7 @@ def group(outlines: Vector) -> list[Group]:
 def _cut(tree: _Tree, neighbour: tuple[float, int] | None = None) -> list[Group]:
     """`neighbour` is the gap to the nearest cards that were cut away, and how many those are."""
     count = len(tree.members)
-    side_by_side = count == PILE_SIZE and tree.tightest > -_TOUCHING
-    whole = tree.gap < _FIRM or side_by_side or (count <= PILE_SIZE and tree.gap < _TOUCHING)
-    if not whole:
+    if not _is_one_pile(tree):
         return [
             found
             for half in tree.halves
@@ -69,12 +79,29 @@ def _cut(tree: _Tree, neighbour: tuple[float, int] | None = None) -> list[Group]
     crowded = count >= _TWO_PILES
     if neighbour:
         gap, others = neighbour
-        distinct = gap - tree.gap > (_CLEARLY_LOOSER if gap < _TOUCHING else _CLEARLY_LOOSER / 2)
-        # One card against a pile may be its fifth; a pile against a pile is just untidy.
-        apart = gap >= _TOUCHING or (count == PILE_SIZE and others > 1)
-        crowded |= not (distinct and apart)
-    loose = tree.gap > (_TOUCHING if count == PILE_SIZE else -_TOUCHING)
+        if gap >= _TOUCHING:
+            crowded |= gap - tree.gap < _CLEARLY_LOOSER / 2
+        else:
+            # One card against a heap may be its fifth. Against a fan, it is just untidy.
+            crowded |= count != PILE_SIZE or gap - tree.gap < _CLEARLY_LOOSER
+            crowded |= others == 1 and not tree.fanned
+    stray = count > 2 and tree.gap > _FIRM and any(half.fanned for half in tree.halves)
+    loose = stray or tree.gap > (_TOUCHING if count == PILE_SIZE else -_TOUCHING)
     return [Group(tree.members, crowded, loose)]
+
+
+def _is_one_pile(tree: _Tree) -> bool:
+    count = len(tree.members)
+    if count <= PILE_SIZE:
+        return tree.gap < _TOUCHING or (count == PILE_SIZE and tree.joins[0] > -_TOUCHING)
+    if count >= _TWO_PILES and tree.gap > tree.joins[count // 2] + _CLEARLY_LOOSER:
+        return False
+    return tree.gap < _FIRM
+
+
+def _lie_one_way(outlines: Vector) -> bool:
+    sides = (outlines[:, 2] - outlines[:, 1]) @ (1, 1j)
+    return bool(abs(np.mean((sides / np.abs(sides)) ** 2)) > _ONE_WAY)
 
 
 def _gaps(outlines: Vector) -> Vector:

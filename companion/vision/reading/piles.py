@@ -1,8 +1,9 @@
 """From detections to piles: the end of the road for one picture."""
 
+import math
 from collections import Counter
-from dataclasses import dataclass
-from typing import TypeVar
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from companion.game.cards import DECK, Card
 from companion.game.piles import PILE_SIZE, Doubt, Pile, Point, SeenCard
 from companion.vision.models.detections import BACK_SIDE, Corner, Detections, Patch, Vector
+from companion.vision.reading.certainty import is_readable, without_guesses, without_weak_accusers
 from companion.vision.reading.grouping import Group, group
 from companion.vision.reading.plane import Plane
 from companion.vision.reading.settling import LocatedCard, settle
@@ -34,8 +36,8 @@ _ANOTHER_CARD = 0.6
 # A rank is half hidden if this much more of it is blotted than of any other in its pile.
 # Of 350 honest piles, on composed tables other than those measured, none reached 0.2.
 _ODDLY_HIDDEN = 0.25
-
-_Thing = TypeVar("_Thing", Patch, LocatedCard)
+# Cards that look this many times as large as those that they overlap are held above them.
+_NEARER_THE_LENS = 1.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,19 +55,16 @@ class FoundPile:
 
 @dataclass(frozen=True)
 class Reading:
+    """`cards` has each face-up card once, even if it is not sure enough to count in its pile."""
+
     found: list[FoundPile]
     doubles: tuple[Card, ...]
     sight: Sight
+    cards: list[Card] = field(default_factory=list)
 
     @property
     def piles(self) -> list[Pile]:
         return [found.pile for found in self.found]
-
-    @property
-    def cards(self) -> list[Card]:
-        """Each face-up card once."""
-        read = {seen.card for pile in self.piles for seen in pile.cards}
-        return [card for card in DECK if card in read]
 
     @property
     def face_down(self) -> int:
@@ -76,35 +75,108 @@ class Reading:
         return sum(pile.jokers for pile in self.piles)
 
 
+@dataclass(frozen=True)
+class _Spread:
+    """Cards that lie together on the plane. `size` is their length there."""
+
+    cards: list[LocatedCard]
+    hull: Vector
+    size: float
+    crowded: bool
+    loose: bool
+
+
 def interpret(detections: Detections, sight: Sight) -> Reading:
     """The detections are on the sight's plane, and the reading is in the picture's pixels."""
-    plane = sight.plane
     settled = settle(detections.corners)
-    read = [lying for lying in settled if lying.card]
-    unread = [lying for lying in settled if not lying.card]
-    backs = _believed(detections.backs, _BACK_SCORE, _BACK_SIDES, read)
-    jokers = _believed(detections.jokers, _JOKER_SCORE, _JOKER_SIDES, read)
+    named = [lying for lying in settled if lying.card]
+    backs = _believed(detections.backs, _BACK_SCORE, _BACK_SIDES, named)
+    jokers = _believed(detections.jokers, _JOKER_SCORE, _JOKER_SIDES, named)
+    spreads = _spreads(named, sight)
+    strangers = _join_nearest([lying for lying in settled if not lying.card], spreads)
+    # One unread index may be print on anything. Several together are a pile that cannot be read.
+    spreads += [
+        each for each in _spreads(strangers, sight) if len(each.cards) > 1 and not each.loose
+    ]
     found = []
-    for grouped in group(np.array([card.outline for card in read]).reshape(-1, 4, 2)):
-        cards = [read[member] for member in grouped.members]
-        hull = cv2.convexHull(np.vstack([card.outline for card in cards]).astype(np.float32))
-        length = float(np.mean([card.length for card in cards]))
-        own_backs, backs = _split(backs, hull, 0)
-        own_jokers, jokers = _split(jokers, hull, _IN_THE_PILE * length)
-        nearby = _split(unread, hull, _IN_THE_PILE * length)[0]
-        cards += [other for other in nearby if _is_another_card(other, cards)]
-        outline = plane.to_picture(hull[:, 0])
-        doubt = _doubt(cards, grouped, outline, plane.size_wh, has_back=bool(own_backs))
-        centre = _point(plane.to_picture(np.mean([card.centre for card in cards], axis=0)))
-        sure = sum(joker.score >= _ACCUSING_SCORE for joker in own_jokers)
-        doubt = doubt or (Doubt.UNREAD if sure < len(own_jokers) else None)
-        pile = Pile(centre, _points(outline), _seen(cards, plane, _card_px(plane, centre)), jokers=sure, doubt=doubt)
-        found.append(_in_pixels(pile, [c for card in cards for c in card.corners], length, plane))
-    found += [_alone(patch, plane, face_down=True) for patch in backs]
-    found += [_alone(patch, plane, face_down=False) for patch in jokers]
+    for spread in spreads:
+        own_backs, backs = _split(backs, spread.hull, 0)
+        own_jokers, jokers = _split(jokers, spread.hull, _IN_THE_PILE * spread.size)
+        found.append(_face_up(spread, own_jokers, sight, has_back=bool(own_backs)))
+    found += [_alone(patch, sight.plane, face_down=True) for patch in backs]
+    found += [_alone(patch, sight.plane, face_down=False) for patch in jokers]
     found.sort(key=lambda each: each.pile.centre)
-    copies = Counter(lying.card for lying in read)
-    return Reading(found, tuple(card for card in DECK if copies[card] > 1), sight)
+    copies = Counter(lying.card for lying in named)
+    cards, doubles = ([card for card in DECK if copies[card] > n] for n in (0, 1))
+    return Reading(found, tuple(doubles), sight, cards)
+
+
+def _spreads(cards: list[LocatedCard], sight: Sight) -> list[_Spread]:
+    def grouped(some: list[LocatedCard]) -> list[tuple[list[LocatedCard], Group]]:
+        groups = group(np.reshape([card.outline for card in some], (-1, 4, 2)))
+        return [([some[member] for member in each.members], each) for each in groups]
+
+    groups = grouped(cards)
+    if held := [card for members, _ in groups for card in _held_over_the_rest(members, sight)]:
+        groups = grouped(held) + grouped([card for card in cards if card not in held])
+    return [
+        _Spread(
+            members,
+            cv2.convexHull(np.vstack([card.outline for card in members]).astype(np.float32)),
+            float(np.mean([card.length for card in members])),
+            each.crowded,
+            each.loose,
+        )
+        for members, each in groups
+    ]
+
+
+def _held_over_the_rest(cards: list[LocatedCard], sight: Sight) -> list[LocatedCard]:
+    """Of cards that overlap in the picture, those that are plainly nearer the lens."""
+    sizes = [math.sqrt(card.length * card.corners[0].height / sight.index_height) for card in cards]
+    ordered = sorted(sizes)
+    for smaller, larger in pairwise(ordered[:-1]):
+        if larger > _NEARER_THE_LENS * max(smaller, 1):
+            return [card for card, size in zip(cards, sizes, strict=True) if size >= larger]
+    return []
+
+
+def _join_nearest(unread: list[LocatedCard], spreads: list[_Spread]) -> list[LocatedCard]:
+    """Add each unread card to the pile that it lies in, and give back those that lie in none."""
+    strangers = []
+    for lying in unread:
+        centre = _point(lying.centre)
+        depths = [cv2.pointPolygonTest(each.hull, centre, True) / each.size for each in spreads]
+        if max(depths, default=-math.inf) < -_IN_THE_PILE:
+            strangers.append(lying)
+        elif _is_another_card(lying, cards := spreads[int(np.argmax(depths))].cards):
+            cards.append(lying)
+    return strangers
+
+
+def _face_up(spread: _Spread, jokers: list[Patch], sight: Sight, *, has_back: bool) -> FoundPile:
+    plane = sight.plane
+    cards = without_weak_accusers(without_guesses(spread.cards, sight), sight)
+    centre = _point(plane.to_picture(np.mean([card.centre for card in cards], axis=0)))
+    outline = plane.to_picture(spread.hull[:, 0])
+    sure = sum(joker.score >= _ACCUSING_SCORE for joker in jokers)
+    read = {card.card for card in cards if card.card}
+    doubt = None
+    # Cards that merely lie side by side may be the tops of several squared piles.
+    if spread.crowded or (spread.loose and len({card.rank for card in read}) > 1):
+        doubt = Doubt.CROWDED
+    elif has_back:
+        doubt = Doubt.BACK_SHOWING
+    elif len(read) < PILE_SIZE and ((outline < 0) | (outline > plane.size_wh)).any():
+        doubt = Doubt.AT_EDGE
+    elif len(read) < len(cards) or _one_is_half_hidden(cards) or sure < len(jokers):
+        doubt = Doubt.UNREAD
+    short = doubt is Doubt.UNREAD or (doubt is None and 1 < len(read) < PILE_SIZE)
+    if short and not is_readable(sight, np.array(centre))[0]:
+        doubt = Doubt.TOO_FAR
+    seen = _seen(cards, plane, _card_px(plane, centre))
+    pile = Pile(centre, _points(outline), seen, jokers=sure, doubt=doubt)
+    return _in_pixels(pile, [c for card in cards for c in card.corners], spread.size, plane)
 
 
 def _is_another_card(unread: LocatedCard, cards: list[LocatedCard]) -> bool:
@@ -112,20 +184,6 @@ def _is_another_card(unread: LocatedCard, cards: list[LocatedCard]) -> bool:
     corner = unread.corners[0]
     one_of_these = sum(corner.odds[DECK.index(c.card)] for c in cards if c.card)
     return bool(corner.index_chance - one_of_these > _ANOTHER_CARD)
-
-
-def _doubt(
-    cards: list[LocatedCard], grouped: Group, hull: Vector, size_wh: tuple[int, int], has_back: bool
-) -> Doubt | None:
-    read = {card.card for card in cards if card.card}
-    # Cards that merely lie side by side may be the tops of several squared piles.
-    if grouped.crowded or (grouped.loose and len({card.rank for card in read}) > 1):
-        return Doubt.CROWDED
-    if has_back:
-        return Doubt.BACK_SHOWING
-    if len(read) < PILE_SIZE and (hull.min() < 0 or (hull.max(axis=0) > size_wh).any()):
-        return Doubt.AT_EDGE
-    return Doubt.UNREAD if len(read) < len(cards) or _one_is_half_hidden(cards) else None
 
 
 def _one_is_half_hidden(cards: list[LocatedCard]) -> bool:
@@ -136,7 +194,7 @@ def _one_is_half_hidden(cards: list[LocatedCard]) -> bool:
 
 def _seen(cards: list[LocatedCard], plane: Plane, card_px: float) -> tuple[SeenCard, ...]:
     clearest = {c.card: c for c in sorted(cards, key=lambda lying: lying.confidence) if c.card}
-    places = plane.to_picture([lying.corners[0].middle for lying in clearest.values()])
+    places = plane.to_picture(np.reshape([c.corners[0].middle for c in clearest.values()], (-1, 2)))
     seen = [
         SeenCard(card, _point(at), lying.corners[0].height * card_px, lying.confidence)
         for (card, lying), at in zip(clearest.items(), places, strict=True)
@@ -163,7 +221,7 @@ def _believed(
     return believed
 
 
-def _split(things: list[_Thing], hull: Vector, margin: float) -> tuple[list[_Thing], list[_Thing]]:
+def _split(things: list[Patch], hull: Vector, margin: float) -> tuple[list[Patch], list[Patch]]:
     """Those in a pile, and the rest."""
     inside = [t for t in things if cv2.pointPolygonTest(hull, _point(t.centre), True) > -margin]
     return inside, [thing for thing in things if thing not in inside]
