@@ -23,7 +23,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--bad-piles", type=whole_number, default=36, metavar="N", help="composed false piles"
     )
     parser.add_argument(
-        "--endgames", action="store_true", help="also replay each ending in each line-up, as video"
+        "--endgames", action="store_true", help="also referee simulated games, as video (slow)"
+    )
+    parser.add_argument(
+        "--endgame-count", type=whole_number, metavar="N", help="how many endgames (default: 300)"
+    )
+    parser.add_argument(
+        "--whole-games", type=whole_number, metavar="N", help="how many whole games (default: 20)"
+    )
+    parser.add_argument(
+        "--first-seed", type=whole_number, default=0, metavar="N", help="compose other tables"
     )
     add_model_option(parser)
     add_json_option(parser)
@@ -42,11 +51,13 @@ def run(args: argparse.Namespace) -> int:
     recogniser = Recogniser.load(args.model)
     sections = [report.on_photos(recogniser, photos)] if photos else []
     if args.tables:
-        sections.append(report.on_tables(recogniser, art, args.tables))
+        sections.append(report.on_tables(recogniser, art, args.tables, args.first_seed))
     if args.bad_piles:
-        sections.append(report.on_bad_piles(recogniser, art, args.bad_piles))
-    if args.endgames:
-        sections.append(report.on_endgames(recogniser, art))
+        sections.append(report.on_bad_piles(recogniser, art, args.bad_piles, args.first_seed))
+    counts = {"endgames": args.endgame_count, "whole_games": args.whole_games}
+    if args.endgames or any(counts.values()):
+        asked = {name: count for name, count in counts.items() if count is not None}
+        sections.append(report.on_endgames(recogniser, art, first_seed=args.first_seed, **asked))
     if args.json:
         print(json.dumps({key: value for each in sections for key, value in each.fields.items()}))
     else:

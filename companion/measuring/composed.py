@@ -24,7 +24,6 @@ from companion.simulation.scenes.tables import (
     Setting,
     four_of,
     lay_apart,
-    pile_places,
     pushed_together,
 )
 from companion.vision.reading.recogniser import Recogniser
@@ -35,6 +34,8 @@ _POOLED_FPS = 10
 _LAYOUT_TRIES = 20
 # A read pile is the laid one if their centres are this near, in card lengths.
 _SAME_PILE = 0.75
+# The middle's cards lie within this many card lengths of its line.
+_MIDDLE = 0.6
 _SKIN = (130, 160, 210)
 
 
@@ -51,11 +52,19 @@ class Conditions:
     pooled: bool = False
 
 
+ABOVE = Conditions("1080p")
+AT_45 = Conditions("1080p, 45 degrees", viewpoint=Viewpoint.AT_45)
+LOW_VIEWS = (
+    Conditions("720p, 60 degrees", HD, viewpoint=Viewpoint.AT_60),
+    Conditions("1080p, 70 degrees", viewpoint=Viewpoint.AT_70),
+    Conditions("720p, a laptop on the table", HD, (Shape.FAN,), Viewpoint.LAPTOP),
+)
+VIEWS = (ABOVE, AT_45, *LOW_VIEWS)
 CONDITIONS = (
-    Conditions("1080p"),
+    ABOVE,
     Conditions("720p", HD),
     Conditions("720p, a second pooled", HD, pooled=True),
-    Conditions("1080p, 45 degrees", viewpoint=Viewpoint.AT_45),
+    AT_45,
     Conditions("1080p, loose heaps", shapes=(Shape.HEAP,)),
     Conditions(
         "1080p, edge to edge where it fits",
@@ -63,9 +72,7 @@ CONDITIONS = (
     ),
     Conditions("1080p, piles touch", touching=True),
     Conditions("1080p, mirrored", mirrored=True),
-    Conditions("720p, 60 degrees", HD, viewpoint=Viewpoint.AT_60),
-    Conditions("1080p, 70 degrees", viewpoint=Viewpoint.AT_70),
-    Conditions("720p, a laptop on the table", HD, (Shape.FAN,), Viewpoint.LAPTOP),
+    *LOW_VIEWS,
     Conditions("1080p, crowded", shapes=(Shape.FAN, Shape.ROW), crowded=True),
     Conditions("1080p, fans show 4 mm", shapes=(Shape.FAN, Shape.ROW), tight_strip=4 / 88),
 )
@@ -134,8 +141,12 @@ def score_claims(
             for laid in (*table.honest, table.cheat, *table.other_honest, *table.face_down)
         }
         honest = [verdicts[laid] for laid in (*table.honest, *table.other_honest)]
+        # The claimant's side of the middle, which by a laptop is its left.
+        across = 0 if conditions.viewpoint is Viewpoint.LAPTOP else 1
+        side = np.sign(table.honest[0].centre[across])
+        to_table = np.linalg.inv(table.setting.view)
         at_seat = sum(
-            pile.centre[1] > project(table.setting.view, [(0, 1)])[0, 1] for pile in piles
+            project(to_table, [pile.centre])[0, across] * side > _MIDDLE for pile in piles
         )
         tally.update(
             tables=1,
@@ -145,17 +156,23 @@ def score_claims(
             face_down_piles=len(table.face_down),
             face_down_seen=sum(verdicts[laid] is Verdict.FACE_DOWN for laid in table.face_down),
             honest_piles=len(honest),
+            honest_verified=honest.count(Verdict.FOUR_OF_A_KIND),
             honest_called_mismatch=honest.count(Verdict.MISMATCH),
         )
     return tally
 
 
-def score_bad_piles(recogniser: Recogniser, art: Art, count: int) -> dict[Fault, Counter[str]]:
-    """For each fault, how many piles got each verdict. The faults take turns, six piles a table."""
+def score_bad_piles(
+    recogniser: Recogniser, art: Art, count: int, first_seed: int = 0
+) -> dict[Fault, Counter[str]]:
+    """For each fault, how many piles got each verdict.
+
+    Faults and views take turns, six piles a table.
+    """
     tallies: dict[Fault, Counter[str]] = {fault: Counter() for fault in Fault}
-    for number in range(-(-count // 6)):
+    for number in range(first_seed, first_seed + -(-count // 6)):
         fault, rng = list(Fault)[number % len(Fault)], np.random.default_rng([4, number])
-        piles, canvas, picture = bad_table(art, fault, rng)
+        piles, canvas, picture = bad_table(art, fault, rng, VIEWS[number % len(VIEWS)])
         found = recogniser.read(picture).piles
         for laid in piles:
             verdict = verdict_at(laid, found, canvas)
@@ -163,13 +180,17 @@ def score_bad_piles(recogniser: Recogniser, art: Art, count: int) -> dict[Fault,
     return tallies
 
 
-def bad_table(art: Art, fault: Fault, rng: Rng) -> tuple[list[LaidPile], Canvas, Pixels]:
-    setting = Setting.any(art, rng)
-    shapes = [Shape.SQUARED] if fault is Fault.SQUARED else [*TIDY_SHAPES, Shape.HEAP]
+def bad_table(
+    art: Art, fault: Fault, rng: Rng, view: Conditions = ABOVE
+) -> tuple[list[LaidPile], Canvas, Pixels]:
+    setting = Setting.any(art, rng, view.size_wh, view.viewpoint)
+    shapes = [Shape.SQUARED] if fault is Fault.SQUARED else [*view.shapes, Shape.HEAP]
     piles: list[LaidPile] = []
     odd_ones = []
-    for (cards, odd), place in zip(_bad_sets(fault, rng), pile_places(2)[0], strict=True):
-        piles.append(lay_apart(setting, cards, shapes, replace(place, y=1.2), piles, rng))
+    for (cards, odd), place in zip(
+        _bad_sets(fault, rng), pick(rng, setting.places(2)), strict=True
+    ):
+        piles.append(lay_apart(setting, cards, shapes, place, piles, rng))
         odd_ones.append((setting.deck.face(cards[odd], 1), piles[-1].poses[odd]))
     canvas = setting.set_out(piles)
     if fault is Fault.HALF_HIDDEN:

@@ -46,14 +46,16 @@ def on_photos(recogniser: Recogniser, photos: list[LabelledPhoto]) -> Section:
     return Section(fields, _table(heads, rows))
 
 
-def on_tables(recogniser: Recogniser, art: Art, count: int) -> Section:
+def on_tables(recogniser: Recogniser, art: Art, count: int, first_seed: int = 0) -> Section:
+    seeds = range(first_seed, first_seed + count)
     tallies = {
-        conditions.name: score_claims(recogniser, art, conditions, range(count))
+        conditions.name: score_claims(recogniser, art, conditions, seeds)
         for conditions in tqdm(CONDITIONS, "Composing tables", leave=False, disable=None)
     }
     rows = [
         (
             name,
+            _percent(t["honest_verified"] / t["honest_piles"]),
             *(f"{t[part]}/{t['tables']}" for part in ("claims_upheld", "cheats_caught")),
             t["cheats_passed"],
             f"{t['face_down_seen']}/{t['face_down_piles']}",
@@ -62,13 +64,14 @@ def on_tables(recogniser: Recogniser, art: Art, count: int) -> Section:
         for name, t in tallies.items()
     ]
     title = f"Composed tables, {_decks(art)}"
-    heads = (title, "upheld", "cheats caught", "passed", "face down seen", "honest accused")
+    heads = (title, "piles verified", "upheld", "cheats caught", "passed", "face down", "accused")
     counts = {name: {key: int(n) for key, n in tally.items()} for name, tally in tallies.items()}
     return Section({"composed_from": _decks(art), "composed_tables": counts}, _table(heads, rows))
 
 
-def on_bad_piles(recogniser: Recogniser, art: Art, count: int) -> Section:
-    tallies = {fault.value: t for fault, t in score_bad_piles(recogniser, art, count).items()}
+def on_bad_piles(recogniser: Recogniser, art: Art, count: int, first_seed: int = 0) -> Section:
+    by_fault = score_bad_piles(recogniser, art, count, first_seed)
+    tallies = {fault.value: tally for fault, tally in by_fault.items()}
     verdicts = (Verdict.FOUR_OF_A_KIND, Verdict.MISMATCH, Verdict.UNCLEAR)
     rows = [(name, t.total(), *(t[v.value] for v in verdicts)) for name, t in tallies.items()]
     heads = (f"Composed bad piles, {_decks(art)}", "piles", "passed", "mismatch", "unclear")

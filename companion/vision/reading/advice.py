@@ -10,14 +10,14 @@ from companion.game.piles import Pile, Point
 from companion.game.table import TableView
 from companion.vision.models.detections import Picture
 from companion.vision.models.windows import scaled
+from companion.vision.reading.placing import placing_fault
 
-# Below this, whole claims start to be misread: a standard card about 100 px long.
-_MIN_INDEX_PX = 20
-_INDEX_PER_BACK_SIDE = 0.19
 # The grey level of the brightest things, which are the cards. Below it, noise drowns the indices.
 _MIN_WHITE = 70
-# How far the sharpest edges are spread, as a share of an index's height.
+# How far the sharpest edges are spread, as a share of an index's height. No lens is sharper
+# than these pixels.
 _MAX_BLUR = 0.13
+_SHARP_PX = 3.2
 # With no card to measure by, indices are taken to be this share of the picture's longer side.
 _USUAL_INDEX = 0.018
 # Glare is a patch burnt out to this level, this many of the small copy's pixels across.
@@ -47,29 +47,19 @@ def camera_advice(frame: Picture, view: TableView) -> list[Advice]:
     if np.percentile(small, 99.7) < _MIN_WHITE:
         return [Advice("dark", "It is too dark. Turn on a lamp, or bring one closer.")]
     piles = [tracked.pile for tracked in view.piles if tracked.seen]
-    index_px = _index_px(piles)
-    advice = []
-    if index_px is not None and index_px < _MIN_INDEX_PX:
-        advice.append(Advice("far", "The cards look too small. Move the camera closer."))
-    elif _blur_px(grey) > _MAX_BLUR * (index_px or _USUAL_INDEX * max(grey.shape)):
-        advice.append(
-            Advice("focus", "The picture is blurred. Focus the camera, or wipe its lens.")
-        )
+    if not piles:
+        text = "No cards in sight. Tip the lid towards the table, and lay a few cards face up."
+        advice = [Advice("no-cards", text)]
+    else:
+        advice = [Advice(*fault)] if (fault := placing_fault(view)) else []
+    heights = [seen.index_height_px for pile in piles for seen in pile.cards]
+    index_px = np.median(heights) if heights else _USUAL_INDEX * max(grey.shape)
+    if _blur_px(grey) > max(_SHARP_PX, _MAX_BLUR * index_px):
+        text = "The picture is blurred. Focus the camera, or wipe its lens."
+        advice.insert(0, Advice("focus", text))
     if glare_at := next(_glare(grey, small, [pile for pile in piles if pile.cards]), None):
         advice.append(Advice("glare", "There is glare here. Move the lamp to one side.", glare_at))
-    if cut_off := next((pile for pile in piles if _off_the_edge(pile, view.size_wh)), None):
-        text = "This pile is off the edge. Move it in, or move the camera back."
-        advice.append(Advice("edge", text, cut_off.centre))
-    if not piles:
-        advice.append(Advice("no-cards", "No cards in sight. Lay a few face up under the camera."))
     return advice
-
-
-def _index_px(piles: list[Pile]) -> float | None:
-    heights = [seen.index_height_px for pile in piles for seen in pile.cards] or [
-        float(np.sqrt(np.ptp(pile.outline, axis=0).prod())) * _INDEX_PER_BACK_SIDE for pile in piles
-    ]
-    return float(np.percentile(heights, 25)) if heights else None
 
 
 def _blur_px(grey: Picture) -> float:
@@ -99,8 +89,3 @@ def _glare(grey: Picture, small: Picture, face_up: list[Pile]) -> Iterator[Point
     if patches.any() and burnt.mean() < 0.3:
         *_, (x, y) = cv2.minMaxLoc(cv2.distanceTransform(patches, cv2.DIST_L2, 3))
         yield x * enlarge, y * enlarge
-
-
-def _off_the_edge(pile: Pile, size_wh: tuple[int, int]) -> bool:
-    outline = np.array(pile.outline)
-    return bool(outline.min() < 2 or (outline.max(axis=0) > np.subtract(size_wh, 2)).any())

@@ -1,12 +1,15 @@
-"""Draws what was read onto a picture."""
+"""Pictures for people: what was read, drawn on the picture, and a pile seen from above."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from companion.game.piles import Pile, Point, Verdict
-from companion.vision.models.detections import Picture
+from companion.game.table import Homography
+from companion.vision.models.detections import Picture, Vector
+from companion.vision.models.windows import Window, mapped, scaling
 
 _COLOURS = {
     Verdict.FOUR_OF_A_KIND: (90, 200, 60),
@@ -15,6 +18,32 @@ _COLOURS = {
     Verdict.FACE_DOWN: (230, 190, 150),
 }
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
+# A close-up is this many times as wide as its pile.
+_CLOSE_UP_ROOM = 1.25
+
+
+@dataclass(frozen=True)
+class CloseUp:
+    picture: Picture
+    from_pixels: Vector
+
+    def place(self, point: Point) -> Point:
+        """Where a pixel of the whole picture is in this one."""
+        x, y = mapped(self.from_pixels, point).tolist()
+        return x, y
+
+
+def close_up(
+    picture: Picture, outline: Sequence[Point], plane: Homography | None, side_px: int = 480
+) -> CloseUp:
+    """A square around an outline, as from straight above if it lies on this plane."""
+    to_table = np.eye(3) if plane is None else np.reshape(plane, (3, 3))
+    points = mapped(to_table, outline)
+    span = float(np.ptp(points, axis=0).max()) * _CLOSE_UP_ROOM or 1.0
+    corner = (points.min(axis=0) + points.max(axis=0) - span) / 2
+    to_pixels = np.linalg.inv(to_table) @ scaling(span / side_px, corner)
+    window = Window.through(to_pixels, (side_px, side_px), picture)
+    return CloseUp(window.patch(0, 1, side_px), np.linalg.inv(to_pixels))
 
 
 def draw_piles(picture: Picture, piles: Iterable[Pile]) -> Picture:

@@ -10,10 +10,11 @@ import numpy as np
 
 from companion.game.cards import DECK, Card
 from companion.game.piles import PILE_SIZE, Doubt, Pile, Point, SeenCard
-from companion.vision.models.detections import BACK_SIDE, Corner, Detections, Patch, Vector
+from companion.vision.models.detections import Corner, Detections, Patch, Vector
 from companion.vision.reading.certainty import is_readable, without_guesses, without_weak_accusers
 from companion.vision.reading.grouping import Group, group
 from companion.vision.reading.plane import Plane
+from companion.vision.reading.plane_fitting import size_of_back
 from companion.vision.reading.settling import LocatedCard, settle
 from companion.vision.reading.sight import Sight, carried_corners
 
@@ -230,7 +231,7 @@ def _split(things: list[Patch], hull: Vector, margin: float) -> tuple[list[Patch
 def _alone(patch: Patch, plane: Plane, *, face_down: bool) -> FoundPile:
     centre, outline = plane.to_picture(patch.centre), plane.to_picture(patch.corners)
     pile = Pile(_point(centre), _points(outline), face_down=face_down, jokers=int(not face_down))
-    return _in_pixels(pile, [], patch.side / BACK_SIDE, plane)
+    return _in_pixels(pile, [], float(size_of_back(*(patch.xyxy[2:] - patch.xyxy[:2]))), plane)
 
 
 def _in_pixels(pile: Pile, corners: list[Corner], size: float, plane: Plane) -> FoundPile:

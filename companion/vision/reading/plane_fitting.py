@@ -27,15 +27,19 @@ _LOW_CAMERAS = ((66.0, 0.5), (82.0, 0.8))
 # What is fitted, and how far each usually strays from where it is expected: the camera's tilt
 # forwards and sideways in radians; the logs of its focal length, of the cards' size in the picture
 # and of the index's height; and how far the index lies across the card.
-_SPREADS = np.array([0.6, 0.12, 0.12, 5.0, 0.25, 0.015])
-# From straight above, foreshortening has no slope to follow. So the fit starts tilted.
-_FIRST_TILT = 0.6
+_SPREADS = np.array([0.6, 0.08, 0.12, 5.0, 0.25, 0.02])
+# The fit starts from the best of these tilts and changes of size. None is level, since from straight
+# above foreshortening has no slope to follow.
+_STARTS = np.array([(t, 0, 0, size, 0, 0) for t in (0.3, 0.7, 1.0, 1.2) for size in (0, 0.2, 0.4)])
 # The models' errors. For an index: its height and its distance from the card's centre, as logs, and
 # its bearing from there in radians. Both ends of a card give that centre far better than one.
 _ONE_END_ERRORS = (0.08, 0.08, 0.14)
 _BOTH_ENDS_ERRORS = (0.08, 0.025, 0.06)
-# For the box around a back, as logs: its side, and its proportions, which depend on how it lies.
-_BACK_ERRORS = (0.1, 0.35)
+# The box around a face-down pile, as the pile turns from 45 degrees to square: the log of its
+# proportions, and its side in card lengths. Then the errors of both logs.
+_BOX_PROPORTIONS = (0.0, 0.155, 0.233, 0.33)
+_BOX_SIDES = (1.24, 1.12, 1.01, 0.87)
+_BACK_ERRORS = (0.25, 0.07)
 # Only what is this sure is measured.
 SURE_CHANCE = 0.8
 # Two ends of a card point to within this share of their distance of the point between them.
@@ -88,10 +92,16 @@ def fit_plane(
         *np.hypot(*(boxes[:, 2] - boxes[:, 0]).T) / hypot(BACK_SIDE, BACK_SIDE),
     ]
     size = log(max(1.0, float(np.median(sides_px))) * _USUAL_SPAN / max(size_wh))
-    best = _least_misfit(misfits, np.array([_FIRST_TILT, 0, 0, size, 0, 0]))
+    best = _least_misfit(misfits, np.add(_STARTS, (0, 0, 0, size, 0, 0)))
     matrix = _matrices(best[None], size_wh, pivot)[0]
     plane = _anchored(matrix, size_wh, pivot if origin is None else origin)
     return Sight(plane, USUAL_INDEX * float(np.exp(best[4])), support=len(indices) + len(boxes))
+
+
+def size_of_back(wide: Vector, tall: Vector) -> Vector:
+    """A face-down pile's length, from the sides of its box on the table."""
+    usual = np.interp(np.abs(np.log(wide / tall)), _BOX_PROPORTIONS, _BOX_SIDES)
+    return np.asarray(np.sqrt(wide * tall) / usual)
 
 
 def _indices(corners: list[Corner]) -> tuple[Vector, Vector]:
@@ -123,11 +133,13 @@ def _back_misfits(flat: Vector) -> Vector:
     """(guesses, n, 2), for boxes whose corners on the table are complex numbers."""
     a, b, c, d = flat.transpose(2, 0, 1)
     wide, tall = np.abs(b + c - a - d) / 2 + 1e-9, np.abs((c + d - a - b).imag) / 2 + 1e-9
-    return np.dstack([np.log(np.sqrt(wide * tall) / BACK_SIDE), np.log(wide / tall)])
+    return np.dstack([np.log(wide / tall), np.log(size_of_back(wide, tall))])
 
 
-def _least_misfit(misfits: Callable[[Vector], Vector], guess: Vector) -> Vector:
+def _least_misfit(misfits: Callable[[Vector], Vector], starts: Vector) -> Vector:
     """Gauss-Newton, with outliers weighed down and each value drawn towards zero."""
+    costs = _OUTLYING**2 * np.log1p((misfits(starts) / _OUTLYING) ** 2).sum(axis=1)
+    guess = starts[np.argmin(costs + np.square(starts / _SPREADS).sum(axis=1))]
     nudges = np.vstack([np.zeros(len(guess)), np.eye(len(guess)) * _NUDGE])
     for _ in range(_MAX_STEPS):
         nudged = misfits(guess + nudges)
@@ -139,7 +151,7 @@ def _least_misfit(misfits: Callable[[Vector], Vector], guess: Vector) -> Vector:
         guess = guess - step * _MAX_STEP / max(longest, _MAX_STEP)
         if longest < _SETTLED_STEP:
             break
-    return guess
+    return np.asarray(guess)
 
 
 def _matrices(cameras: Vector, size_wh: tuple[int, int], pivot: Vector) -> Vector:

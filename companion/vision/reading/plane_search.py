@@ -87,7 +87,9 @@ def search_plane(
         if not sight or _suits(seen_through, sight.plane, best):
             break
         spotted = through(sight, sight.plane.around(best.places, _REACH))
-        if not spotted or spotted.worth < best.worth - _CLEARLY_MORE / 2:
+        # A few cards can give any plane, so it must then prove itself by showing more.
+        gain = _CLEARLY_MORE if best.worth < _PLENTY and best.look.zoom is None else -_CLEARLY_MORE
+        if not spotted or spotted.worth < best.worth + gain:
             break
         best, seen_through, sight = spotted, sight.plane, spotted.fitted(size_wh) or sight
     return best, sight or replace(guess_plane(size_wh), mirrored=best.mirrored)
@@ -98,7 +100,7 @@ def _suits(seen_through: Plane | None, plane: Plane, spotted: Spotted) -> bool:
     if not len(spotted.places):
         return True
     if seen_through is None:
-        straight = np.allclose(spotted.look.to_pixels[2], (0, 0, 1))
+        straight = spotted.look.zoom is None
         return straight and bool(plane.stretch(spotted.places).max() < FLAT_ENOUGH)
     ratios = (plane.card_px(spotted.places) + 1) / (seen_through.card_px(spotted.places) + 1)
     return bool(np.abs(np.log(ratios)).max() < np.log(_SAME_PLANE))

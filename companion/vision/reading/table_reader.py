@@ -7,6 +7,7 @@ import numpy as np
 
 from companion.game.piles import Pile
 from companion.vision.models.detections import Corner, Picture, Region, Vector, Zoom
+from companion.vision.models.windows import scaling
 from companion.vision.reading.deck.known_deck import KnownDeck
 from companion.vision.reading.piles import FoundPile, Reading
 from companion.vision.reading.plane import Plane
@@ -79,8 +80,8 @@ class TableReader:
         """The cards in a part of the frame that are held up to the lens."""
         sight = self._sight_of(frame)
         # A held fan faces the lens, so it is read as if the camera looked straight down on it.
-        facing = replace(sight, plane=guess_plane(sight.plane.size_wh).plane)
         card_px = float(sight.plane.card_px(sight.plane.to_picture((0, 0)))[0, 1])
+        facing = replace(sight, plane=Plane(scaling(1 / card_px), sight.plane.size_wh))
         for size in _HELD_SIZES:
             zoom = Zoom.suiting(size * card_px * sight.index_height, size * card_px)
             reading = self._recogniser.read_through(
