@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from companion.vision.reading.piles import Reading
 
 _PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
+_VIDEO_SUFFIXES = (".mp4", ".mov", ".mkv", ".webm", ".avi", ".m4v")
 
 
 def add_photo_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +37,12 @@ def answer_photos(args: argparse.Namespace, describe: Callable[["Reading"], Answ
     recogniser = Recogniser.load(args.model)
 
     def answer(photo: str) -> Answer:
-        picture = load_picture(photo)
+        try:
+            picture = load_picture(photo)
+        except InputError as error:
+            if Path(photo).suffix.lower() in _VIDEO_SUFFIXES and Path(photo).is_file():
+                raise InputError(f"{error}. For a video, use `check VIDEO --at SECONDS`") from None
+            raise
         reading = recogniser.read(picture)
         if photo in targets:
             save_picture(targets[photo], draw_piles(picture, reading.piles))

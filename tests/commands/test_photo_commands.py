@@ -1,5 +1,6 @@
 import json
 
+import cv2
 import pytest
 
 from companion.cli import main
@@ -33,6 +34,35 @@ def test_check_gives_each_pile_a_verdict_and_a_place(capsys, photo):
     fan, back = json.loads(line)["piles"]
     assert (fan["verdict"], back["verdict"]) == ("four-of-a-kind", "face-down")
     assert [*fan["centre"], *back["centre"]] == pytest.approx([620, 540, 1300, 540], abs=30)
+
+
+@pytest.fixture(scope="module")
+def video(tmp_path_factory):
+    """A fan lies there for a second, and then the lens is covered."""
+    scene, file = Scene(size_wh=(1280, 720)), tmp_path_factory.mktemp("video") / "table.avi"
+    frame = scene.photo(scene.up("7C 7D 7H 7S", -2))
+    writer = cv2.VideoWriter(str(file), cv2.VideoWriter.fourcc(*"MJPG"), 5, (1280, 720))
+    for picture in [frame] * 5 + [frame * 0] * 5:
+        writer.write(picture)
+    writer.release()
+    return file
+
+
+def test_check_gives_a_videos_piles_at_each_moment_in_the_order_asked(capsys, video):
+    status, lines, _ = run(capsys, "check", video, "--at", 1.9, 0, "--at", 0.5, "--json")
+    assert status == 0
+    assert [
+        (answer["at"], pile["verdict"], pile["hidden"])
+        for answer in map(json.loads, lines)
+        for pile in answer["piles"]
+    ] == [(at, "four-of-a-kind", at > 1) for at in (1.9, 0, 0.5)]
+
+
+@pytest.mark.parametrize(("words", "cause"), [(["--at", 9], "ends at 1.8 s"), ([], "--at SECONDS")])
+def test_check_says_what_is_wrong_with_a_videos_moments(capsys, video, words, cause):
+    status, lines, [error] = run(capsys, "check", video, *words, "--json")
+    assert (status, lines) == (2, [])
+    assert cause in error
 
 
 def test_a_bad_photo_does_not_stop_the_rest(capsys, photo):

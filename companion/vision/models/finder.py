@@ -20,8 +20,8 @@ _SIZING_SCORE = 0.4
 _TRAINED_INDEX_PX = (16, 56)
 _HANDED_OVER_PX = 40
 # A picture of unknown cards is searched with its longer side at this length, which suits a whole
-# table. Unless that shows plenty of indices and no large one, it may be a close-up, and gets smaller
-# looks. Small indices, or none, get larger ones.
+# table. Unless that shows plenty of indices and no large one, it may be a close-up, and gets
+# smaller looks. Small indices, or none, get larger ones.
 _SEARCH_SIDE_PX = 1184
 _PLENTY = 12
 _CLOSE_UP_SIDES_PX = (640, 288)
@@ -114,7 +114,8 @@ def _one_each(finds: Finds) -> Finds:
     keypoints, scores, heights = finds.keypoints[order], finds.scores[order], finds.heights[order]
     ends = keypoints[:, :2, 0] + 1j * keypoints[:, :2, 1]
     middles, downs = ends.mean(axis=1), (ends[:, 1] - ends[:, 0]) / heights
-    leaders, leader_of = [], np.full(len(order), -1)
+    leaders: list[int] = []
+    leader_of = np.full(len(order), -1)
     for first in range(len(order)):
         if leader_of[first] < 0:
             near = np.abs(middles - middles[first]) < SAME_INDEX * heights[first]

@@ -27,8 +27,17 @@ def test_piles_that_have_run_together_are_in_doubt():
     assert grouped(row(0, count=8)) == [(list(range(8)), True)]
 
 
-def test_one_card_against_a_pile_may_be_its_fifth():
-    assert grouped([*row(0), Pose(1.17, 0)]) == [([0, 1, 2, 3], True), ([4], True)]
+def test_whole_piles_that_overlap_a_little_are_told_apart():
+    assert grouped(row(0) + row(0.88)) == [([0, 1, 2, 3], False), ([4, 5, 6, 7], False)]
+
+
+def test_one_card_against_a_fan_is_not_part_of_it():
+    assert grouped([*row(0), Pose(1.1, 0)]) == [([0, 1, 2, 3], False), ([4], True)]
+
+
+def test_one_card_against_a_heap_may_be_its_fifth():
+    heap = [Pose(0, 0, 0), Pose(0.1, 0.3, 1), Pose(-0.3, 0.1, 2), Pose(0, -0.3, 0.5)]
+    assert grouped([*heap, Pose(0.95, 0.1)]) == [([0, 1, 2, 3], True), ([4], True)]
 
 
 def test_four_cards_edge_to_edge_are_one_pile():
