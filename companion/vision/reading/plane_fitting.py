@@ -26,11 +26,12 @@ _USUAL_SPAN = 12.0
 _LOW_CAMERAS = ((66.0, 0.5), (82.0, 0.8))
 # What is fitted, and how far each usually strays from where it is expected: the camera's tilt
 # forwards and sideways in radians; the logs of its focal length, of the cards' size in the picture
-# and of the index's height; and how far the index lies across the card.
-_SPREADS = np.array([0.6, 0.08, 0.12, 5.0, 0.25, 0.02])
+# and of the index's height; how far the index lies across the card; and how far
+# the finder leans this deck's indices, in radians.
+_SPREADS = np.array([0.6, 0.08, 0.12, 5.0, 0.25, 0.02, 0.08])
 # The fit starts from the best of these tilts and changes of size. None is level, since from straight
 # above foreshortening has no slope to follow.
-_STARTS = np.array([(t, 0, 0, size, 0, 0) for t in (0.3, 0.7, 1.0, 1.2) for size in (0, 0.2, 0.4)])
+_STARTS = [(tilt, size) for tilt in (0.3, 0.7, 1.0, 1.2) for size in (0.0, 0.2, 0.4)]
 # The models' errors. For an index: its height and its distance from the card's centre, as logs, and
 # its bearing from there in radians. Both ends of a card give that centre far better than one.
 _ONE_END_ERRORS = (0.08, 0.08, 0.14)
@@ -92,7 +93,9 @@ def fit_plane(
         *np.hypot(*(boxes[:, 2] - boxes[:, 0]).T) / hypot(BACK_SIDE, BACK_SIDE),
     ]
     size = log(max(1.0, float(np.median(sides_px))) * _USUAL_SPAN / max(size_wh))
-    best = _least_misfit(misfits, np.add(_STARTS, (0, 0, 0, size, 0, 0)))
+    starts = np.zeros((len(_STARTS), len(_SPREADS)))
+    starts[:, [0, 3]] = np.add(_STARTS, (0, size))
+    best = _least_misfit(misfits, starts)
     matrix = _matrices(best[None], size_wh, pivot)[0]
     plane = _anchored(matrix, size_wh, pivot if origin is None else origin)
     return Sight(plane, USUAL_INDEX * float(np.exp(best[4])), support=len(indices) + len(boxes))
@@ -125,7 +128,7 @@ def _index_misfits(flat: Vector, guesses: Vector) -> Vector:
     across = _INDEX_ACROSS + _ACROSS_PER_HEIGHT * (height - USUAL_INDEX) + guesses[:, 5:6]
     expected = _INDEX_TOP - height / 2 + 1j * across
     down, inwards = bottom - top + 1e-9, centre - (top + bottom) / 2 + 1e-9
-    bearing = np.abs(np.angle(inwards / down)) - np.angle(expected)
+    bearing = np.abs(np.angle(inwards / down)) - np.angle(expected) - guesses[:, 6:7]
     return np.dstack([np.log(np.abs(down) / height), np.log(np.abs(inwards / expected)), bearing])
 
 

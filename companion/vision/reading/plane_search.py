@@ -16,8 +16,11 @@ from companion.vision.reading.plane import Plane
 from companion.vision.reading.plane_fitting import SURE_CHANCE, fit_plane, guess_plane
 from companion.vision.reading.sight import FLAT_ENOUGH, Look, Sight, carried, carried_corners
 
-# With so many cards and piles made out, the picture is no use guessing at.
+# A look is clear, and no guess is needed, if it makes out so many cards and piles, and reads this
+# share of the indices that the finder gives this score.
 _PLENTY = 8.0
+_MOSTLY_READ = 0.8
+_FOUND_SCORE = 0.3
 # A guess is believed if it shows this many more cards than the picture as it is.
 _CLEARLY_MORE = 0.9
 # How far from the cards found so far the rest may lie, in card lengths: across a table.
@@ -44,6 +47,12 @@ class Spotted:
         odds = [corner.odds for corner in self.detections.corners]
         chances = [*np.max(odds, axis=0), *self._back_scores] if odds else self._back_scores
         return float(sum(chance for chance in chances if chance > SURE_CHANCE))
+
+    @property
+    def is_clear(self) -> bool:
+        found = [c for c in self.detections.corners if c.score > _FOUND_SCORE]
+        read = sum(corner.confidence > SURE_CHANCE for corner in found)
+        return self.worth >= _PLENTY and read >= _MOSTLY_READ * len(found)
 
     @cached_property
     def places(self) -> Vector:
@@ -77,7 +86,7 @@ def search_plane(
 
     best, seen_through = spot(Look.straight(picture, whole, None), False), None
     for guess in guesses:
-        if best.worth >= _PLENTY:
+        if best.is_clear:
             break
         spotted = through(guess, guess.plane.around(guess.plane.to_picture((0, 0)), _REACH * 1.4))
         if spotted and spotted.worth > best.worth + _CLEARLY_MORE:

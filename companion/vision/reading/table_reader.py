@@ -77,7 +77,7 @@ class TableReader:
         return replace(reading, found=lying)
 
     def read_held(self, frame: Picture, region: Region) -> list[Pile]:
-        """The cards in a part of the frame that are held up to the lens."""
+        """The fans in a part of the frame that are held up to the lens."""
         sight = self._sight_of(frame)
         # A held fan faces the lens, so it is read as if the camera looked straight down on it.
         card_px = float(sight.plane.card_px(sight.plane.to_picture((0, 0)))[0, 1])
@@ -90,7 +90,7 @@ class TableReader:
             held = [
                 found.pile
                 for found in reading.found
-                if found.pile.cards
+                if len(found.pile.cards) > 1
                 and found.card_length_px > _LIFTED * sight.plane.card_px(found.pile.centre)[0, 1]
             ]
             if held:
