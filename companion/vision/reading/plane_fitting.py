@@ -26,9 +26,8 @@ _USUAL_SPAN = 12.0
 _LOW_CAMERAS = ((66.0, 0.5), (82.0, 0.8))
 # What is fitted, and how far each usually strays from where it is expected: the camera's tilt
 # forwards and sideways in radians; the logs of its focal length, of the cards' size in the picture
-# and of the index's height; how far the index lies across the card; and how far
-# the finder leans this deck's indices, in radians.
-_SPREADS = np.array([0.6, 0.08, 0.12, 5.0, 0.25, 0.02, 0.08])
+# and of the index's height; and how far the index lies across the card.
+_SPREADS = np.array([0.6, 0.05, 0.12, 5.0, 0.25, 0.02])
 # The fit starts from the best of these tilts and changes of size. None is level, since from straight
 # above foreshortening has no slope to follow.
 _STARTS = [(tilt, size) for tilt in (0.3, 0.7, 1.0, 1.2) for size in (0.0, 0.2, 0.4)]
@@ -37,10 +36,10 @@ _STARTS = [(tilt, size) for tilt in (0.3, 0.7, 1.0, 1.2) for size in (0.0, 0.2, 
 _ONE_END_ERRORS = (0.08, 0.08, 0.14)
 _BOTH_ENDS_ERRORS = (0.08, 0.025, 0.06)
 # The box around a face-down pile, as the pile turns from 45 degrees to square: the log of its
-# proportions, and its side in card lengths. Then the errors of both logs.
+# proportions, and its side in card lengths. Then the error of either log.
 _BOX_PROPORTIONS = (0.0, 0.155, 0.233, 0.33)
 _BOX_SIDES = (1.24, 1.12, 1.01, 0.87)
-_BACK_ERRORS = (0.25, 0.07)
+_BACK_ERROR = 0.08
 # Only what is this sure is measured.
 SURE_CHANCE = 0.8
 # Two ends of a card point to within this share of their distance of the point between them.
@@ -85,7 +84,7 @@ def fit_plane(
         flat = (x + 1j * y) / np.maximum(depth, 0.02)
         split = 3 * len(indices)
         of_indices = _index_misfits(flat[:, :split].reshape(len(guesses), -1, 3), guesses) / errors
-        of_backs = _back_misfits(flat[:, split:].reshape(len(guesses), -1, 4)) / _BACK_ERRORS
+        of_backs = _back_misfits(flat[:, split:].reshape(len(guesses), -1, 4)) / _BACK_ERROR
         return np.hstack([each.reshape(len(guesses), -1) for each in (of_indices, of_backs)])
 
     sides_px = [
@@ -128,7 +127,7 @@ def _index_misfits(flat: Vector, guesses: Vector) -> Vector:
     across = _INDEX_ACROSS + _ACROSS_PER_HEIGHT * (height - USUAL_INDEX) + guesses[:, 5:6]
     expected = _INDEX_TOP - height / 2 + 1j * across
     down, inwards = bottom - top + 1e-9, centre - (top + bottom) / 2 + 1e-9
-    bearing = np.abs(np.angle(inwards / down)) - np.angle(expected) - guesses[:, 6:7]
+    bearing = np.abs(np.angle(inwards / down)) - np.angle(expected)
     return np.dstack([np.log(np.abs(down) / height), np.log(np.abs(inwards / expected)), bearing])
 
 
@@ -136,7 +135,8 @@ def _back_misfits(flat: Vector) -> Vector:
     """(guesses, n, 2), for boxes whose corners on the table are complex numbers."""
     a, b, c, d = flat.transpose(2, 0, 1)
     wide, tall = np.abs(b + c - a - d) / 2 + 1e-9, np.abs((c + d - a - b).imag) / 2 + 1e-9
-    return np.dstack([np.log(wide / tall), np.log(size_of_back(wide, tall))])
+    too_long = np.maximum(np.abs(np.log(wide / tall)) - _BOX_PROPORTIONS[-1], 0)
+    return np.dstack([too_long, np.log(size_of_back(wide, tall))])
 
 
 def _least_misfit(misfits: Callable[[Vector], Vector], starts: Vector) -> Vector:

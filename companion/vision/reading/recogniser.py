@@ -12,8 +12,10 @@ from companion.resources import MODELS
 from companion.vision.models.detections import Corner, Detections, Picture, Zoom
 from companion.vision.models.other_weights import OtherSpotter
 from companion.vision.models.spotter import ShippedSpotter, Spotter
+from companion.vision.models.windows import scaling
 from companion.vision.reading.deck.known_deck import KnownDeck
 from companion.vision.reading.piles import FoundPile, Reading, interpret
+from companion.vision.reading.plane import Plane
 from companion.vision.reading.plane_fitting import low_guesses
 from companion.vision.reading.plane_search import Spotted, search_plane
 from companion.vision.reading.sight import Look, Sight, carried_corners
@@ -25,6 +27,8 @@ _BACKWARDS = -0.5
 _CLOSER = 1.55
 _AROUND_A_PILE = 0.3
 _MAX_CLOSER_LOOKS = 8
+# An index on the table is measured at less than this many times its true height, 99 times in 100.
+_LIFTED_INDEX = 1.18
 
 
 class Recogniser:
@@ -73,6 +77,20 @@ class Recogniser:
         earlier = carried_corners(list(earlier), sight.plane.matrix)
         detections = deck.learn_from(spotted.on(sight.plane).pooled_with(earlier))
         return interpret(detections, replace(sight, mirrored=spotted.mirrored))
+
+    def read_above(self, look: Look, sight: Sight, deck: KnownDeck) -> Reading:
+        """Read only the cards of one look that are too large to be lying on the table."""
+        spotted = self._either_way(deck, look, sight.mirrored)
+        # A held fan faces the lens, so it is read as if the camera looked straight down on it.
+        facing = replace(sight, plane=Plane(scaling(1 / sight.card_px), sight.plane.size_wh))
+        lifted = [
+            corner
+            for corner, if_lying in zip(
+                spotted.on(facing.plane).corners, spotted.on(sight.plane).corners, strict=True
+            )
+            if not 0 < if_lying.height < _LIFTED_INDEX * sight.index_height
+        ]
+        return interpret(deck.learn_from(Detections(lifted)), facing)
 
     def _either_way(self, deck: KnownDeck, look: Look, mirrored: bool) -> Spotted:
         spotted = self._spot(deck, look, mirrored)

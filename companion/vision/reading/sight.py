@@ -55,6 +55,11 @@ class Sight:
     mirrored: bool = False
     support: int = 0
 
+    @property
+    def card_px(self) -> float:
+        """The pixels to a card length in the midst of the cards, the finest way."""
+        return float(self.plane.card_px(self.plane.to_picture((0, 0)))[0, 1])
+
     def look_at(self, picture: Picture, region: Region, closer: float = 1.0) -> Look | None:
         """At the scale that suits the cards, or so many times closer. None if it shows no table."""
         pixels = samples_of(region)

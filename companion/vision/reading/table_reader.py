@@ -7,7 +7,6 @@ import numpy as np
 
 from companion.game.piles import Pile
 from companion.vision.models.detections import Corner, Picture, Region, Vector, Zoom
-from companion.vision.models.windows import scaling
 from companion.vision.reading.deck.known_deck import KnownDeck
 from companion.vision.reading.piles import FoundPile, Reading
 from companion.vision.reading.plane import Plane
@@ -79,14 +78,10 @@ class TableReader:
     def read_held(self, frame: Picture, region: Region) -> list[Pile]:
         """The fans in a part of the frame that are held up to the lens."""
         sight = self._sight_of(frame)
-        # A held fan faces the lens, so it is read as if the camera looked straight down on it.
-        card_px = float(sight.plane.card_px(sight.plane.to_picture((0, 0)))[0, 1])
-        facing = replace(sight, plane=Plane(scaling(1 / card_px), sight.plane.size_wh))
         for size in _HELD_SIZES:
-            zoom = Zoom.suiting(size * card_px * sight.index_height, size * card_px)
-            reading = self._recogniser.read_through(
-                Look.straight(frame, region, zoom), facing, self.deck
-            )
+            zoom = Zoom.suiting(size * sight.card_px * sight.index_height, size * sight.card_px)
+            look = Look.straight(frame, region, Zoom(zoom.for_indices))
+            reading = self._recogniser.read_above(look, sight, self.deck)
             held = [
                 found.pile
                 for found in reading.found

@@ -54,8 +54,8 @@ def test_another_detectors_boxes_become_piles_under_its_own_names(tmp_path, end_
     raw, rows = np.zeros((1, 4 + 52, 100), np.float32), np.zeros((1, 300, 6), np.float32)
     for number, seen in enumerate(fan.cards):
         x, y = np.divide(seen.index_at, 3)
-        raw[0, [0, 1, 2, 3, 4 + number], number] = x, y, 7, 13, 0.9
-        rows[0, number] = x - 3.5, y - 6.5, x + 3.5, y + 6.5, 0.9, number
+        raw[0, [0, 1, 2, 3, 4 + number], number] = x, y, 7, 13, 0.99
+        rows[0, number] = x - 3.5, y - 6.5, x + 3.5, y + 6.5, 0.99, number
     recogniser = Recogniser.load(
         detector(tmp_path / "own.onnx", names, rows if end_to_end else raw)
     )

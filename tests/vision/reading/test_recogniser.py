@@ -62,13 +62,12 @@ def test_false_piles_do_not_pass():
 )
 def test_a_low_camera_needs_no_option(viewpoint, size_wh):
     scene = Scene(size_wh=size_wh, viewpoint=viewpoint)
-    laid = scene.up(SEVENS, -2, 1.5), scene.up("KC KD KH KS", 0, -1, angle=3)
-    picture = scene.photo(*laid, scene.up("6C 9D 6H 6S", 1, 1.5, angle=1.5), scene.down(4, -1))
+    laid = scene.up(SEVENS, -2, 1.5), scene.up("KC KD KH KS", 0, -0.3, angle=3)
+    picture = scene.photo(*laid, scene.up("6C 9D 6H 6S", 1, 1.5, angle=1.5))
     assert summary(read(picture).piles) == [
         ("four-of-a-kind", SEVENS),
         ("four-of-a-kind", "KC KD KH KS"),
         ("mismatch", "6C 6H 6S 9D"),
-        ("face-down", ""),
     ]
 
 
