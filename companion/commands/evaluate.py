@@ -23,6 +23,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--bad-piles", type=whole_number, default=36, metavar="N", help="composed false piles"
     )
     parser.add_argument(
+        "--decks",
+        type=whole_number,
+        metavar="N",
+        help="composed tables of each other deck, and among clutter (default: 1 with --art)",
+    )
+    parser.add_argument(
         "--endgames", action="store_true", help="also referee simulated games, as video (slow)"
     )
     parser.add_argument(
@@ -54,6 +60,8 @@ def run(args: argparse.Namespace) -> int:
         sections.append(report.on_tables(recogniser, art, args.tables, args.first_seed))
     if args.bad_piles:
         sections.append(report.on_bad_piles(recogniser, art, args.bad_piles, args.first_seed))
+    if decks := int(bool(args.art and args.tables)) if args.decks is None else args.decks:
+        sections.append(report.on_decks(recogniser, art, decks))
     counts = {"endgames": args.endgame_count, "whole_games": args.whole_games}
     if args.endgames or any(counts.values()):
         asked = {name: count for name, count in counts.items() if count is not None}

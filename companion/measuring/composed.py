@@ -10,7 +10,7 @@ import numpy as np
 
 from companion.game.cards import Card, Rank
 from companion.game.piles import Pile, Verdict
-from companion.simulation.art.decks import Face
+from companion.simulation.art.decks import Deck, Face
 from companion.simulation.art.library import Art
 from companion.simulation.art.paint import Pixels, Rng, ellipse_points, pick, polygon, project
 from companion.simulation.scenes.cameras import Viewpoint
@@ -163,16 +163,17 @@ def score_claims(
 
 
 def score_bad_piles(
-    recogniser: Recogniser, art: Art, count: int, first_seed: int = 0
+    recogniser: Recogniser, art: Art, count: int, first_seed: int = 0, decks: Sequence[Deck] = ()
 ) -> dict[Fault, Counter[str]]:
     """For each fault, how many piles got each verdict.
 
-    Faults and views take turns, six piles a table.
+    Faults and views take turns, six piles a table. Half of the tables have one of `decks`.
     """
     tallies: dict[Fault, Counter[str]] = {fault: Counter() for fault in Fault}
     for number in range(first_seed, first_seed + -(-count // 6)):
         fault, rng = list(Fault)[number % len(Fault)], np.random.default_rng([4, number])
-        piles, canvas, picture = bad_table(art, fault, rng, VIEWS[number % len(VIEWS)])
+        deck = pick(rng, decks) if decks and rng.random() < 0.5 else None
+        piles, canvas, picture = bad_table(art, fault, rng, VIEWS[number % len(VIEWS)], deck)
         found = recogniser.read(picture).piles
         for laid in piles:
             verdict = verdict_at(laid, found, canvas)
@@ -181,9 +182,10 @@ def score_bad_piles(
 
 
 def bad_table(
-    art: Art, fault: Fault, rng: Rng, view: Conditions = ABOVE
+    art: Art, fault: Fault, rng: Rng, view: Conditions = ABOVE, deck: Deck | None = None
 ) -> tuple[list[LaidPile], Canvas, Pixels]:
     setting = Setting.any(art, rng, view.size_wh, view.viewpoint)
+    setting = replace(setting, deck=deck or setting.deck)
     shapes = [Shape.SQUARED] if fault is Fault.SQUARED else [*view.shapes, Shape.HEAP]
     piles: list[LaidPile] = []
     odd_ones = []

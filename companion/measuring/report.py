@@ -11,6 +11,7 @@ from tqdm import tqdm
 from companion.game.piles import Verdict
 from companion.measuring import games
 from companion.measuring.composed import CONDITIONS, score_bad_piles, score_claims
+from companion.measuring.decks import measure_decks, other_decks
 from companion.measuring.photos import LabelledPhoto, Score, read_photos
 from companion.simulation.art.library import Art
 from companion.vision.reading.recogniser import Recogniser
@@ -70,12 +71,23 @@ def on_tables(recogniser: Recogniser, art: Art, count: int, first_seed: int = 0)
 
 
 def on_bad_piles(recogniser: Recogniser, art: Art, count: int, first_seed: int = 0) -> Section:
-    by_fault = score_bad_piles(recogniser, art, count, first_seed)
+    by_fault = score_bad_piles(recogniser, art, count, first_seed, list(other_decks(art).values()))
     tallies = {fault.value: tally for fault, tally in by_fault.items()}
     verdicts = (Verdict.FOUR_OF_A_KIND, Verdict.MISMATCH, Verdict.UNCLEAR)
     rows = [(name, t.total(), *(t[v.value] for v in verdicts)) for name, t in tallies.items()]
     heads = (f"Composed bad piles, {_decks(art)}", "piles", "passed", "mismatch", "unclear")
     return Section({"bad_piles": tallies}, _table(heads, rows))
+
+
+def on_decks(recogniser: Recogniser, art: Art, count: int) -> Section:
+    fields, tables = {}, []
+    for measure, tallies in measure_decks(recogniser, art, count).items():
+        columns = list(dict.fromkeys(key for tally in tallies.values() for key in tally))
+        counts = {name: {key: int(t[key]) for key in columns} for name, t in tallies.items()}
+        heads = [head.replace("_", " ") for head in (f"Composed {measure}", *columns)]
+        tables.append(_table(heads, [(name, *row.values()) for name, row in counts.items()]))
+        fields[measure] = counts
+    return Section(fields, "\n\n".join(tables))
 
 
 def on_endgames(
