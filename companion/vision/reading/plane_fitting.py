@@ -28,8 +28,8 @@ _LOW_CAMERAS = ((66.0, 0.5), (82.0, 0.8))
 # forwards and sideways in radians; the logs of its focal length, of the cards' size in the picture
 # and of the index's height; and how far the index lies across the card.
 _SPREADS = np.array([0.6, 0.05, 0.12, 5.0, 0.25, 0.02])
-# The fit starts from the best of these tilts and changes of size. None is level, since from straight
-# above foreshortening has no slope to follow.
+# The fit starts from the best of these tilts and changes of size. None is level, since from
+# straight above foreshortening has no slope to follow.
 _STARTS = [(tilt, size) for tilt in (0.3, 0.7, 1.0, 1.2) for size in (0.0, 0.2, 0.4)]
 # The models' errors. For an index: its height and its distance from the card's centre, as logs, and
 # its bearing from there in radians. Both ends of a card give that centre far better than one.
