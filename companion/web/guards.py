@@ -31,8 +31,6 @@ from companion.web.network import is_lan_address
 from companion.web.passes import Passes, Role, Visitor
 from companion.web.refusals import install_refusals
 
-__all__ = ["Role", "Visitor", "install_guards", "open_to", "visitor"]
-
 CODE_HEADER = "X-Companion-Code"
 # A phone's 4K frame is about 3 MB.
 MAX_UPLOAD_BYTES = 8_000_000
@@ -95,7 +93,7 @@ def visitor() -> Visitor:
 
 def install_guards(
     app: Flask,
-    players: Callable[[], tuple[str, ...]] = tuple,
+    players: Callable[[], tuple[str, ...]],
     clock: Callable[[], float] = now,
 ) -> Passes:
     """Guard every route of `app`, whenever it is added, and return the codes that it honours."""

@@ -28,26 +28,20 @@ class Visitor:
 
 
 class Passes:
-    """A code lasts until all are revoked, its seat leaves the game, or the program ends.
+    """A code lasts until all are revoked, or the program ends.
 
-    A seat's code stays with its player through a change of order, and with its chair through a
-    change of name, so that no typing at the table locks a phone out.
+    A seat's works only while its player is in the game, so that mending a slip in a name mends it.
     """
 
     def __init__(self, players: Callable[[], tuple[str, ...]]) -> None:
         self._players = players
-        self._seated = players()
         self._codes: dict[Visitor, str] = {}
         self._lock = threading.Lock()
 
     def code_for(self, holder: Visitor) -> str:
         """The same code each time, so that a phone that drops can rejoin its seat."""
         with self._lock:
-            self._follow_players()
             return self._codes.setdefault(holder, _new_code(holder.role))
-
-    def revoke(self, holder: Visitor) -> None:
-        self._codes.pop(holder, None)
 
     def revoke_all(self) -> None:
         with self._lock:
@@ -56,22 +50,11 @@ class Passes:
     def holder_of(self, code: str) -> Visitor | None:
         as_typed = "".join(filter(str.isalpha, code.lower()))
         with self._lock:
-            self._follow_players()
             for holder, known in self._codes.items():
                 given = as_typed if holder.role is Role.WATCH else code
                 if secrets.compare_digest(known.encode(), given.encode()):
-                    return holder
+                    return holder if holder.player in (None, *self._players()) else None
         return None
-
-    def _follow_players(self) -> None:
-        before, self._seated = self._seated, self._players()
-        newcomers = [name for name in self._seated if name not in before]
-        for name in before:
-            if name not in self._seated:
-                code = self._codes.pop(Visitor(Role.SEAT, name), None)
-                heir = newcomers.pop(0) if newcomers else None
-                if code and heir:
-                    self._codes[Visitor(Role.SEAT, heir)] = code
 
 
 def _new_code(role: Role) -> str:

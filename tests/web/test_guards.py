@@ -5,7 +5,8 @@ from flask import Flask, request
 
 from companion.errors import InputError
 from companion.web import guards
-from companion.web.guards import CODE_HEADER, Role, Visitor, install_guards, open_to, visitor
+from companion.web.guards import CODE_HEADER, install_guards, open_to, visitor
+from companion.web.passes import Role, Visitor
 
 ANN, BOB, CAMERA = Visitor(Role.SEAT, "Ann"), Visitor(Role.SEAT, "Bob"), Visitor(Role.CAMERA)
 # Flask's test client opens no socket: these only label a request.
@@ -17,7 +18,7 @@ def site(monkeypatch):
     monkeypatch.setattr(guards, "is_lan_address", lambda host: host == "192.168.1.2")
     app = Flask(__name__)
     site = SimpleNamespace(now=0.0, changes=[], client=app.test_client())
-    site.passes = install_guards(app, clock=lambda: site.now)
+    site.passes = install_guards(app, lambda: ("Ann", "Bob"), clock=lambda: site.now)
     site.code = lambda holder: {CODE_HEADER: site.passes.code_for(holder)}
 
     @app.get("/picture")

@@ -11,7 +11,6 @@ from companion.history.archive import Archive
 from companion.live.evening import Evening
 from companion.web import guards
 from companion.web.app import create_app
-from companion.web.passes import Passes, Role, Visitor
 from companion.web.services import Services
 from companion.web.views import phones
 from tests.live.stand_ins import Clock
@@ -51,22 +50,16 @@ def link(invitation):
     return "{0.path}?{0.query}".format(urlsplit(invitation["url"]))
 
 
-@pytest.mark.parametrize(
-    ("after", "holders"),
-    [
-        ("Ann Bobby Cy", ["Ann", "Bobby", "Cy"]),
-        ("Al Bo Cy", ["Al", "Bo", "Cy"]),
-        ("Cy Ann Bob", ["Ann", "Bob", "Cy"]),
-        ("Ann Cy", ["Ann", None, "Cy"]),
-        ("Ann Bob Cy Di", ["Ann", "Bob", "Cy"]),
-    ],
-)
-def test_a_code_follows_a_rename_or_a_new_order_and_ends_with_its_seat(after, holders):
-    players = ["Ann", "Bob", "Cy"]
-    passes = Passes(lambda: tuple(players))
-    codes = [passes.code_for(Visitor(Role.SEAT, name)) for name in players]
-    players[:] = after.split()
-    assert [getattr(passes.holder_of(code), "player", None) for code in codes] == holders
+def test_a_code_stays_with_its_player_and_works_only_while_they_are_in_the_game(client):
+    ann, bob = map(link, client.get("/api/phones").json["seats"])
+    for players, statuses in [
+        (["Bob", "Ann"], [200, 200]),
+        (["Bob", "Annn"], [403, 200]),
+        (["Ann", "Cy"], [200, 403]),
+    ]:
+        client.post("/api/set-up", json={"players": players})
+        assert [client.get(each).status_code for each in (ann, bob)] == statuses
+    assert "Ann's buzzer" in client.get(ann).text
 
 
 def test_new_codes_lock_out_every_device(client):

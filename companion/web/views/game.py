@@ -12,8 +12,7 @@ from companion.game.referee.findings import PileFix
 from companion.game.referee.rulings import Award, Correction, CorrectPile, NameCaller, Overrule
 from companion.live.session import Phase
 from companion.web.body import FromDevice, Number, Whole, read_body
-from companion.web.guards import Role, Visitor
-from companion.web.services import evening, passes, services
+from companion.web.services import evening, services
 from companion.web.state import Json, state
 
 blueprint = Blueprint("game", __name__)
@@ -81,10 +80,7 @@ def set_up() -> Json:
     rules = HouseRules(
         body.phrase.strip(), body.false_call_loses, body.time_limit_s, body.first_to, head_starts_s
     )
-    leaving = set(evening().session.line_up.players) - set(line_up.players)
     evening().set_up(line_up, rules, body.new_match)
-    for player in leaving:
-        passes().revoke(Visitor(Role.SEAT, player))
     return show_state()
 
 

@@ -6,7 +6,8 @@ from msgspec import Struct
 from companion.errors import InputError
 from companion.live.session import Phase
 from companion.web.body import FromDevice, Number, Whole, read_body, read_query
-from companion.web.guards import Role, open_to
+from companion.web.guards import open_to
+from companion.web.passes import Role
 from companion.web.services import evening, services
 from companion.web.state import Json, state
 from companion.web.views.phones import seat
