@@ -93,7 +93,7 @@ def visitor() -> Visitor:
 
 def install_guards(
     app: Flask,
-    players: Callable[[], tuple[str, ...]],
+    players: Callable[[], tuple[str, ...]] = tuple,
     clock: Callable[[], float] = now,
 ) -> Passes:
     """Guard every route of `app`, whenever it is added, and return the codes that it honours."""
