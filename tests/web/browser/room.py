@@ -25,12 +25,16 @@ QUIET = [
 FAKE_DEVICES = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 
 
+def launch(playwright, *flags):
+    return playwright.chromium.launch(
+        executable_path=shutil.which("chromium"), args=[*QUIET, *flags]
+    )
+
+
 @contextmanager
 def chromium(*flags):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=[*QUIET, *flags]
-        )
+        yield launch(playwright, *flags)
 
 
 class StillCamera(Feed):

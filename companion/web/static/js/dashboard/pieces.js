@@ -22,7 +22,7 @@ export const MARKS = {
 export const VERDICTS = {
   "four-of-a-kind": "Four of a kind",
   mismatch: "Not four of a kind",
-  unclear: "Fan this pile",
+  unclear: "Not proven yet",
   hidden: "Hidden",
   "face-down": "Face down",
 };
@@ -40,23 +40,42 @@ export const card = (code, classes = "") =>
 
 export const badge = (kind) => html("span", { class: "badge", "aria-hidden": true }, MARKS[kind]);
 
-/** A pile in outline. Only a finished one shows its rank. */
-export function pile({ verdict, rank }, classes = "") {
+/** A pile in outline. It shows faces only if it is given its `cards`, or a `rank`. */
+export function pile({ verdict, rank = "", cards = [], odd = [] }, classes = "") {
+  const faces = rank ? Object.keys(SUITS).map((suit) => rank + suit) : cards;
   const blank = () => html("span", { class: verdict === "face-down" ? "card back" : "card" });
+  const drawn = faces.length
+    ? faces.map((code) => card(code, odd.includes(code) ? "odd" : ""))
+    : Object.keys(SUITS).map(blank);
+  drawn.forEach((each, index) =>
+    each.style.setProperty("--place", `${index - (drawn.length - 1) / 2}`),
+  );
   const isPlain = verdict === "empty" || verdict === "face-down";
-  const label = rank ? `Four of ${rank}` : (VERDICTS[verdict] ?? "No pile");
+  const words = [VERDICTS[verdict] ?? "No pile", ...cards.map(cardText)].join(" ");
   return html(
     "span",
     {
       class: `pile ${verdict} ${classes}`,
       "data-verdict": verdict,
       role: "img",
-      "aria-label": label,
+      "aria-label": rank ? `Four of ${rank}` : words,
     },
-    verdict !== "empty" && Object.keys(SUITS).map((suit) => (rank ? card(rank + suit) : blank())),
+    verdict !== "empty" && drawn,
     !isPlain && badge(verdict),
   );
 }
+
+export const callInFocus = ({ calls, focus }) => calls.find(({ number }) => number === focus);
+
+/** A call's piles. One that was mended with the card that proves the call false gets no tick. */
+export const judgedPiles = ({ piles, proof }) =>
+  piles.map((pile) =>
+    pile.verdict === "four-of-a-kind" && pile.cards.includes(proof?.card)
+      ? { ...pile, verdict: "mismatch", odd: [{ card: proof.card }] }
+      : pile,
+  );
+
+export const isSolo = ({ sides }) => sides.length === 1;
 
 export const sideOf = (state, player) =>
   state.sides.findIndex((side) => side.players.includes(player));
@@ -69,4 +88,6 @@ export function minutes(seconds, decimals = 0) {
   return `${Math.floor(whole / 60)}:${rest}`;
 }
 
-export const numberWord = (count) => ["no", "one", "two", "three", "four", "five", "six"][count];
+const NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split(" ");
+
+export const numberWord = (count) => NUMBERS[count];

@@ -66,7 +66,7 @@ function draw() {
   redraw(byId("review-calls"), [state.game, summary, chosen], () =>
     state.calls.map((other) =>
       button(
-        `${MARKS[other.ruling]} ${other.player ?? "Somebody"}, ${minutes(other.at, 1)}`,
+        `${MARKS[other.ruling]} ${other.player ?? "Someone"}, ${minutes(other.at, 1)}`,
         () => openReview(other.number),
         { "aria-pressed": other === call },
       ),

@@ -1,29 +1,33 @@
-// The camera's picture of a claim, zoomed to its piles, with a mark on each and the wrong card ringed.
+// The camera's picture of a claim, zoomed to its piles, with a mark on each and the proof ringed.
 
 import { picture } from "../../lib/api.js";
 import { byId, redraw, svg } from "../../lib/dom.js";
-import { MARKS } from "../pieces.js";
+import { card, judgedPiles, MARKS, minutes } from "../pieces.js";
 
 const [scene, image, marks] = ["scene", "scene-picture", "scene-marks"].map(byId);
-let shown = null;
-let isLoading = false;
+const RETRY_MS = 1000;
 
-async function load(call, version) {
-  if (isLoading || shown === version) return;
-  isLoading = true;
-  const url = await picture(`/api/calls/${call.number}/frame.jpg`).catch(() => null);
-  isLoading = false;
+let shown = { subject: null, version: null, size: null };
+let nextTry = 0;
+
+async function load(path, subject, version) {
+  if (performance.now() < nextTry || (shown.subject === subject && shown.version === version))
+    return;
+  nextTry = Infinity;
+  const url = await picture(path).catch(() => null);
+  const loaded = url && Object.assign(new Image(), { src: url });
+  await loaded?.decode().catch(() => {});
+  nextTry = url ? 0 : performance.now() + RETRY_MS;
   if (!url) return;
   URL.revokeObjectURL(image.getAttribute("href"));
   image.setAttribute("href", url);
-  shown = version;
+  shown = { subject, version, size: [loaded.naturalWidth, loaded.naturalHeight] };
 }
 
-/** The piles with a margin, widened to the shape of the stage without leaving the picture. */
-function zoom(piles, size) {
-  const corners = piles.flatMap((pile) => pile.outline);
-  if (!corners.length) return [0, 0, ...size];
-  const spans = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
+/** The points with a margin, widened to the shape of the stage without leaving the picture. */
+function zoom(points, size) {
+  if (!points.length) return [0, 0, ...size];
+  const spans = [0, 1].map((axis) => points.map((point) => point[axis]));
   const centre = spans.map((span) => (Math.min(...span) + Math.max(...span)) / 2);
   const [wide, tall] = spans.map((span) => Math.max(...span) - Math.min(...span) + size[1] / 6);
   const shape = scene.clientWidth / scene.clientHeight || size[0] / size[1];
@@ -36,39 +40,76 @@ function zoom(piles, size) {
   return [...corner, ...extent];
 }
 
-function mark({ verdict, outline, centre, odd }, radius) {
+function mark({ verdict, outline, centre }, isNext, radius) {
   const [x, y] = [centre[0], Math.max(centre[1], ...outline.map((corner) => corner[1]))];
   return svg(
     "g",
-    { "data-verdict": verdict },
+    { "data-verdict": verdict, class: isNext ? "next" : "" },
     svg("polygon", { points: outline.join(" ") }),
     svg("circle", { class: "mark", cx: x, cy: y, r: radius }),
-    svg("text", { x, y, "font-size": radius * 1.4 }, MARKS[verdict]),
-    odd.map(
-      ({ at, size }) =>
-        size > 0 &&
-        svg("circle", {
-          class: "ring",
-          cx: at[0],
-          cy: at[1],
-          r: size * 0.85,
-          "stroke-width": size / 5,
-        }),
-    ),
+    svg("text", { x, y, "font-size": radius * 1.4 }, isNext ? "▲" : MARKS[verdict]),
   );
 }
 
+const ring = ({ at: [cx, cy], size }, least) =>
+  svg("circle", { class: "ring", cx, cy, r: Math.max(size * 1.3, least) });
+
+const ringsOf = ({ proof, piles }) =>
+  proof?.ring ? [proof.ring] : piles.flatMap(({ odd }) => odd).filter(({ size }) => size > 0);
+
+function closeUp(proof, least) {
+  byId("close-up").toggleAttribute("hidden", !proof);
+  if (!proof) return;
+  const [[x, y], half] = [proof.at, Math.max(proof.size * 1.2, least)];
+  byId("close-up").setAttribute("viewBox", [x - half, y - half, 2 * half, 2 * half].join(" "));
+}
+
+function whenSeen({ proof, at }) {
+  const after = proof.at - at;
+  const when =
+    Math.abs(after) < 0.05
+      ? "as the call began"
+      : `${Math.abs(after).toFixed(1)} s ${after < 0 ? "before" : "after"} the call`;
+  return `Seen at ${minutes(proof.at, 1)}, ${when}`;
+}
+
+function label(call) {
+  if (call?.proof) return [call.proof.card && card(call.proof.card, "chip"), whenSeen(call)];
+  if (call?.ruling === "unclear") return "The picture is frozen. Tap a pile to say what was in it.";
+  return call?.reveal && "Fan it where it lies, or hold it up to the camera";
+}
+
+/** A call's own frame, or else the table as a game ended without one. */
+function source({ game, phase, outcome }, call) {
+  if (typeof call?.evidence?.frame_at === "number") {
+    const subject = `${game} ${call.number} ${call.side}`;
+    return [`/api/calls/${call.number}/frame.jpg`, subject, `${call.evidence.frame_at} ${phase}`];
+  }
+  return outcome?.picture ? ["/api/result.jpg", `${game} result`, outcome.at] : [];
+}
+
 export function drawScene(state, call) {
-  const evidence = call?.evidence;
-  const hasFrame = Boolean(evidence) && evidence.frame_at !== null;
-  scene.toggleAttribute("hidden", !hasFrame);
-  if (!hasFrame) return;
-  const [width, height] = evidence.size_wh;
-  const subject = `${state.game} ${call.number} ${call.side} `;
-  image.style.visibility = shown?.startsWith(subject) ? "visible" : "hidden";
-  load(call, `${subject}${evidence.frame_at} ${state.phase}`);
-  image.setAttribute("width", width);
-  image.setAttribute("height", height);
-  scene.setAttribute("viewBox", zoom(call.piles, evidence.size_wh).join(" "));
-  redraw(marks, call.piles, () => call.piles.map((pile) => mark(pile, height / 50)));
+  const [path, subject, version] = source(state, call);
+  byId("claim").hidden = !path;
+  if (!path) return;
+  load(path, subject, version);
+  const isLoaded = shown.subject === subject;
+  scene.classList.toggle("loading", !isLoaded);
+  const size = path.includes("/calls/") ? call.evidence.size_wh : isLoaded && shown.size;
+  byId("claim").hidden = !size;
+  if (!size) return;
+  const [piles, rings] = call ? [judgedPiles(call), ringsOf(call)] : [[], []];
+  image.setAttribute("width", size[0]);
+  image.setAttribute("height", size[1]);
+  const points = [...piles.flatMap(({ outline }) => outline), ...rings.map(({ at }) => at)];
+  scene.setAttribute("viewBox", zoom(points, size).join(" "));
+  const radius = size[1] / 45;
+  closeUp(isLoaded && call?.proof?.ring, 2 * radius);
+  redraw(marks, [piles, rings, call?.reveal], () => [
+    piles.map((pile) => mark(pile, pile.id === call.reveal?.pile, radius)),
+    rings.map((each) => ring(each, 2 * radius)),
+  ]);
+  redraw(byId("scene-label"), [call?.proof, call?.ruling, Boolean(call?.reveal)], () =>
+    label(call),
+  );
 }

@@ -26,15 +26,17 @@ onState((state) => {
   byId("pause").hidden = state.phase !== "play" || state.paused || Boolean(state.demo);
   byId("open-restart").hidden = !inGame;
   byId("hold").hidden = !state.demo;
+  byId("leave-demo").hidden = !state.demo?.back_url;
+  if (state.demo?.back_url) byId("leave-demo").href = state.demo.back_url;
   setText(byId("hold"), state.demo?.held ? "Go on with the demo" : "Pause the demo");
   if (!inGame) restart.close();
   redraw(
     byId("award"),
     state.sides.map((side) => side.players),
     () =>
-      state.players.map((winner) =>
+      state.sides.map(({ name, players: [winner] }) =>
         button(
-          winner,
+          name,
           closing(() => correct({ winner })),
           { class: "suited", "data-side": sideOf(state, winner) },
         ),

@@ -2,8 +2,10 @@
 
 const observer = new ResizeObserver((entries) => {
   for (const { target, contentRect } of entries) {
-    target.style.setProperty("--w", `${contentRect.width}px`);
-    target.style.setProperty("--h", `${contentRect.height}px`);
+    if (!target.isConnected) observer.unobserve(target);
+    const { style } = /** @type {HTMLElement} */ (target);
+    style.setProperty("--w", `${contentRect.width}px`);
+    style.setProperty("--h", `${contentRect.height}px`);
   }
 });
 

@@ -28,12 +28,12 @@ byId("open-help").onclick = () => {
     tile(
       [pile({ verdict: "four-of-a-kind", rank: "7" })],
       "Lay it face up",
-      "Fanned, so that every corner shows. Apart from the others, and inside the picture.",
+      "Inside the picture. Fan it, and I check it at once. Square it, and you fan it after the call.",
     ),
     tile(
       html("span", { class: "shout" }, `${state.rules.phrase}!`),
       "Call it",
-      "All your piles up? Shout, or press your key. Then hands off, while I check.",
+      "All your piles up? Shout, or press your key. Then leave the piles where they lie.",
     ),
   );
   byId("help").showModal();

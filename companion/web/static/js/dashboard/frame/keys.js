@@ -13,6 +13,7 @@ export function call(player, event) {
 }
 
 function toggleFullScreen() {
+  // Optional: Safari before 16.4 has no full screen here, and the key then does nothing.
   if (document.fullscreenElement) document.exitFullscreen();
   else document.documentElement.requestFullscreen?.();
 }
@@ -39,7 +40,8 @@ addEventListener("keydown", (event) => {
   if (!state || !event.key || event.isComposing) return;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.key === "Enter") return goOn(event);
-  const isTyping = event.target.matches("input:not([type=range], [type=checkbox]), select");
+  const target = /** @type {Element} */ (event.target);
+  const isTyping = target.matches("input:not([type=range], [type=checkbox]), select");
   if (isTyping || event.repeat || frontDialog()) return;
   const key = event.key.toUpperCase();
   const player = state.players[CALL_KEYS.indexOf(key)] ?? state.players[Number(key) - 1];

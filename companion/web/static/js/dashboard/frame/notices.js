@@ -1,28 +1,58 @@
-// What the table needs to be told, above whichever screen is showing.
+// What the table needs to be told or asked, above whichever screen is showing.
 
+import { ask } from "../../lib/ask.js";
 import { button, byId, html, redraw } from "../../lib/dom.js";
-import { hearingNotice } from "../sound/hearing.js";
 import { minutes } from "../pieces.js";
+import { hearingNotice } from "../sound/hearing.js";
+import { soundNotice } from "../sound/host.js";
 import { act, connected, onState } from "../store.js";
 
+let playedOn = null;
+
 const notice = (text, ...buttons) =>
-  html("div", { class: "notice" }, html("span", {}, text), buttons);
+  html(
+    "div",
+    { class: "notice" },
+    html("span", {}, text),
+    buttons.length > 0 && html("div", { class: "row control" }, buttons),
+  );
+
+function cameraNotice({ camera, picture, demo }) {
+  if (camera.health === "none" || camera.health === "starting" || demo?.held) return null;
+  return camera.message || (picture === "late" && "The picture is late, so I can't see the table.");
+}
+
+async function forgetStoppedGame() {
+  if (await ask("Forget the game that was stopped?", "Forget it")) {
+    act("/api/resume", { resume: false });
+  }
+}
 
 onState((state) => {
-  const { camera, resumable } = state;
+  const { resumable, game } = state;
+  if (!state.stalled) playedOn = null;
+  const isStalled = state.stalled && state.phase === "play" && playedOn !== game;
   const texts = [
     !connected && "The referee is not answering. Is the program still running?",
-    camera.health !== "none" && camera.health !== "starting" && camera.message,
+    cameraNotice(state),
     state.problem,
+    state.recording?.problem,
     hearingNotice(state),
+    soundNotice(state),
     ...state.fouls.map((foul) => `Foul? ${foul}`),
   ].filter(Boolean);
-  redraw(byId("notices"), [texts, resumable], () => [
+  redraw(byId("notices"), [texts, resumable, isStalled], () => [
     resumable &&
       notice(
         `${resumable.sides.join(" v ")} was stopped at ${minutes(resumable.clock_s)}.`,
         button("Resume that game", () => act("/api/resume", { resume: true })),
-        button("Forget it", () => act("/api/resume", { resume: false })),
+        button("Forget it", forgetStoppedGame),
+      ),
+    isStalled &&
+      notice(
+        "Stuck? Nobody has finished a pile for a long while.",
+        button("End on most piles", () => act("/api/end-on-piles")),
+        button("Play on", () => (playedOn = game)),
       ),
     texts.map((text) => notice(text)),
   ]);

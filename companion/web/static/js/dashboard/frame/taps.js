@@ -19,7 +19,9 @@ export function settle() {
 addEventListener(
   "click",
   ({ target, detail }) => {
-    const control = target.closest("button, summary");
+    const control = /** @type {HTMLElement} */ (
+      /** @type {Element} */ (target).closest("button, summary")
+    );
     if (!control) return;
     // What a pointer pressed keeps no focus, or Enter and Space would press it again.
     if (detail > 0 && !control.matches(".seat")) control.blur();

@@ -7,6 +7,7 @@ import { act, goTo, onState } from "../store.js";
 
 // Percent of the diagram, clockwise from the bottom like the default seats.
 const PLACES = {
+  1: [[50, 80]],
   2: [
     [50, 80],
     [50, 20],
@@ -23,24 +24,42 @@ const PLACES = {
     [84, 50],
   ],
 };
+// How many piles fit side by side at a seat of the diagram. More than that are drawn smaller.
+const ROOM = { 1: 12, 2: 11, 3: 5, 4: 3.5 };
+const PILES_DEALT = 12;
 const ANY_FOUR = ["7S", "QH", "3C", "10D"];
 
-function steps({ sides, teams, deal }) {
-  const each = `${numberWord(sides[0].needed)} piles ${teams ? "a team" : "each"}`;
-  const hasBegun = deal?.dealt.some(Boolean);
+function share({ sides, teams }) {
+  const counts = sides.map(({ needed }) => numberWord(needed));
+  if (sides.length === 1) return `${counts[0]} piles`;
+  if (new Set(counts).size === 1) return `${counts[0]} piles ${teams ? "a team" : "each"}`;
+  return sides.map(({ name }, index) => `${counts[index]} for ${name}`).join(", ");
+}
+
+function steps(state) {
+  const { sides, deal, games_played: played } = state;
+  const each = share(state);
+  const isShort = sides.length === 1 && sides[0].needed < PILES_DEALT;
+  const hasBegun = !deal?.gather && deal?.dealt.some(Boolean);
   return [
-    { title: "Shuffle well", note: "The last game left the deck in fours.", done: hasBegun },
-    { title: "No jokers", note: "Just the 52 cards.", problems: deal?.jokers },
+    {
+      title: deal?.gather ? "Gather and shuffle" : "Shuffle well",
+      note: played ? "The last game left the deck in fours." : "So that no pile starts ready.",
+      done: hasBegun,
+    },
+    isShort
+      ? { title: "Aces to sevens", note: "Just those 28 cards.", problems: deal?.jokers }
+      : { title: "No jokers", note: "Just the 52 cards.", problems: deal?.jokers },
     { title: "Four face up", note: "In a row, in the middle.", problems: deal?.middle },
     {
       title: each[0].toUpperCase() + each.slice(1),
-      note: "Four cards in each, face down. No peeking!",
+      note: "Piles of four, face down. No peeking!",
       problems: deal?.piles,
     },
   ].map(({ problems, ...step }) => ({
     // An empty table has everything wrong with it, and saying so helps nobody.
     problems: hasBegun ? problems : null,
-    done: problems?.length === 0 && (hasBegun || !deal.middle.length),
+    done: problems?.length === 0 && !deal.gather && (hasBegun || !deal.middle.length),
     ...step,
   }));
 }
@@ -54,7 +73,7 @@ const step = ({ title, note, done, problems }, index) =>
     problems?.length ? html("p", { class: "problem" }, problems.join(" ")) : html("p", {}, note),
   );
 
-function diagram({ sides, deal }) {
+function diagram({ sides, deal, rules }) {
   const at = ([x, y]) => `left: ${x}%; top: ${y}%`;
   const hasBegun = deal?.dealt.some(Boolean);
   return [
@@ -68,7 +87,15 @@ function diagram({ sides, deal }) {
       const piles = Array.from({ length: side.needed }, (_, number) =>
         pile({ verdict: hasBegun && number >= deal.dealt[index] ? "empty" : "face-down" }),
       );
-      const parts = [html("div", { class: "piles" }, piles), named("h3", side.name, index)];
+      const ahead = rules.head_starts_s?.[index];
+      const parts = [
+        html(
+          "div",
+          { class: "piles", style: `--room: ${ROOM[sides.length]}; --count: ${side.needed}` },
+          piles,
+        ),
+        named("h3", [side.name, ahead > 0 && html("small", {}, ` starts ${ahead} s ahead`)], index),
+      ];
       return html("div", { style: at(place) }, place[1] < 50 ? parts.reverse() : parts);
     }),
   ];
@@ -78,22 +105,29 @@ byId("start").onclick = () => act("/api/start");
 byId("deal-back").onclick = () => goTo("set-up");
 
 onState((state) => {
-  if (state.phase === "countdown")
+  if (state.phase === "countdown") {
     setText(byId("count"), String(Math.max(1, Math.ceil(state.countdown_s))));
+    const first = state.sides.filter(
+      (side) => side.starts_in_s <= Math.min(...state.sides.map((each) => each.starts_in_s)),
+    );
+    const isEven = first.length === state.sides.length;
+    setText(
+      byId("get-ready"),
+      isEven ? "Get ready…" : `${first.map(({ name }) => name).join(" and ")} first…`,
+    );
+  }
   if (state.phase !== "deal") return;
-  const shown = [state.deal, state.teams, state.sides.map((side) => side.name)];
+  const shown = [
+    state.deal,
+    state.teams,
+    state.rules,
+    state.games_played,
+    state.sides.map(({ name, needed }) => [name, needed]),
+  ];
   redraw(byId("steps"), shown, () => steps(state).map(step));
   redraw(byId("diagram"), shown, () => diagram(state));
-  byId("diagram").ariaLabel =
-    `Four cards in the middle, and ${state.sides[0].needed} piles at each seat`;
+  byId("diagram").setAttribute("aria-label", `Four cards in the middle, and ${share(state)}`);
   byId("deal-viewer").hidden = state.camera.health === "none";
-  setText(
-    byId("deal-hint"),
-    state.camera.advice?.[0]?.text ??
-      (state.deal
-        ? "The countdown starts by itself once the deal is right."
-        : "Start when everyone is ready."),
-  );
 });
 
 mountPreview(byId("deal-viewer"));

@@ -3,11 +3,11 @@
 import { byId, html, redraw, setText } from "../../lib/dom.js";
 import { fit } from "../frame/fitting.js";
 import { call, CALL_KEYS } from "../frame/keys.js";
-import { minutes, pile } from "../pieces.js";
+import { minutes, numberWord, pile } from "../pieces.js";
 import { onState } from "../store.js";
 
 const URGENT_S = 10;
-const ORDER = ["four-of-a-kind", "mismatch", "unclear", "face-down"];
+const ORDER = ["four-of-a-kind", "unclear", "mismatch", "face-down"];
 
 function callButton(state, player, side) {
   const key = CALL_KEYS[state.players.indexOf(player)];
@@ -16,7 +16,9 @@ function callButton(state, player, side) {
     {
       class: "caller",
       "aria-label": `${player} calls ${state.rules.phrase}`,
-      onpointerdown: (event) => call(player, event),
+      onpointerdown: (event) => !event.currentTarget.disabled && call(player, event),
+      // Left with the focus, it would call again on Enter.
+      onmousedown: (event) => event.preventDefault(),
       // A click with no pointer is the keyboard's, or a screen reader's.
       onclick: (event) => event.detail === 0 && call(player, event),
     },
@@ -37,6 +39,7 @@ const sidePanel = (state, side, index) =>
       html("span", { class: "score" }),
     ),
     fit(html("div", { class: "tray fitted" }, html("div", { class: "piles" }))),
+    html("p", { class: "remark" }),
     html(
       "div",
       { class: "callers control" },
@@ -45,39 +48,60 @@ const sidePanel = (state, side, index) =>
   );
 
 function slots({ piles, needed }, isBlind) {
-  const sorted = [...piles].sort((a, b) => ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict));
+  const counted = piles.filter(({ verdict, finished }) => verdict !== "unclear" || finished);
+  const sorted = counted.sort((a, b) => ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict));
   return Array.from(
     { length: needed },
     (_, i) => sorted[i] ?? { verdict: isBlind ? "face-down" : "empty" },
   );
 }
 
-function drawSide(panel, side, before, isBlind) {
-  const wasUp = new Set(before?.piles.map(({ rank }) => rank));
-  const piles = slots(side, isBlind);
-  redraw(panel.querySelector(".piles"), piles, () =>
-    piles.map((shown) => pile(shown, wasUp.has(shown.rank) ? "" : "new")),
-  );
-  redraw(panel.querySelector(".score"), [side.finished, side.out, isBlind], () =>
-    side.out ? "Out" : !isBlind && [side.finished, html("small", {}, `/${side.needed}`)],
-  );
-  setText(panel.querySelector(".wins"), side.wins ? `★ ${side.wins}` : "");
-  panel.classList.toggle("out", side.out);
-  panel.classList.toggle("ready", side.finished >= side.needed);
+/** What the piles alone do not say. */
+function remark(side, isSeen) {
+  if (side.out) return "Out of this game";
+  if (side.starts_in_s > 0) return `Hands off for ${Math.ceil(side.starts_in_s)}…`;
+  const unproven = side.finished - side.proven;
+  return isSeen && unproven > 0 ? `${unproven} to fan, now or after the call` : "";
 }
 
-function tip({ rules, hearing }) {
-  const how = hearing.state === "listening" ? `shout “${rules.phrase}!”` : "press your key.";
-  return [
-    pile({ verdict: "four-of-a-kind", rank: "7" }),
-    html(
-      "span",
-      {},
-      "Lay each finished pile ",
-      html("b", {}, "fanned, apart, and in the picture"),
-      `. All up? Then ${how}`,
-    ),
-  ];
+function drawPiles(panel, side, before, isSeen) {
+  const wasUp = new Set((before ?? side).piles.map(({ rank }) => rank));
+  const piles = slots(side, !isSeen);
+  const tray = panel.querySelector(".piles");
+  tray.dataset.count = side.needed;
+  redraw(tray, piles, () =>
+    piles.map((shown) => pile(shown, shown.rank && !wasUp.has(shown.rank) ? "new" : "")),
+  );
+  redraw(
+    panel.querySelector(".score"),
+    [side.finished, side.needed, isSeen],
+    () => isSeen && [side.finished, html("small", {}, `/${side.needed}`)],
+  );
+  panel.classList.toggle("ready", side.finished >= side.needed && !side.out);
+}
+
+function drawSide(panel, side, before, picture) {
+  // A late picture is not an empty table: what was last seen stays, dimmed.
+  if (picture !== "late") drawPiles(panel, side, before, picture === "live");
+  panel.classList.toggle("late", picture === "late");
+  panel.classList.toggle("out", side.out);
+  panel.classList.toggle("held", side.starts_in_s > 0);
+  setText(panel.querySelector(".wins"), side.wins ? `★ ${side.wins}` : "");
+  setText(panel.querySelector(".remark"), remark(side, picture === "live"));
+  for (const caller of panel.querySelectorAll(".caller")) {
+    caller.disabled = side.out || side.starts_in_s > 0;
+  }
+}
+
+/** Solo: the best game so far, as a rival. */
+function drawPace({ pace, sides: [side] }) {
+  byId("pace").hidden = !pace;
+  if (!pace) return;
+  const lead = side.finished - pace.finished;
+  const piles = `${numberWord(Math.abs(lead))} pile${Math.abs(lead) === 1 ? "" : "s"}`;
+  const words = lead ? `${piles} ${lead > 0 ? "ahead of" : "behind"}` : "level with";
+  byId("pace").dataset.lead = String(Math.sign(lead));
+  setText(byId("pace"), `You are ${words} your best, ${minutes(pace.best_s, 1)}`);
 }
 
 onState((state, before) => {
@@ -88,14 +112,14 @@ onState((state, before) => {
   byId("clock").classList.toggle("urgent", left !== null && left <= URGENT_S);
   byId("carry-on").hidden = !state.paused;
   byId("play").classList.toggle("paused", state.paused);
+  drawPace(state);
 
   const panels = byId("sides");
   panels.className = `sides-${sides.length}`;
-  redraw(panels, [state.players, state.teams, rules.phrase], () =>
+  redraw(panels, [state.game, state.players, state.teams, rules.phrase], () =>
     sides.map((side, index) => sidePanel(state, side, index)),
   );
   sides.forEach((side, index) =>
-    drawSide(panels.children[index], side, before?.sides[index], state.camera.health !== "live"),
+    drawSide(panels.children[index], side, before?.sides[index], state.picture),
   );
-  redraw(byId("tip"), [rules.phrase, state.hearing.state], () => tip(state));
 });

@@ -1,10 +1,11 @@
 // The photo finish: each call's start on the sound wave, each side's last pile, and the margin.
 
-import { get, post } from "../../lib/api.js";
+import { get, post, watching } from "../../lib/api.js";
 import { button, byId, html, redraw, svg } from "../../lib/dom.js";
 import { toast } from "../store.js";
 
-const [WIDTH, LANES, WAVE, AXIS] = [440, 140, 56, 22];
+// The names have a column of their own, left of zero, so that none can run into a time.
+const [NAMES, WIDTH, LANE, WAVE, AXIS] = [90, 340, 40, 56, 22];
 const LEAD_S = 1;
 const SLOW = 0.4;
 // The room goes on ringing after the speaker stops.
@@ -46,8 +47,8 @@ function timeline(state, finish, calls, zero) {
   const [from, to] = [Math.min(...times) - LEAD_S, Math.max(...times) + 1.2];
   const x = (time) => ((time - from) / (to - from)) * WIDTH;
   const top = wave.peaks ? WAVE : 0;
-  const bottom = top + LANES;
-  const laneY = (side) => top + (LANES / state.sides.length) * ((side ?? 0) + 0.8);
+  const bottom = top + LANE * state.sides.length + 4;
+  const laneY = (side) => top + LANE * ((side ?? 0) + 0.8);
   const ticks = [];
   for (let second = Math.ceil(from + 0.15); second < to - 0.15; second++) ticks.push(second);
 
@@ -60,9 +61,9 @@ function timeline(state, finish, calls, zero) {
       { "data-side": index },
       svg("line", { class: "lane", x1: 0, x2: WIDTH, y1: laneY(index), y2: laneY(index) }),
       svg(
-        "text",
-        { x: 0, y: laneY(index) - 11 },
-        side.name.length > 16 ? `${side.name.slice(0, 15)}…` : side.name,
+        "foreignObject",
+        { x: -NAMES, y: laneY(index) - 13, width: NAMES - 10, height: 26 },
+        html("div", { class: "name" }, side.name),
       ),
       left !== undefined &&
         svg("rect", {
@@ -108,7 +109,7 @@ function timeline(state, finish, calls, zero) {
   return svg(
     "svg",
     {
-      viewBox: `0 0 ${WIDTH} ${bottom + AXIS}`,
+      viewBox: `${-NAMES} 0 ${NAMES + WIDTH} ${bottom + AXIS}`,
       role: "img",
       "aria-label": "A timeline of the calls",
     },
@@ -167,6 +168,7 @@ export function drawFinish(state) {
       timeline(state, finish, calls, zero),
       lastPiles(state, finish, zero),
       wave.peaks &&
+        !watching &&
         html(
           "div",
           { class: "row" },

@@ -24,7 +24,7 @@ choice.onchange = async () => {
   choice.disabled = false;
   choice.blur();
 };
-byId("mirrored").onchange = (event) => act("/api/camera", { mirrored: event.target.checked });
+byId("mirrored").onchange = () => act("/api/camera", { mirrored: byId("mirrored").checked });
 byId("reset-seats").onclick = () => act("/api/seats", { reset: true });
 byId("phone-as-camera").onclick = openPhones;
 byId("watch-demo").onclick = () =>
@@ -36,19 +36,20 @@ lamp.onclick = () => {
 };
 dialog.onclose = () => byId("camera-home").append(panel);
 
-function adviceLines({ advice }, phase) {
+function adviceLines({ advice, readable }, phase) {
   if (phase === "play")
     return html("p", {}, "The picture is blurred in play, so that nobody's hand shows.");
   if (!advice) return null;
-  if (advice.length) return advice.map(({ text }) => html("p", {}, text));
+  // One thing at a time: the next is said once this is put right.
+  if (advice.length) return html("p", {}, advice[0].text);
   return html(
     "p",
     { class: "fine" },
-    "The camera is well placed. Drag the names to where you sit.",
+    `The camera is well placed. ${readable ? "Play inside the line, and drag" : "Drag"} the names to where you sit.`,
   );
 }
 
-onState(({ camera, demo, phase }) => {
+onState(({ camera, demo, phase, picture }) => {
   const isBlind = camera.health === "none";
   const names = [...new Set([...cameras, camera.name])].filter(Boolean);
   redraw(choice, names, () => [
@@ -71,13 +72,17 @@ onState(({ camera, demo, phase }) => {
     camera.message ||
       "Plug one in and choose it above. Or deal anyway: you check the piles, and I keep the time and the score.",
   );
-  redraw(byId("advice"), [camera.advice, phase], () => !isBlind && adviceLines(camera, phase));
-
-  lamp.classList.toggle("on", camera.health === "live");
-  setText(
-    lamp,
-    demo ? "Demo: a simulated table" : camera.health === "live" ? "Camera" : "No camera",
+  redraw(
+    byId("advice"),
+    [camera.advice, Boolean(camera.readable), phase],
+    () => !isBlind && adviceLines(camera, phase),
   );
+
+  const isLate = picture === "late" && !demo?.held;
+  lamp.classList.toggle("on", picture === "live");
+  lamp.classList.toggle("warning", isLate);
+  const name = demo ? "Demo: a simulated table" : picture === "live" ? "Camera" : "No camera";
+  setText(lamp, isLate ? "Picture late" : name);
 });
 
 mountPreview(byId("camera-viewer"));

@@ -1,8 +1,10 @@
 // Names, teams and house rules. Each change is sent as it is made, so that seats get their names.
 
-import { byId, html } from "../../lib/dom.js";
+import { ask } from "../../lib/ask.js";
+import { byId, html, setText } from "../../lib/dom.js";
 import { insistOnMicrophone, wantMicrophone } from "../sound/hearing.js";
-import { act, goTo, inWords, onState } from "../store.js";
+import { act, goTo, inWords, onState, state } from "../store.js";
+import { fillHandicap, handicapFields, layOutHandicap } from "./handicap.js";
 
 const TYPING_MS = 400;
 
@@ -12,35 +14,53 @@ const problem = byId("set-up-problem");
 const names = [...fields.player];
 let isDirty = false;
 let timer;
-let saving = Promise.resolve();
+let saving = Promise.resolve(true);
 
-const playerCount = () => Number(fields.shape.value) || 4;
+const isTeams = () => fields.shape.value === "teams";
+const playerCount = () => (fields.solo.value ? 1 : Number(fields.shape.value) || 4);
 const numberOrNull = (select) => (select.value ? Number(select.value) : null);
+const hasScore = () => state.sides.length > 1 && state.sides.some(({ wins }) => wins);
+const scoreInWords = () => state.sides.map(({ name, wins }) => `${name} ${wins}`).join(", ");
 
-function layOut() {
-  for (const team of form.querySelectorAll("#names h3")) team.hidden = fields.shape.value !== "teams";
-  names.forEach((input, index) => {
-    input.parentElement.hidden = index >= playerCount();
-    input.parentElement.dataset.side = fields.shape.value === "teams" ? index >> 1 : index;
-  });
+const typedNames = () =>
+  names.slice(0, playerCount()).map((input) => input.value.trim() || input.placeholder);
+
+function sideNames() {
+  const typed = typedNames();
+  return isTeams() ? [typed.slice(0, 2), typed.slice(2)].map((team) => team.join(" & ")) : typed;
 }
 
+function layOut() {
+  for (const team of form.querySelectorAll("#names h3")) team.hidden = !isTeams();
+  names.forEach((input, index) => {
+    input.parentElement.hidden = index >= playerCount();
+    input.parentElement.dataset.side = isTeams() ? index >> 1 : index;
+  });
+  for (const rule of form.querySelectorAll(".with-rivals")) rule.hidden = playerCount() === 1;
+  layOutHandicap(sideNames());
+}
+
+const rulesForTheLineUp = () =>
+  fields.solo.value
+    ? { split: [Number(fields.solo.value)] }
+    : { first_to: numberOrNull(fields.first_to), ...handicapFields() };
+
 /** Saves run one after another, so that the last thing typed is the one that stays. */
-function save() {
+function save(more = {}) {
   clearTimeout(timer);
   timer = null;
   saving = saving.then(async () => {
     const saved = await act(
       "/api/set-up",
       {
-        players: names
-          .slice(0, playerCount())
-          .map((input) => input.value.trim() || input.placeholder),
-        teams: fields.shape.value === "teams",
+        players: typedNames(),
+        teams: isTeams(),
         phrase: fields.phrase.value.trim() || fields.phrase.placeholder,
         false_call_loses: fields.false_call_loses.checked,
         time_limit_s: numberOrNull(fields.time_limit_s),
-        first_to: numberOrNull(fields.first_to),
+        ...rulesForTheLineUp(),
+        new_match: false,
+        ...more,
       },
       (error) => (problem.textContent = inWords(error)),
     );
@@ -59,8 +79,10 @@ function choose(select, value) {
   select.value = wanted;
 }
 
-function fill({ players, teams, rules }) {
-  fields.shape.value = teams ? "teams" : players.length;
+function fill({ players, teams, rules, sides }) {
+  for (const shape of fields.shape)
+    shape.checked = shape.value === (teams ? "teams" : `${players.length}`);
+  choose(fields.solo, players.length === 1 ? sides[0].needed : null);
   players.forEach((name, index) => {
     const input = names[index];
     if ((input.value.trim() || input.placeholder) !== name) input.value = name;
@@ -72,31 +94,54 @@ function fill({ players, teams, rules }) {
   choose(fields.time_limit_s, rules.time_limit_s);
   choose(fields.first_to, rules.first_to);
   layOut();
+  fillHandicap(rules, sides, sideNames());
 }
 
-form.oninput = () => {
+/** Solo practice and a number of players are one choice, made in two places. */
+function reconcile(changed) {
+  if (changed.name === "shape") fields.solo.value = "";
+  if (changed === fields.solo) {
+    for (const shape of fields.shape) shape.checked = !changed.value && shape.value === "2";
+  }
+}
+
+const mayStartAfresh = () => ask(`Start a new match? The score is ${scoreInWords()}.`, "New match");
+
+form.oninput = async ({ target }) => {
+  reconcile(target);
   isDirty = true;
-  layOut();
+  const isAnotherLineUp = playerCount() !== state.players.length || isTeams() !== state.teams;
+  const losesScore = isAnotherLineUp && ["shape", "solo"].includes(target.name) && hasScore();
   clearTimeout(timer);
-  timer = setTimeout(save, TYPING_MS);
+  const isAfresh = losesScore && (await mayStartAfresh());
+  if (losesScore && !isAfresh) fill(state);
+  layOut();
+  if (isAfresh) save({ new_match: true });
+  else timer = setTimeout(save, TYPING_MS);
 };
 
-form.onsubmit = async (event) => {
+async function goOnTo(stage, listen) {
+  if (!(await save())) return;
+  const question = "Start a new game, and forget the one that was stopped?";
+  if (state.resumable && !(await ask(question, "New game"))) return;
+  if (state.resumable) await act("/api/resume", { resume: false });
+  listen();
+  goTo(stage);
+}
+
+form.onsubmit = (event) => {
   event.preventDefault();
-  if (!(await save())) return;
-  wantMicrophone();
-  goTo("deal");
+  goOnTo("deal", wantMicrophone);
 };
+byId("to-sound-check").onclick = () => goOnTo("sound-check", insistOnMicrophone);
+byId("new-match").onclick = async () => (await mayStartAfresh()) && save({ new_match: true });
 
-byId("to-sound-check").onclick = async () => {
-  if (!(await save())) return;
-  insistOnMicrophone();
-  goTo("sound-check");
-};
-
-const settings = ({ players, teams, rules }) => JSON.stringify([players, teams, rules]);
+const settings = ({ players, teams, rules, sides }) =>
+  JSON.stringify([players, teams, rules, sides.map(({ needed }) => needed)]);
 
 onState((state, before) => {
   if (!isDirty && (!before || settings(before) !== settings(state))) fill(state);
   byId("to-sound-check").hidden = Boolean(state.demo);
+  byId("match-score").parentElement.hidden = !hasScore();
+  setText(byId("match-score"), scoreInWords());
 });

@@ -1,7 +1,7 @@
-// The camera's picture, with seats that can be dragged or moved with the arrow keys.
+// The camera's picture: what of it can be read, and seats to drag or move with the arrow keys.
 
 import { picture } from "../../lib/api.js";
-import { html, redraw, sleep } from "../../lib/dom.js";
+import { html, redraw, sleep, svg } from "../../lib/dom.js";
 import { act, onState } from "../store.js";
 
 const FRAME_MS = 130;
@@ -9,21 +9,37 @@ const NUDGE = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowD
 const NUDGE_STEP = 0.03;
 
 const within = (value) => Math.min(Math.max(value, 0), 1);
-const place = (element, [x, y]) =>
-  Object.assign(element.style, { left: `${x * 100}%`, top: `${y * 100}%` });
+const spotOf = new WeakMap();
+
+function place(seat, spot) {
+  const [x, y] = spot.map(within);
+  spotOf.set(seat, { x, y });
+  Object.assign(seat.style, { left: `${x * 100}%`, top: `${y * 100}%` });
+}
 
 export function mountPreview(viewer, { withSeats = true } = {}) {
   const image = html("img", { alt: "", draggable: false });
   const [spots, seats] = [html("div"), html("div")];
-  const frame = html("div", { class: "preview" }, image, spots, withSeats && seats);
+  const area = svg("svg", { class: "readable", preserveAspectRatio: "none", "aria-hidden": true });
+  const frame = html("div", { class: "preview" }, image, area, spots, withSeats && seats);
   viewer.append(frame);
   showFrames(image);
 
-  onState(({ camera, sides, middle }) => {
+  onState(({ camera, sides, middle, picture: freshness }) => {
     const [width, height] = camera.size_wh ?? [16, 9];
-    frame.style.setProperty("--aspect", width / height);
-    frame.classList.toggle("stopped", camera.health !== "live");
-    const trouble = (camera.advice ?? []).map((advice) => advice.at).filter(Boolean);
+    frame.style.setProperty("--aspect", String(width / height));
+    frame.classList.toggle("stopped", freshness !== "live");
+    area.setAttribute("viewBox", `0 0 ${width} ${height}`);
+    area.classList.toggle("fine", camera.advice?.length === 0);
+    redraw(
+      area,
+      [camera.readable, width, height],
+      () => camera.readable && readable(camera.readable, width, height),
+    );
+    const trouble = (camera.advice ?? [])
+      .slice(0, 1)
+      .map((advice) => advice.at)
+      .filter(Boolean);
     redraw(spots, trouble, () =>
       trouble.map(([x, y]) =>
         html("div", {
@@ -42,9 +58,18 @@ export function mountPreview(viewer, { withSeats = true } = {}) {
     );
     [...sides.map((side) => side.seat), middle].forEach((spot, index) => {
       const element = seats.children[index];
-      if (!element.isHeld) place(element, (element.spot = spot.map(within)));
+      if (!element.classList.contains("held")) place(element, spot);
     });
   });
+}
+
+/** A line round the part of the table that can be read, and shade on the rest. */
+function readable(corners, width, height) {
+  const inside = corners.length ? `M${corners.join(" ")}Z` : "";
+  return [
+    svg("path", { class: "beyond", d: `M0,0H${width}V${height}H0Z${inside}` }),
+    svg("polygon", { points: corners.join(" ") }),
+  ];
 }
 
 /** One picture at a time, and only while it can be seen. */
@@ -71,13 +96,13 @@ function seat(frame, name, side) {
     },
     name,
   );
-  const moveTo = (x, y) => place(element, (element.spot = [within(x), within(y)]));
-  const save = () => act("/api/seats", { side, x: element.spot[0], y: element.spot[1] });
+  const moveTo = (x, y) => place(element, [x, y]);
+  const save = () => act("/api/seats", { side, ...spotOf.get(element) });
   let hasMoved = false;
 
   element.onpointerdown = (event) => {
     element.setPointerCapture(event.pointerId);
-    element.isHeld = true;
+    element.classList.add("held");
     hasMoved = false;
   };
   element.onpointermove = (event) => {
@@ -88,12 +113,13 @@ function seat(frame, name, side) {
   };
   element.onlostpointercapture = async () => {
     if (hasMoved) await save();
-    element.isHeld = false;
+    element.classList.remove("held");
   };
   element.onkeydown = (event) => {
     if (!NUDGE[event.key]) return;
     event.preventDefault();
-    moveTo(...element.spot.map((value, axis) => value + NUDGE[event.key][axis] * NUDGE_STEP));
+    const [{ x, y }, [right, down]] = [spotOf.get(element), NUDGE[event.key]];
+    moveTo(x + right * NUDGE_STEP, y + down * NUDGE_STEP);
     save();
   };
   return element;

@@ -90,7 +90,7 @@ onState((state) => {
   setText(byId("sound-done"), hearing.report ? "Deal the cards" : "Skip, and deal");
   byId("level").style.setProperty(
     "--level",
-    Math.max(hearing.level, ...state.phones.map((p) => p.level)),
+    String(Math.max(hearing.level, ...state.phones.map((p) => p.level))),
   );
   redraw(byId("voices"), [state.players, hearing.takes, hearing.shouting], () =>
     state.players.map((player, index) => voice(state, player, index)),

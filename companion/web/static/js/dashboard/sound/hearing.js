@@ -26,7 +26,7 @@ export function insistOnMicrophone() {
 }
 
 export function whyDeaf({ hearing }) {
-  if (hearing.state === "off") return hearing.problem ?? "The demo makes its own calls.";
+  if (hearing.state === "off") return hearing.problem ?? "I am not listening for the call.";
   if (microphone.state in TROUBLE) return TROUBLE[microphone.state].why;
   if (hearing.state === "listening") return hearing.problem;
   if (microphone.problem) return microphone.problem;

@@ -1,7 +1,8 @@
-// Chimes, and the winner's name. In play the dashboard never speaks, so it cannot make a call.
+// Chimes for what happens at the table.
 
-import { byId, setText } from "../../lib/dom.js";
+import { callInFocus } from "../pieces.js";
 import { onState } from "../store.js";
+import { context, isAudible } from "./speaker.js";
 
 // Semitones from the A above middle C.
 const TUNES = {
@@ -9,24 +10,30 @@ const TUNES = {
   go: [12, 12],
   pile: [19],
   call: [7, 12],
+  tick: [12, 19],
   rejected: [-9, -14],
   question: [3, 3, 10],
   won: [3, 7, 10, 15, 10, 15],
+  look: [10, 5],
 };
+const RULING_TUNES = {
+  waiting: "call",
+  rejected: "rejected",
+  who: "question",
+  unclear: "question",
+  "too-close": "question",
+};
+// Each tick of a reveal is a step up the major scale.
+const SCALE = [0, 2, 4, 5, 7, 9, 11, 12];
 const NOTE_S = 0.11;
 
-const toggle = byId("sounds");
-let context = null;
-
-const isOn = () => localStorage.sounds !== "off";
-
-function play(tune) {
-  if (!isOn() || context?.state !== "running") return;
+export function play(tune, higher = 0) {
+  if (!isAudible() || context.state !== "running") return;
   TUNES[tune].forEach((semitones, index) => {
     const at = context.currentTime + index * NOTE_S;
     const tone = new OscillatorNode(context, {
       type: "triangle",
-      frequency: 440 * 2 ** (semitones / 12),
+      frequency: 440 * 2 ** ((semitones + higher) / 12),
     });
     const volume = new GainNode(context);
     volume.gain.setValueAtTime(tune === "pile" ? 0.06 : 0.22, at);
@@ -37,56 +44,17 @@ function play(tune) {
   });
 }
 
-/** Only in a voice that is on this machine: others send the words to a server. */
-function announce({ sides, outcome, rules }) {
-  const voice = globalThis.speechSynthesis
-    ?.getVoices()
-    .find((v) => v.localService && v.lang.startsWith("en"));
-  const { name, players } = sides[outcome.side];
-  const couldBeACall = rules.phrase
-    .toLowerCase()
-    .split(" ")
-    .some((word) => name.toLowerCase().includes(word));
-  if (!isOn() || !voice || couldBeACall) return;
-  const words = new SpeechSynthesisUtterance(
-    `${players.join(" and ")} ${players.length > 1 ? "win" : "wins"}!`,
-  );
-  speechSynthesis.speak(Object.assign(words, { voice }));
+const finished = ({ sides }) => sides.reduce((sum, side) => sum + side.finished, 0);
+
+function playFor(state, before) {
+  if (state.phase !== before.phase) return state.phase === "over" && play("won");
+  if (state.phase !== "play") return;
+  const [call, last] = [callInFocus(state), callInFocus(before)];
+  if (call?.number !== last?.number || call?.ruling !== last?.ruling) {
+    if (call?.ruling in RULING_TUNES) play(RULING_TUNES[call.ruling]);
+  } else if (call?.reveal?.done > last?.reveal?.done) {
+    play("tick", SCALE[call.reveal.done % SCALE.length]);
+  } else if (state.picture === before.picture && finished(state) > finished(before)) play("pile");
 }
 
-function tuneFor(state, before) {
-  const finished = ({ sides }) => sides.reduce((sum, side) => sum + side.finished, 0);
-  const ruling = ({ calls, focus }) => calls.find(({ number }) => number === focus)?.ruling;
-  if (state.phase === "countdown") {
-    return Math.ceil(state.countdown_s) !== Math.ceil(before.countdown_s) && "count";
-  }
-  if (state.phase !== before.phase) return { play: "go", over: "won" }[state.phase];
-  if (state.phase !== "play") return null;
-  if (ruling(state) !== ruling(before)) {
-    return { waiting: "call", rejected: "rejected", who: "question", "too-close": "question" }[
-      ruling(state)
-    ];
-  }
-  return finished(state) > finished(before) && "pile";
-}
-
-function showToggle() {
-  toggle.setAttribute("aria-pressed", isOn());
-  setText(toggle, isOn() ? "Sound on" : "Sound off");
-}
-
-toggle.onclick = () => {
-  localStorage.sounds = isOn() ? "off" : "on";
-  showToggle();
-};
-for (const touch of ["pointerup", "keydown"]) {
-  addEventListener(touch, () => (context ??= new AudioContext()).resume());
-}
-showToggle();
-globalThis.speechSynthesis?.getVoices();
-
-onState((state, before) => {
-  const tune = before && tuneFor(state, before);
-  if (tune) play(tune);
-  if (tune === "won" && state.winner) announce(state);
-});
+onState((state, before) => before && playFor(state, before));

@@ -1,0 +1,49 @@
+// The caller's piles in a row. In a reveal, one at a time is lit, and opens with a tick once shown.
+
+import { button, byId, html, redraw } from "../../lib/dom.js";
+import { judgedPiles, pile, VERDICTS } from "../pieces.js";
+import { editPile } from "./pile-editor.js";
+
+const row = byId("checked");
+let ticked = { call: null, ids: new Set() };
+
+function checkedPile(call, checked, isNew) {
+  const { id, verdict, cards, odd } = checked;
+  const isNext = id === call.reveal?.pile;
+  const shown = ["four-of-a-kind", "mismatch"].includes(verdict) ? cards : [];
+  return button(
+    pile({ verdict, cards: shown, odd: odd.map(({ card }) => card) }, isNew ? "new" : ""),
+    () => editPile(call.number, id),
+    {
+      class: isNext ? "next" : "",
+      "data-verdict": verdict,
+      "aria-current": isNext ? "step" : null,
+      title: `${VERDICTS[verdict]}. Tap to correct it.`,
+    },
+  );
+}
+
+export function drawPiles(state, call) {
+  const piles = call ? judgedPiles(call) : [];
+  const facts = piles.map(({ id, verdict, cards }) => [id, verdict, cards]);
+  const key = `${state.game} ${call?.number}`;
+  row.style.setProperty("--count", String(piles.length));
+  redraw(row, [key, facts, call?.reveal], () => {
+    const good = piles.filter(({ verdict }) => verdict === "four-of-a-kind").map(({ id }) => id);
+    const isNew = (id) => ticked.call === key && good.includes(id) && !ticked.ids.has(id);
+    const drawn = piles.map((checked) => checkedPile(call, checked, isNew(checked.id)));
+    ticked = { call: key, ids: new Set(good) };
+    const unfound = call?.reveal ? state.sides[call.side].needed - piles.length : 0;
+    return [
+      drawn,
+      Array.from({ length: unfound }, () => pile({ verdict: "empty" })),
+      call?.reveal &&
+        html(
+          "p",
+          { class: "score" },
+          good.length,
+          html("small", {}, `/${state.sides[call.side].needed}`),
+        ),
+    ];
+  });
+}

@@ -1,0 +1,36 @@
+// Saving the film of the finish, or the whole game.
+
+import { Refusal } from "../../lib/api.js";
+import { byId, html } from "../../lib/dom.js";
+import { holdDuring } from "../frame/hold.js";
+import { onState, toast } from "../store.js";
+
+// Long enough for the browser to have copied the file to the disk.
+const KEEP_MS = 60_000;
+
+/** Fetched here, and not by a link, so that a refusal is a message and never a page of JSON. */
+async function download(path) {
+  const response = await fetch(path);
+  if (!response.ok) throw new Refusal((await response.json()).error, response.status);
+  const [, name] = response.headers.get("Content-Disposition")?.match(/filename="?([^";]+)/) ?? [];
+  const href = URL.createObjectURL(await response.blob());
+  html("a", { href, download: name ?? path.split("/").pop() }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_MS);
+}
+
+function offer(id, path) {
+  const [control, label] = [byId(id), byId(id).textContent];
+  control.onclick = async () => {
+    Object.assign(control, { disabled: true, textContent: "Saving…" });
+    await holdDuring(() => download(path)).catch(toast);
+    Object.assign(control, { disabled: false, textContent: label });
+  };
+}
+
+offer("save-finish", "/api/game/finish.mp4");
+offer("save-game", "/api/game/recording");
+
+onState(({ phase, outcome }) => {
+  byId("keepsakes").hidden = phase !== "over";
+  byId("save-finish").hidden = !outcome?.picture;
+});

@@ -1,0 +1,23 @@
+// The letters that this deck prints on its court cards: found from the cards, or set by the table.
+
+import { byId, html, redraw } from "../../lib/dom.js";
+import { act, onState } from "../store.js";
+
+const choice = byId("alphabet");
+const inWords = ({ name, letters }) => `${name[0].toUpperCase()}${name.slice(1)}: ${letters}`;
+
+choice.onchange = async () => {
+  await act("/api/camera", { alphabet: choice.value });
+  choice.blur();
+};
+
+onState(({ camera: { alphabet } }) => {
+  choice.parentElement.hidden = !alphabet;
+  if (!alphabet) return;
+  const found = !alphabet.chosen && alphabet.choices.find(({ name }) => name === alphabet.name);
+  redraw(choice, [found, alphabet.choices], () => [
+    html("option", { value: "" }, found ? `Automatic (${inWords(found)})` : "Automatic"),
+    alphabet.choices.map((each) => html("option", { value: each.name }, inWords(each))),
+  ]);
+  if (document.activeElement !== choice) choice.value = alphabet.chosen ?? "";
+});

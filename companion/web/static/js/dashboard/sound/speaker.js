@@ -1,0 +1,49 @@
+// Whether this window makes sound. Of several windows, only the one that was last touched does.
+
+import { watching } from "../../lib/api.js";
+import { device } from "../../lib/clock.js";
+import { byId, setText } from "../../lib/dom.js";
+
+// A TV in the same room would echo the laptop, so a screen that only watches starts silent.
+const [SETTING, USUALLY] = watching ? ["watchSounds", "off"] : ["sounds", "on"];
+
+const toggle = byId("sounds");
+let wasLocked = false;
+
+export const context = new AudioContext();
+
+export const isOn = () => (localStorage[SETTING] ?? USUALLY) === "on";
+export const isAudible = () => isOn() && (localStorage.speaker ?? device) === device;
+
+/** A browser keeps a page silent until it has been touched. */
+export const waitsForATouch = () => isOn() && context.state !== "running";
+
+function showToggle() {
+  toggle.setAttribute("aria-pressed", String(isOn()));
+  setText(toggle, isOn() ? "Sound on" : "Sound off");
+}
+
+function claim() {
+  if (isOn() && context.state === "running") localStorage.speaker = device;
+}
+
+for (const press of ["pointerdown", "keydown"]) {
+  addEventListener(press, () => (wasLocked = waitsForATouch()), { capture: true });
+}
+for (const touch of ["pointerup", "keydown"]) {
+  addEventListener(touch, () => context.resume().then(claim, () => {}));
+}
+context.onstatechange = claim;
+addEventListener("pagehide", () => {
+  if (localStorage.speaker === device) localStorage.removeItem("speaker");
+});
+
+toggle.onclick = () => {
+  // Someone who hears nothing and taps here wants sound.
+  localStorage[SETTING] = isOn() && !wasLocked ? "off" : "on";
+  if (isOn()) claim();
+  else globalThis.speechSynthesis?.cancel();
+  showToggle();
+};
+claim();
+showToggle();
