@@ -19,11 +19,11 @@ def add_scene_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scenes", type=positive_number, metavar="N", help="how many to draw")
 
 
-def write_scenes(args: argparse.Namespace, folder: Path, lesson: "Lesson") -> "DataSet":
+def write_scenes(args: argparse.Namespace, folder: Path, lesson: "Lesson", *, continued: bool = False) -> "DataSet":
     from companion.training.dataset import DataSet
     from companion.training.recipe import Recipe
 
-    recipe = Recipe.load(args.recipe)
+    recipe = Recipe.load(args.recipe, continued=continued)
     if args.scenes is not None:
         tiles, wide = recipe.tiles.only(args.scenes), recipe.wide_tiles.only(args.scenes)
         recipe = replace(recipe, tiles=tiles, wide_tiles=wide)

@@ -14,6 +14,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=Path("runs"),
         help="for scenes, checkpoints and the new models; a stopped run goes on (default: runs)",
     )
+    parser.add_argument(
+        "--start", type=Path, metavar="DIR", help="go on from these models (default: from nothing)"
+    )
     parser.add_argument("--device", help="cpu, mps, 0 or 0,1 (default: a GPU if there is one)")
 
 
@@ -24,16 +27,18 @@ def run(args: argparse.Namespace) -> int:
     from companion.training.dataset import Lesson
     from companion.training.export import export_finder, export_reader
     from companion.training.fit import check_device, fit_backs, fit_finder, fit_reader
+    from companion.training.warm_start import keep_start
 
     check_device(args.device)
-    close = write_scenes(args, args.runs / "data", Lesson.INDICES)
-    wide = write_scenes(args, args.runs / "wide-data", Lesson.BACKS)
+    continued = keep_start(args.start, args.runs)
+    close = write_scenes(args, args.runs / "data", Lesson.INDICES, continued=continued)
+    wide = write_scenes(args, args.runs / "wide-data", Lesson.BACKS, continued=continued)
     finder = fit_finder(close, args.runs, args.device)
     backs = fit_backs(wide, args.runs, args.device)
-    recogniser = fit_reader(close, args.runs, args.device)
+    reader = fit_reader(close, args.runs, args.device)
     models = args.runs / "models"
     export_finder(finder, close, models / "finder.onnx")
     export_finder(backs, wide, models / "backs.onnx")
-    export_reader(recogniser, close, models / "reader.onnx")
+    export_reader(reader, close, models / "reader.onnx")
     print(f"The new models are in {models}. Use them with --model {models}")
     return 0

@@ -21,7 +21,10 @@ class Schedule:
 
 @dataclass(frozen=True)
 class TileSettings:
-    """`subject_px` is the range of sizes of what the tiles teach: indices, or whole cards."""
+    """`subject_px` is the range of sizes of what the tiles teach: indices, or whole cards.
+
+    `shots` is how many times each scene is photographed for the reader's crops.
+    """
 
     count: int
     validation_count: int
@@ -50,10 +53,13 @@ class Recipe:
     reader: Schedule
 
     @classmethod
-    def load(cls, file: Path | None = None) -> "Recipe":
+    def load(cls, file: Path | None = None, *, continued: bool = False) -> "Recipe":
+        """`continued` takes the settings for going on from trained models, where there are any."""
         file = file or DATASETS / "recipe.toml"
         try:
             toml = tomllib.loads(file.read_text("utf-8-sig"))
+            for table, changes in toml.get("continued", {}).items() if continued else ():
+                toml[table] |= changes
             return cls(
                 tuple(toml["art"]["held_out_decks"]),
                 tuple(toml["art"]["fonts"]),
@@ -64,7 +70,7 @@ class Recipe:
                 Schedule(**toml["backs"]),
                 Schedule(**toml["reader"]),
             )
-        except (OSError, ValueError, KeyError, TypeError) as error:
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(f"{file} is not a training recipe: {error}") from error
 
     def installed_fonts(self) -> list[Path]:

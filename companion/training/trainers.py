@@ -14,7 +14,7 @@ from ultralytics.models.yolo.detect import DetectionTrainer
 from ultralytics.models.yolo.pose import PoseTrainer
 from ultralytics.utils.loss import v8ClassificationLoss, v8DetectionLoss, v8PoseLoss
 
-from companion.training.warm_start import start_from
+from companion.training.warm_start import START_FOLDER, start_from
 from companion.vision.models.classes import READER_CLASSES
 from companion.vision.models.crops import levelled
 
@@ -27,9 +27,6 @@ _WARM_UP_EPOCHS = 0.06
 _RECOLOURED_SHARE = 0.2
 # Enough to measure each layer's mean and spread by.
 _SETTLING_BATCHES = 3
-
-START_FOLDER = "start"
-"""Beside the checkpoints' folders. A model whose export is there goes on from it."""
 
 
 def _use_fast_cpu_kernels(model: Any) -> None:

@@ -1,5 +1,6 @@
 """Puts an exported model's weights back into its definition, to train on from them."""
 
+import shutil
 from ast import literal_eval
 from pathlib import Path
 from typing import Any
@@ -9,10 +10,31 @@ import torch
 from onnx.numpy_helper import to_array
 from ultralytics.nn.modules import Classify, Conv
 
+from companion.errors import InputError
 from companion.vision.models.classes import READER_CLASSES
+from companion.vision.models.spotter import ShippedSpotter
+
+START_FOLDER = "start"
+"""Beside the checkpoints' folders. A model whose export is there goes on from it."""
 
 # A class that the export lacks starts as the mean of its suit's, this much less likely in log odds.
 _NEW_CLASS_HANDICAP = 1.0
+
+
+def keep_start(models: Path | None, runs: Path) -> bool:
+    """Copy the models to go on from into the run. Returns whether the run has any."""
+    kept = runs / START_FOLDER
+    if models is not None and not kept.exists():
+        ShippedSpotter(models)  # It refuses a folder that holds the wrong models, or none.
+        if any(runs.glob("*/weights")):
+            raise InputError(f"{runs} holds a run from nothing: name a new folder with --runs")
+        try:
+            kept.mkdir(parents=True)
+            for file in models.glob("*.onnx"):
+                shutil.copy(file, kept)
+        except OSError as error:
+            raise InputError(f"cannot write to {runs}: {error.strerror or error}") from None
+    return kept.exists()
 
 
 @torch.no_grad()

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from companion.media.pictures import save_picture
-from companion.resources import DATASETS
+from companion.resources import DATASETS, MODELS
 from companion.training import yolo
 from companion.vision.models.crops import levelled
 from companion.vision.models.runtime import Network
@@ -29,7 +29,7 @@ def runs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("training")
     recipe = re.sub(r"epochs = \d+", "epochs = 2", (DATASETS / "recipe.toml").read_text())
     (folder / "recipe.toml").write_text(recipe)
-    done = companion("train", "--recipe", folder / "recipe.toml", "--scenes", 48, "--runs", folder)
+    done = companion("train", "--recipe", folder / "recipe.toml", "--scenes", 32, "--runs", folder)
     assert done.returncode == 0, done.stderr[-3000:]
     return folder
 
@@ -41,23 +41,42 @@ def photo(tmp_path):
     return tmp_path / "table.jpg"
 
 
+def example(runs, name):
+    if name == "reader":
+        return levelled(np.load(min((runs / "data" / "crops" / "val").iterdir()))["crops"])
+    tile = cv2.imread(str(min((runs / "data" / "images" / "val").iterdir())))
+    return cv2.dnn.blobFromImage(tile[:256], 1 / 255, swapRB=True)
+
+
 @pytest.mark.parametrize("name", ["finder", "backs", "reader"])
 def test_the_export_agrees_with_ultralytics(runs, name):
     yolo.prepare("This test")
     import torch
     from ultralytics import YOLO
 
-    if name != "reader":
-        tile = cv2.imread(str(min((runs / "data" / "images" / "val").iterdir())))
-        batch = cv2.dnn.blobFromImage(tile[:256], 1 / 255, swapRB=True)
-    else:
-        batch = levelled(np.load(min((runs / "data" / "crops" / "val").iterdir()))["crops"])
+    batch = example(runs, name)
     checkpoint = runs / name / "weights" / "last.pt"
     with torch.no_grad():
         expected = YOLO(checkpoint).model.eval()(torch.from_numpy(batch))[0].numpy()
     assert Network(checkpoint.with_suffix(".onnx"))(batch) == pytest.approx(expected, abs=0.01)
     quantised = Network(runs / "models" / f"{name}.onnx")(batch)
     assert np.abs(quantised - expected).mean() < (0.002 if name == "reader" else 0.5)
+
+
+@pytest.mark.parametrize("name", ["finder", "backs", "reader"])
+def test_a_run_can_go_on_from_exactly_what_the_shipped_models_know(runs, name):
+    yolo.prepare("This test")
+    import torch
+    from ultralytics import YOLO
+
+    from companion.training.warm_start import start_from
+
+    batch, model = example(runs, name), YOLO(runs / name / "weights" / "last.pt").model
+    start_from(MODELS / f"{name}.onnx", model, torch.from_numpy(batch))
+    with torch.no_grad():
+        restored = model.eval()(torch.from_numpy(batch))[0].numpy()
+    shipped = Network(MODELS / f"{name}.onnx")(batch)
+    assert np.abs(restored - shipped).mean() < (0.002 if name == "reader" else 1.0)
 
 
 def test_newly_trained_models_can_be_used(runs, photo):
