@@ -19,7 +19,9 @@ def add_scene_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scenes", type=positive_number, metavar="N", help="how many to draw")
 
 
-def write_scenes(args: argparse.Namespace, folder: Path, lesson: "Lesson", *, continued: bool = False) -> "DataSet":
+def write_scenes(
+    args: argparse.Namespace, folder: Path, lesson: "Lesson", *, continued: bool = False
+) -> "DataSet":
     from companion.training.dataset import DataSet
     from companion.training.recipe import Recipe
 

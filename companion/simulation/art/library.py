@@ -42,7 +42,7 @@ from companion.simulation.art.patterns import (
     draw_joker,
     draw_surface,
 )
-from companion.simulation.art.pips import Pips, draw_pips, strange_pips
+from companion.simulation.art.pips import Pips, draw_pips, plump_club, strange_pips
 from companion.simulation.art.stock import load_stock
 from companion.simulation.art.styles import any_inks, any_letters, any_style
 
@@ -53,6 +53,7 @@ _HELD_OUT_EVERY = 6
 # New indices are what carries a model over to decks that it has never seen.
 _REPRINTED_SHARE = 0.8
 _BLACK_SHARE = 0.09
+_PLUMP_CLUB_SHARE = 0.35
 _STRANGE_LETTERS_SHARE = 0.12
 _STRANGE_SUITS_SHARE = 0.015
 
@@ -157,6 +158,8 @@ class Art:
         # The pen has every glyph. A font may lack some, and a printed deck has only its own.
         lettering = pick(rng, self._letterings[0]) | pick(rng, pick(rng, self._letterings))
         letters, pips = any_letters(rng), pick(rng, pick(rng, self._pips))
+        if rng.random() < _PLUMP_CLUB_SHARE:
+            pips = pips | {Suit.CLUBS: plump_club(rng)}
         if rng.random() < _STRANGE_LETTERS_SHARE:
             letters = tuple(f"?{rank.value}" for rank in LETTERED_RANKS)
             lettering |= {glyph: pick(rng, self._strange_glyphs) for glyph in letters}

@@ -48,6 +48,23 @@ def draw_pips(rng: Rng) -> Pips:
     return pips
 
 
+def plump_club(rng: Rng) -> Pixels:
+    """One whose leaves run together, almost into a spade, as on many cheap decks."""
+    lobe, low, squat = rng.uniform(0.23, 0.285), rng.uniform(0.54, 0.63), rng.uniform(0.84, 1)
+    waist = lobe * rng.uniform(0.6, 1.2)
+    leaves = (
+        ellipse_points(0.5, lobe, lobe * rng.uniform(0.8, 1), lobe),
+        ellipse_points(lobe, low, lobe, lobe),
+        ellipse_points(1 - lobe, low, lobe, lobe),
+        ellipse_points(0.5, 0.48, waist, waist),
+    )
+    mask = np.zeros((_SIDE_PX + 8, _SIDE_PX + 8), np.uint8)
+    slimness = rng.uniform(0.78, 1.0)
+    for part in (*(leaf * (1, squat) for leaf in leaves), _stem(rng)):
+        polygon(mask, part * (_SIDE_PX * slimness, _SIDE_PX) + 4, (255,))
+    return trimmed(mask)
+
+
 def strange_pips(rng: Rng) -> Pips:
     """Stars, rings, moons and blocks: the signs of some other game."""
     pips = {}

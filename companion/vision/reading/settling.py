@@ -23,6 +23,11 @@ _UNREAD_SCORE = 0.45
 _UNREAD_CHANCE = 0.5
 # Two indices that point to centres this near, in card lengths, may be corners of one card.
 _SAME_CENTRE = 0.24
+# How far down a card its other end may lie, in the lengths that its indices suggest.
+_CARD = 1.3
+_LONG_CARD = 1.8
+# Indices this near, in card lengths, cannot be two corners of one card.
+_SAME_CORNER = 0.35
 # A doubtful find this near a read index, in index heights, is a stray fit to the same ink.
 _STRAY = 0.36
 # One deck's indices are alike. Even in a slanting view, neighbours differ by less than this factor.
@@ -92,7 +97,7 @@ def settle(corners: list[Corner]) -> list[LocatedCard]:
             continue
         odds = corner.odds
         if corner.confidence < _CERTAIN or faint:
-            if any(_explains(c, corner) for copies in known.values() for c in copies):
+            if any(_explains(c, corner, corners) for copies in known.values() for c in copies):
                 continue
             rivals = [n for n in known if odds[n] > 1e-4]
             fitting = [n for n in rivals if any(_fits(c, corner, four_index) for c in known[n])]
@@ -104,7 +109,7 @@ def settle(corners: list[Corner]) -> list[LocatedCard]:
         elif corner.score > _UNREAD_SCORE and corner.index_chance > _UNREAD_CHANCE:
             unread.append(corner)
     read = [lying for copies in known.values() for lying in copies]
-    unread = [corner for corner in unread if not any(_explains(c, corner) for c in read)]
+    unread = [corner for corner in unread if not any(_explains(c, corner, corners) for c in read)]
     disputed = _disputed(read)
     read = [lying for lying in read if lying not in disputed]
     unread += [lying.corners[0] for lying in disputed]
@@ -145,9 +150,10 @@ def _without_borrowed_suits(corners: list[Corner]) -> list[Corner]:
     for whole in (corner for corner in sure if corner.confidence < _CERTAIN):
         for end in sure:
             other_suit = end.card.rank is whole.card.rank and end.card != whole.card
-            if other_suit and _are_ends_of_a_card(end, whole):
+            alike = other_suit and end.card.suit.is_red == whole.card.suit.is_red
+            if alike and _are_ends_of_a_card(end, whole):
                 twins = [c for c in sure if c.card == end.card and c not in (end, *borrowed)]
-                if twins and min(map(end.centre_gap, twins)) > end.centre_gap(whole):
+                if twins and not any(_are_ends_of_a_card(end, twin) for twin in twins):
                     borrowed.append(end)
     return [corner for corner in corners if corner not in borrowed]
 
@@ -177,18 +183,21 @@ def _fits(lying: LocatedCard, corner: Corner, four_index: bool) -> bool:
     first = lying.corners[0]
     (across, along), turn = first.offset_of(corner), first.down @ corner.down
     if turn < 0:
-        return bool(turn < -0.7 and 0.25 < along < 1.3 and abs(across) < 1.1)
+        # One card is likelier to be long, bent or propped up than to have a twin just beyond it.
+        lone = all(first.down @ own.down > 0 for own in lying.corners)
+        reach = _LONG_CARD if lone and corner.confidence >= _CERTAIN else _CARD
+        return bool(turn < -0.7 and 0.25 < along < reach and abs(across) < 1.1)
     # Side by side, it is either the far corner of a four-index card or a neighbour in a fan.
     believed = corner.confidence >= _CERTAIN or four_index
     return bool(believed and turn > 0.7 and abs(along) < 0.35 and 0.25 < abs(across) < 0.9)
 
 
-def _explains(lying: LocatedCard, corner: Corner) -> bool:
+def _explains(lying: LocatedCard, corner: Corner, corners: list[Corner]) -> bool:
     stray = any(math.dist(c.middle, corner.middle) < _STRAY * c.height for c in lying.corners)
-    return (stray and corner.confidence < _SURE) or _is_spare_corner(lying, corner)
+    return (stray and corner.confidence < _SURE) or _is_spare_corner(lying, corner, corners)
 
 
-def _is_spare_corner(lying: LocatedCard, corner: Corner) -> bool:
+def _is_spare_corner(lying: LocatedCard, corner: Corner, corners: list[Corner]) -> bool:
     """Whether an index lies just where this card has a corner that is not accounted for.
 
     The far ends of a fan's lower cards peep out half hidden, and half an 8 reads as a 3.
@@ -198,5 +207,14 @@ def _is_spare_corner(lying: LocatedCard, corner: Corner) -> bool:
         return False
     turn = first.down @ corner.down
     could_be = lying.card and corner.odds[DECK.index(lying.card)] > 1 - _CERTAIN
-    taken = any(math.hypot(*own.offset_of(corner)) < 0.35 for own in lying.corners)
+    # The card's own index may be there too, and less sure, so that it has not been settled yet.
+    own = [
+        *lying.corners,
+        *(
+            c
+            for c in corners
+            if c is not corner and c.card == lying.card and c.confidence > _UNREAD_CHANCE
+        ),
+    ]
+    taken = any(math.hypot(*each.offset_of(corner)) < _SAME_CORNER for each in own)
     return bool((turn < -0.9 or (turn > 0.9 and could_be)) and not taken)

@@ -6,9 +6,9 @@ from companion.vision.models.detections import Corner, Detections
 from companion.vision.reading.settling import settle
 
 
-def corner(chances, x=0.0, far_end=False):
+def corner(chances, x=0.0, far_end=False, y=0.0):
     """The index of a card whose centre is x card lengths along the table."""
-    pose = Pose(x, 0, np.pi * far_end)
+    pose = Pose(x, y, np.pi * far_end)
     top, bottom, centre = pose.place(np.array([(-0.29, -0.46), (-0.29, -0.25), (0, 0)])) * 170
     odds = np.zeros(len(DECK))
     for code, chance in chances.items():
@@ -26,6 +26,22 @@ def test_two_corners_of_one_card_are_one_card():
 
 def test_one_card_read_surely_in_two_places_is_a_double():
     assert names(corner({"7S": 1}), corner({"7S": 1}, x=3)) == ["7S", "7S"]
+
+
+def test_the_two_ends_of_a_long_card_are_not_a_double():
+    assert names(corner({"7S": 1}), corner({"7S": 1}, far_end=True, y=0.8)) == ["7S"]
+
+
+def test_a_fans_next_card_is_not_taken_for_the_top_cards_other_end():
+    top = corner({"5S": 1}, far_end=True), corner({"5S": 0.9})
+    assert names(*top, corner({"5H": 0.95}, x=-0.16)) == ["5H", "5S"]
+
+
+def test_a_clipped_pip_takes_no_corner_from_the_card_beside_it():
+    ends = corner({"2C": 1}), corner({"2C": 1}, x=0.15, far_end=True)
+    clipped = corner({"2S": 0.86}, x=-0.1, far_end=True)
+    [clubs] = [c for c in settle([*ends, clipped]) if str(c.card) == "2C"]
+    assert len(clubs.corners) == 2
 
 
 def test_a_card_that_lies_elsewhere_settles_a_doubtful_one():

@@ -26,10 +26,6 @@ class DeckBack:
         self._examples: list[Patch] = []
         self._appearances: Vector | None = None
 
-    @property
-    def known(self) -> bool:
-        return self._appearances is not None
-
     def learn(self, backs: list[Patch]) -> None:
         for back in (back for back in backs if back.score >= _EXAMPLE_SCORE):
             reach = _SAME_PLACE * back.side

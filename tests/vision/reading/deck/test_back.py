@@ -1,0 +1,32 @@
+import numpy as np
+
+from companion.vision.models.detections import Patch
+from companion.vision.reading.deck.back import DeckBack
+
+BLUE, RED = np.array([0.4, -0.3]), np.array([-0.1, 0.7])
+
+
+def find(x, appearance, score=0.9):
+    return Patch(np.array([x, 0, x + 1, 1.0]), score, appearance)
+
+
+def test_a_deal_makes_a_faint_back_sure_and_a_sure_box_faint():
+    back = DeckBack()
+    for x in range(0, 12, 2):
+        back.learn([find(x, BLUE), find(20, RED)])
+    assert back.weighed(find(30, BLUE, 0.3)).score > 0.5
+    assert back.weighed(find(20, RED)).score < 0.2
+
+
+def test_one_box_seen_again_and_again_is_not_learnt_as_the_back():
+    back = DeckBack()
+    for _ in range(30):
+        back.learn([find(0, RED)])
+    assert back.weighed(find(4, BLUE)).score == 0.9
+
+
+def test_a_deal_outnumbers_a_set_of_coasters():
+    back = DeckBack()
+    back.learn([find(x, RED) for x in range(-8, 0, 2)])
+    back.learn([find(x, BLUE) for x in range(0, 24, 2)])
+    assert back.weighed(find(0, BLUE)).score > 0.9 > 0.2 > back.weighed(find(-2, RED)).score
