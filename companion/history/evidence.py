@@ -20,7 +20,7 @@ class Evidence:
         self.max_bytes = max_bytes
 
     def save(self, game_id: str, ruling: int, files: Mapping[str, bytes]) -> None:
-        """Add files to a ruling, dropping the oldest games' evidence to stay under the cap."""
+        """Replace a ruling's files, dropping the oldest games' evidence to stay under the cap."""
         if not all(map(_PLAIN_NAME.fullmatch, [game_id, *files])):
             raise ValueError("evidence needs plain names")
         if not self._make_room(sum(map(len, files.values())), sparing=game_id):
@@ -31,6 +31,10 @@ class Evidence:
             unfinished = folder / _UNFINISHED
             unfinished.write_bytes(data)
             unfinished.replace(folder / name)
+        # A correction can move a call to another place, or leave it fewer piles.
+        for name, path in self.files(game_id, ruling).items():
+            if name not in files:
+                path.unlink()
 
     def files(self, game_id: str, ruling: int) -> dict[str, Path]:
         """A ruling's files by name, in the order of their names."""

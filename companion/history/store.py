@@ -276,8 +276,9 @@ class History:
             db.execute("REPLACE INTO settings VALUES (?, ?)", [_KEEP_EVIDENCE, json.dumps(keep)])
 
     def save_evidence(self, game_id: str, ruling: int, files: Mapping[str, bytes]) -> None:
-        """Add files to the ruling with this index in the game's `rulings`, unless switched off.
+        """Set the files of the ruling with this index in the game's `rulings`, unless switched off.
 
+        The index after the last holds the picture of an ending that no call decided.
         Names are plain ASCII. The history page shows `frame.jpg` large, `pile-N.jpg` as close-ups,
         every other `.jpg` as a clip to step through in the order of their names, and plays `.wav`.
         `clip.json` lists the clip's times, in seconds from the call.

@@ -35,11 +35,15 @@ def tell(game: GameRecord, forms: Mapping[str, Form]) -> list[str]:
 def _finished_at(game: GameRecord, side: int) -> list[float]:
     """When each of the piles that the side ended with was first finished.
 
-    A count that dips and comes back was a pile lifted or lost from view, not a new one.
+    A count that dips and comes back was a pile lifted or lost from view, not a new one. Piles
+    first seen after the end do not count, but for those of the call that won.
     """
     steps = sorted((step for step in game.race if step.side == side), key=lambda step: step.at)
     count = min(steps[-1].piles, game.needed[side]) if steps else 0
-    return [next(step.at for step in steps if step.piles > had) for had in range(count)]
+    times = [next(step.at for step in steps if step.piles > had) for had in range(count)]
+    if game.how == "call" and side == game.winning_side:
+        return [min(at, game.duration_s) for at in times]
+    return [at for at in times if at <= game.duration_s]
 
 
 def _bests(game: GameRecord, forms: Mapping[str, Form]) -> Iterator[str]:
@@ -75,7 +79,7 @@ def _margin(game: GameRecord, finished: list[list[float]]) -> Iterator[str]:
 
 def _lead(game: GameRecord, finished: list[list[float]]) -> Iterator[str]:
     """The leader is the side with the fewest piles to go, which is fair in a handicap too."""
-    moments = sorted({at for times in finished for at in times if at <= game.duration_s})
+    moments = sorted({at for times in finished for at in times})
     if game.solo or not moments:
         return
     leaders: list[tuple[int, float]] = []

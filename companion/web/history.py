@@ -97,7 +97,7 @@ def history_blueprint(history: History) -> Blueprint:
             marks=MARKS,
             exhibits=[
                 Exhibits.of(history.evidence(game_id, ruling))
-                for ruling in range(len(record.rulings))
+                for ruling in range(len(record.rulings) + 1)
             ],
         )
 

@@ -54,3 +54,9 @@ def test_evidence_that_cannot_be_written_is_reported_and_play_goes_on(history, t
     (tmp_path / "evidence").unlink()
     history.save_evidence("a", 0, {"frame.jpg": b"picture"})
     assert history.problem is None
+
+
+def test_evidence_that_is_filed_again_leaves_nothing_of_the_old(history):
+    history.save_evidence("a", 0, {"frame.jpg": b"Ann's", "call.wav": b"Ann's"})
+    history.save_evidence("a", 0, {"frame.jpg": b"Bob's"})
+    assert [path.read_bytes() for path in history.evidence("a", 0).values()] == [b"Bob's"]

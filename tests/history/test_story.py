@@ -38,6 +38,13 @@ def test_a_pile_that_is_lost_from_view_and_found_again_changes_nothing():
     assert tell(game(1, race=FULL_GAME.race + flicker), {}) == tell(FULL_GAME, {})
 
 
+def test_the_story_ends_with_the_winning_call_however_long_the_ruling_took():
+    steps = race([10, 20, 30, 40, 50, 63], [11, 21, 31, 41, 51, 75])
+    lines = tell(game(1, duration_s=60, race=steps), {})
+    assert lines[0] == "Ann had one pile to go."
+    assert lines[-1] == "Bob's quickest pile took 9.0 seconds, and the slowest 11.0."
+
+
 def test_in_a_handicap_the_lead_is_in_piles_to_go_and_a_late_start_is_not_a_slow_pile():
     steps = race([30, 45], [40, 50, 60, 70, 80])
     lines = tell(game(1, needed=(7, 5), head_starts_s=(0, 20), race=steps), {})

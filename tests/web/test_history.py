@@ -107,6 +107,13 @@ def test_a_clip_without_its_times_is_still_shown(client, history, times):
     assert "Frame 2 of 2" in client.get("/history/games/first").text
 
 
+@pytest.mark.parametrize(("how", "is_shown"), [("time", True), ("call", False)])
+def test_an_ending_that_no_call_decided_has_a_picture_of_its_own(client, history, how, is_shown):
+    history.save_game(game(1, how=how))
+    history.save_evidence("game1", 2, {"frame.jpg": b"the table"})
+    assert ("game1/rulings/2/frame.jpg" in client.get("/history/games/game1").text) == is_shown
+
+
 def test_a_draw_with_no_calls_and_no_race_has_a_page(client, history):
     history.save_game(game(1, winning_side=None, winner=None, rulings=(), race=()))
     assert "A draw" in client.get("/history/games/game1").text
