@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from companion.game.table import TableView
 from companion.media.pictures import Picture
+from companion.vision.reading.deck.known_deck import KnownDeck
 from companion.vision.reading.recogniser import Recogniser
 from companion.vision.tracking.tracker import Tracker
 
@@ -21,18 +22,20 @@ class Lookout:
     """Watches one table, and starts afresh when asked to or when the picture changes size."""
 
     def __init__(self, recogniser: Recogniser) -> None:
+        self.deck = KnownDeck()
         self._recogniser = recogniser
-        self._watcher: Tracker | None = None
+        self._tracker: Tracker | None = None
         self._shape: tuple[int, ...] = ()
 
     def look(self, picture: Picture, at: float) -> TrackedFrame:
-        watcher = self._watcher if picture.shape == self._shape else None
-        first = watcher is None
-        if watcher is None:
-            watcher = self._watcher = Tracker(self._recogniser)
+        tracker = self._tracker if picture.shape == self._shape else None
+        first = tracker is None
+        if tracker is None:
+            self.deck.forget()
+            tracker = self._tracker = Tracker(self._recogniser, self.deck)
             self._shape = picture.shape
-        return TrackedFrame(picture, watcher.observe(picture, at), first)
+        return TrackedFrame(picture, tracker.observe(picture, at), first)
 
     def forget(self) -> None:
         """Safe from any thread: it takes effect from the next frame."""
-        self._watcher = None
+        self._tracker = None

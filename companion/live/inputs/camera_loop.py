@@ -1,12 +1,14 @@
 """The one thread that looks at the table, whatever the camera and however many screens watch."""
 
 import logging
-import math
 import threading
 from collections.abc import Callable
 
 from companion.errors import InputError
+from companion.game.alphabets import Alphabet
+from companion.game.piles import Point
 from companion.live.evidence import pictures
+from companion.live.inputs.adviser import Adviser
 from companion.live.tracked_frames import Lookout, TrackedFrame
 from companion.media.camera import (
     Frame,
@@ -17,7 +19,7 @@ from companion.media.camera import (
     list_cameras,
     open_source,
 )
-from companion.vision.reading.advice import Advice, camera_advice
+from companion.vision.reading.advice import Advice
 from companion.vision.reading.deck_check import DeckCheck, check_deck
 from companion.vision.reading.recogniser import Recogniser
 
@@ -26,8 +28,10 @@ PHONE = "A phone"
 WAIT_S = 0.1
 """How long to wait for a frame before looking whether the camera has been changed."""
 
-ADVISE_EVERY_S = 1.0
-"""Quick enough to follow someone who is moving the camera."""
+FAILURES_SHOWN = 3
+"""After this many frames in a row have failed, the screen says so, and the log says no more."""
+
+FAILING = "The picture cannot be read. Choose the camera again, or restart the program."
 
 PREVIEW_WIDTH_PX = 960
 
@@ -40,27 +44,56 @@ class CameraLoop:
     def __init__(
         self,
         recogniser: Recogniser,
-        on_sighting: Callable[[TrackedFrame], None],
+        on_frame: Callable[[TrackedFrame], None],
         opener: Callable[[str], FrameSource] = open_source,
     ) -> None:
         self.chosen: str | None = None
         self.problem: str | None = None
         self.mirrored = False
         self.advising = True
-        self.advice: list[Advice] | None = None
+        self._adviser = Adviser()
+        self._failures = 0
         self._recogniser = recogniser
         self._lookout = Lookout(recogniser)
-        self._on_sighting = on_sighting
+        self._on_frame = on_frame
         self._opener = opener
         self._given: dict[str, str] = {}
         self._source: FrameSource | None = None
         self._latest: TrackedFrame | None = None
         self._preview: tuple[TrackedFrame, bool, bytes] | None = None
-        self._advised_at = -math.inf
         self._reading = threading.Lock()
         self._choosing = threading.Lock()
         self._stopped = threading.Event()
-        self._thread = threading.Thread(target=self._watch, name="eyes", daemon=True)
+        self._thread = threading.Thread(target=self._watch, name="camera loop", daemon=True)
+
+    @property
+    def advice(self) -> list[Advice] | None:
+        """The one thing to do, or nothing if all is well. None until there is a picture."""
+        return self._adviser.advice
+
+    @property
+    def readable(self) -> tuple[Point, ...]:
+        """The outline of what can be read, in the picture's pixels. Empty until a card is seen."""
+        return self._adviser.readable
+
+    @property
+    def message(self) -> str:
+        """Why the table cannot be watched, if it cannot."""
+        status = self.status()
+        failing = FAILING if self._failures >= FAILURES_SHOWN else ""
+        return (status.message or failing) if status else self.problem or ""
+
+    @property
+    def alphabet(self) -> Alphabet:
+        """The one in use: that chosen, or else that which the cards seen so far point to."""
+        return self._lookout.deck.alphabet
+
+    @property
+    def chosen_alphabet(self) -> Alphabet | None:
+        return self._lookout.deck.chosen
+
+    def choose_alphabet(self, alphabet: Alphabet | None) -> None:
+        self._lookout.deck.chosen = alphabet
 
     def start(self) -> None:
         self._thread.start()
@@ -101,7 +134,7 @@ class CameraLoop:
         self.forget()
 
     def forget(self) -> None:
-        """Drop all memory of the table, as for a new deal."""
+        """Drop all memory of the table."""
         self._lookout.forget()
 
     def status(self) -> SourceStatus | None:
@@ -134,7 +167,8 @@ class CameraLoop:
 
     def _switch_to(self, name: str | None, source: FrameSource | None) -> None:
         old, self._source, self.chosen = self._source, source, name
-        self._latest = self._preview = self.advice = self.problem = None
+        self._latest = self._preview = self.problem = None
+        self._adviser, self._failures = Adviser(), 0
         self.forget()
         if old:
             old.close()
@@ -148,16 +182,22 @@ class CameraLoop:
             try:
                 if (frame := source.next_frame(WAIT_S)) and source is self._source:
                     self._look(frame)
+                    self._failures = 0
             except Exception:  # One frame that cannot be read must not blind the whole evening.
-                log.exception("could not read a frame")
-                self.forget()
-                self._stopped.wait(ADVISE_EVERY_S)
+                self._failures += 1
+                if self._failures <= FAILURES_SHOWN:
+                    log.exception("could not read a frame")
+                self._stopped.wait(WAIT_S)
 
     def _look(self, frame: Frame) -> None:
         picture = frame.picture[:, ::-1].copy() if self.mirrored else frame.picture
-        with self._reading:
-            sighting = self._lookout.look(picture, frame.at)
-        self._latest = sighting
-        self._on_sighting(sighting)
-        if self.advising and frame.at - self._advised_at >= ADVISE_EVERY_S:
-            self.advice, self._advised_at = camera_advice(picture, sighting.view), frame.at
+        try:
+            with self._reading:
+                tracked = self._lookout.look(picture, frame.at)
+        except Exception:
+            # What it remembers may be half updated, or the very cause.
+            self.forget()
+            raise
+        self._latest = tracked
+        self._on_frame(tracked)
+        self._adviser.see(tracked, advising=self.advising)

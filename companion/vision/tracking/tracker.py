@@ -27,6 +27,8 @@ _AFRESH_EVERY_S = 0.6
 # Otherwise it is a sleeve before the lens, or a lens out of focus.
 _PILES_KEPT = 0.5
 _UPSET_S = 5.0
+# When this many piles have been gathered into that many, the next deal may be of another deck.
+_DEALT_PILES, _GATHERED_PILES = 10, 2
 # `covered` has a point for every second cell each way.
 _COVERED_STEP_CELLS = 2
 
@@ -34,7 +36,7 @@ _COVERED_STEP_CELLS = 2
 class Tracker:
     def __init__(self, recogniser: Recogniser, deck: KnownDeck | None = None) -> None:
         self._recogniser, self._deck = recogniser, deck or KnownDeck()
-        self._letters = self._deck.letters
+        self._letters, self._dealt = self._deck.letters, False
         self._start((1, 1))
 
     def _start(self, size_wh: tuple[int, int]) -> None:
@@ -96,9 +98,7 @@ class Tracker:
 
     def _view(self, scene: Scene | None, at: float) -> TableView:
         assert scene
-        if self._letters != self._deck.letters:
-            self._letters = self._deck.letters
-            self._memory.doubt_letters()
+        self._follow_deck()
         plane = self._looker.reader.plane
         return TableView(
             at,
@@ -125,6 +125,15 @@ class Tracker:
             held=held,
             blind=not held,
         )
+
+    def _follow_deck(self) -> None:
+        piles = len(self._memory.tracks)
+        if self._dealt and piles <= _GATHERED_PILES:
+            self._deck.forget()
+        self._dealt = piles >= _DEALT_PILES or (self._dealt and piles > _GATHERED_PILES)
+        if self._letters != self._deck.letters:
+            self._letters = self._deck.letters
+            self._memory.doubt_letters()
 
     def _affine(self) -> Affine:
         a, b, c, d, e, f = self._drift[:2].ravel().tolist()

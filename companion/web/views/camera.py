@@ -1,15 +1,30 @@
 """The camera, its picture, the seats on it and the deck check."""
 
 from flask import Blueprint, Response
+from msgspec import Struct
 
 from companion.errors import InputError
+from companion.game.alphabets import ALPHABETS, Alphabet, alphabet_named
 from companion.live.inputs.camera_loop import PHONE
 from companion.live.session import Phase
-from companion.web.body import Body
+from companion.web.body import Number, Whole, read_body
 from companion.web.services import evening, services
 from companion.web.state import Json, state
 
 blueprint = Blueprint("camera", __name__)
+
+
+class Choice(Struct):
+    name: str | None = None
+    mirrored: bool | None = None
+    alphabet: str | None = None
+
+
+class SeatMove(Struct):
+    reset: bool = False
+    side: Whole | None = None
+    x: Number | None = None
+    y: Number | None = None
 
 
 @blueprint.get("/api/cameras")
@@ -19,14 +34,26 @@ def cameras() -> Json:
 
 @blueprint.post("/api/camera")
 def choose() -> Json:
-    body = Body.json()
+    choice = read_body(Choice)
     if services().demo:
         raise InputError("The demo has its own table. Run `companion` to use a camera.")
-    if body.has("mirrored"):
-        evening().mirror(body.flag("mirrored"))
-    else:
-        evening().choose_camera(body.text("name") or None)
+    if choice.alphabet is not None:
+        evening().camera_loop.choose_alphabet(_alphabet(choice.alphabet))
+    if choice.mirrored is not None:
+        evening().mirror(choice.mirrored)
+    elif choice.name is not None:
+        evening().choose_camera(choice.name or None)
+    elif choice.alphabet is None:
+        raise InputError('"name" must be text.')
     return state(services())
+
+
+def _alphabet(name: str) -> Alphabet | None:
+    """None, for no name, leaves it to the cards."""
+    alphabet = alphabet_named(name.strip())
+    if name.strip() and alphabet is None:
+        raise InputError(f"The alphabet must be one of {', '.join(a.name for a in ALPHABETS)}.")
+    return alphabet
 
 
 @blueprint.get("/api/picture.jpg")
@@ -38,14 +65,16 @@ def picture() -> Response:
 
 @blueprint.post("/api/seats")
 def move_seat() -> Json:
-    body = Body.json()
-    if body.flag("reset", False):
+    move = read_body(SeatMove)
+    if move.reset:
         evening().session.reset_seats()
         return state(services())
-    x, y = body.number("x"), body.number("y")
+    x, y = move.x, move.y
+    if x is None or y is None:
+        raise InputError(f'"{"x" if x is None else "y"}" must be a number.')
     if not (0 <= x <= 1 and 0 <= y <= 1):
         raise InputError("A seat must be inside the picture: x and y run from 0 to 1.")
-    evening().session.move_seat(body.whole("side") if body.has("side") else None, (x, y))
+    evening().session.move_seat(move.side, (x, y))
     return state(services())
 
 
