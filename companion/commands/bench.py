@@ -42,8 +42,16 @@ def run(args: argparse.Namespace) -> int:
     ):
         gain = f"  {speed.baseline_ms / ms:.1f} times as fast" if speed.baseline_ms else ""
         print(f"{label:<27}{ms:6.1f} ms{gain}")
-    delay = "  no verdict" if speed.verdict_delay_s is None else f"{speed.verdict_delay_s:6.2f} s"
-    print(f"From hand to verdict       {delay}")
+    for label, seconds in (
+        ("Uncovered to verdict", speed.verdict_delay_s),
+        ("Call to verdict, if proven", speed.proven_verdict_delay_s),
+        ("A brief fan to confirmed", speed.fan_confirmed_s),
+    ):
+        print(f"{label:<27}{' never' if seconds is None else f'{seconds:6.2f} s'}")
+    print(f"A busy game of {args.seconds:g} s at 30 fps, with noise, flicker, shadows and shake:")
+    print(f"Share of real time         {speed.real_time_share:6.2f}")
+    print(f"Cores kept busy            {speed.cores:6.2f}", end="")
+    print(f"     {speed.poor_picture_cost:.1f} times those of a clean picture")
     print(f"Memory at most             {speed.peak_memory_mb:6.0f} MB")
     print(f"Memory growth in play      {speed.memory_growth_mb:6.0f} MB")
     return 0

@@ -4,41 +4,35 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import mean, median
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 import cv2
 import numpy as np
-import psutil
 
-from companion.game.lineup import LineUp
-from companion.game.referee.rulings import Decision
-from companion.live.replay import replay
+from companion.measuring import pace
 from companion.measuring.composed import CONDITIONS, claim_table
-from companion.media.pictures import Picture, load_picture, save_picture
+from companion.media.pictures import load_picture, save_picture
 from companion.simulation.art.library import Art
-from companion.simulation.games.endings import Ending, busy_game, endgame
-from companion.simulation.games.filming import timed_frames
+from companion.simulation.games.conditions import CALM
 from companion.vision.models.runtime import Network
 from companion.vision.reading.recogniser import Recogniser
-from companion.vision.tracking.tracker import Tracker
 
-_FPS = 30
 _TABLES = 5
 _REPEATS = 3
 _BASELINE_PADDING_PX = 8
-# A long game repeats this much of a script.
-_LOOP_S = 60.0
-_MB = 2**20
+# A longer game repeats itself, so the clean one need not.
+_LONGEST_CLEAN_S = 60.0
 _T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
 class Speed:
-    """Medians, but for `steady_frame_mean_ms`, which spreads the frames that are read over all.
+    """Times are medians unless they say otherwise.
 
-    `memory_growth_mb` is from a tenth of the way through the game to its end.
+    The `steady` figures are from a clean picture. The rest of the game's are from a poor one, and
+    `poor_picture_cost` is its CPU time over the clean one's.
     """
 
     full_read_ms: float
@@ -48,20 +42,33 @@ class Speed:
     verdict_delay_s: float | None
     peak_memory_mb: float
     memory_growth_mb: float
+    proven_verdict_delay_s: float | None
+    fan_confirmed_s: float | None
+    real_time_share: float
+    cores: float
+    poor_picture_cost: float
 
 
 def measure_speed(recogniser: Recogniser, baseline: Path | None, game_s: float) -> Speed:
-    frame_ms, memory_mb = _play(recogniser, game_s)
-    delay_s = _verdict_delay_s(recogniser)
+    poor = pace.busy_load(recogniser, game_s, pace.POOR_PICTURE)
+    clean = pace.busy_load(recogniser, min(game_s, _LONGEST_CLEAN_S), CALM)
     with TemporaryDirectory() as folder:
         photos = list(_table_photos(Path(folder)))
         full_read_ms = _median_ms(lambda photo: recogniser.read(load_picture(photo)), photos)
-        # Taken now, so that it leaves out the baseline's own memory.
-        peak_mb = max(*memory_mb, _memory_mb())
         baseline_ms = _baseline_ms(Network(baseline), photos) if baseline else None
-    growth_mb = memory_mb[-1] - memory_mb[len(memory_mb) // 10]
     return Speed(
-        full_read_ms, median(frame_ms), mean(frame_ms), baseline_ms, delay_s, peak_mb, growth_mb
+        full_read_ms,
+        clean.frame_ms,
+        clean.frame_mean_ms,
+        baseline_ms,
+        pace.verdict_delay_s(recogniser),
+        poor.peak_memory_mb,
+        poor.memory_growth_mb,
+        pace.proven_verdict_delay_s(recogniser),
+        pace.fan_confirmed_s(recogniser),
+        poor.real_time_share,
+        poor.cores,
+        poor.cores / clean.cores,
     )
 
 
@@ -91,39 +98,3 @@ def _baseline_ms(network: Network, photos: list[Path]) -> float:
         for photo in photos
     )
     return _median_ms(network, [cv2.dnn.blobFromImage(p, 1 / 255, swapRB=True) for p in padded])
-
-
-def _play(recogniser: Recogniser, game_s: float) -> tuple[list[float], list[float]]:
-    """The time that each frame of a busy game takes, and the memory in use each second."""
-    watcher, frame_ms, memory_mb = Tracker(recogniser), [], []
-    game = busy_game(_LOOP_S)
-    for number in range(round(game_s * _FPS) + 1):
-        at = number / _FPS
-        frame = game.frame(at % _LOOP_S)
-        frame_ms.append(_timed_ms(lambda timed: watcher.observe(*timed), (frame, at)))
-        if number % _FPS == 0:
-            memory_mb.append(_memory_mb())
-    return frame_ms[1:], memory_mb
-
-
-def _verdict_delay_s(recogniser: Recogniser) -> float | None:
-    """From the hand being gone to the ruling: the frames waited for, and the time on the last."""
-    game = endgame(Ending.HAND_OVER, ("A", "B"))
-    handed_over = 0.0
-
-    def frames() -> Iterator[tuple[float, Picture]]:
-        nonlocal handed_over
-        for timed in timed_frames(game, _FPS):
-            handed_over = time.perf_counter()
-            yield timed
-
-    [ruling] = replay(frames(), LineUp(game.players), game.calls, recogniser).rulings
-    working_s = time.perf_counter() - handed_over
-    if ruling.decision is not Decision.UPHELD or not ruling.finding or ruling.finding.at is None:
-        return None
-    # Counted from when the hand starts to lift, which is before the pile can be seen.
-    return ruling.finding.at - game.reaches[-1].end_s + working_s
-
-
-def _memory_mb() -> float:
-    return psutil.Process().memory_info().rss / _MB
