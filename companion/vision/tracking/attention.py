@@ -28,8 +28,10 @@ _LEAST_PRINT_CELLS = 4
 _QUICK_LOOKS = 4
 # What a look did not explain gets another after this long.
 _AGAIN_S = 0.35
+# A four of a kind that arms keep passing over is read again no more often than this.
+_DONE_AGAIN_S = 1.5
 # Whatever has waited longest gets a look this often, in case a change went unnoticed.
-_ROUND_S = 0.4
+_ROUND_S = 0.6
 
 
 @dataclass(frozen=True)
@@ -86,16 +88,18 @@ class Attention:
         """
         tracks = sorted(tracks, key=lambda track: track.read_at)
         for track in tracks:
-            if track.read_at < at and _needs_a_look(track) and _could_settle_a_call(track):
+            if track.read_at < at and _needs_a_look(track, at) and _could_settle_a_call(track):
                 yield _at_pile(track, urgent=True)
         for thing in self._news(without_cracks(faces & ground.strange), at):
             yield Want(thing, urgent=share(ground.covered, thing) < 1 - _RESTING)
         for track in tracks:
-            if track.read_at < at and _needs_a_look(track):
+            if track.read_at < at and _needs_a_look(track, at):
                 yield _at_pile(track, urgent=False)
         for thing in self._news(ground.loose, at):
             yield Want(thing, urgent=False)
         for track in tracks:
+            if track.done and track.matching:
+                continue
             doubtful = track.stirred and not track.pile.face_down
             due = at - max(track.read_at, self._last_read(track.place.cells)) >= _AGAIN_S
             if (doubtful or not track.seen) and due and self._in_the_open(track, ground, at):
@@ -129,19 +133,20 @@ class Attention:
         return float(self._read_at[cells].min(initial=np.inf))
 
 
-def _needs_a_look(track: PileTrack) -> bool:
+def _needs_a_look(track: PileTrack, at: float) -> bool:
     if not track.matching:
         return False
     if not track.seen:
-        return track.misses == 0
+        return track.misses == 0 and (not track.done or at - track.read_at >= _DONE_AGAIN_S)
     tally, pile = track.tally, track.pile
     unsure = tally.agreeing < 2 or len(tally.confirmed) < len(pile.cards)
     return (track.in_doubt or unsure) and track.times_read < _QUICK_LOOKS
 
 
 def _could_settle_a_call(track: PileTrack) -> bool:
-    """Whether it is face up, and has yet to have its first look again or its second."""
-    return not track.pile.face_down and (not track.seen or track.tally.count < 2)
+    """Whether it is face up and unproven, and waits for a first look or a second."""
+    waiting = not track.seen or track.tally.count < 2
+    return waiting and not (track.pile.face_down or track.done)
 
 
 def _at_pile(track: PileTrack, *, urgent: bool, known: bool = True) -> Want:

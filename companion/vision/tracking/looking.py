@@ -71,11 +71,15 @@ class Looker:
         self.held = HeldFans()
         self._memory = memory
         self._allowed = _WORK_SAVED
-        self._at = self._whole_at = -math.inf
+        self._at = self._whole_at = self._urgent_at = -math.inf
 
     def wait_until(self, at: float) -> None:
         self._allowed = min(_WORK_SAVED, self._allowed + max(0, at - self._at) * _WORK_PER_S)
         self._at = at
+
+    def is_in_a_hurry(self) -> bool:
+        """Whether the last frame had a look that the next should follow up."""
+        return self._urgent_at == self._at or self.held.unsettled()
 
     def can_look(self, *, urgent: bool) -> bool:
         return self._allowed > (-_WORK_SAVED if urgent else 0)
@@ -84,6 +88,7 @@ class Looker:
         """Returns the places of the piles that were found."""
         if not want.known and moment.is_in_a_hand(want.cells):
             return []
+        self._urgent_at = moment.at if want.urgent else self._urgent_at
         found, cells = self._read(moment, want)
         attention.have_read(grown(cells), moment.at)
         return self._take(moment, found, cells, attention)

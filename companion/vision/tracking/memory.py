@@ -68,7 +68,7 @@ class Place:
 class PileTrack:
     """`matching`: it looks as when it was read. `touched`: it has not done so all the time since.
 
-    `stirred`: some part of it has changed since, if only under a thumb.
+    `stirred`: it may not be just what was read, if only because a thumb lies on it.
     """
 
     id: int
@@ -95,7 +95,12 @@ class PileTrack:
     @property
     def seen(self) -> bool:
         """A card can be swapped for its like under a hand, so faces must be read again first."""
-        return self.matching and not (self.touched and not self.pile.face_down)
+        return self.matching and (self.pile.face_down or not self.touched)
+
+    @property
+    def done(self) -> bool:
+        four_of_a_kind = self.pile.verdict is Verdict.FOUR_OF_A_KIND
+        return four_of_a_kind and len(self.tally.confirmed) == PILE_SIZE
 
     @property
     def in_doubt(self) -> bool:
@@ -152,8 +157,8 @@ class Memory:
                 share(changed, track.place.cells) <= _THUMB
                 and (track.pile.face_down or _only_a_thumb(changed, track.place, covered))
             )
-            track.stirred |= stirred
             track.touched |= not track.matching
+            track.stirred = stirred or (track.stirred and track.touched and not track.seen)
 
     def lose_sight(self) -> None:
         for track in self.tracks:

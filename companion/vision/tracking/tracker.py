@@ -1,6 +1,7 @@
 """Follows a table through a stream of frames, and from one scene to the next."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from companion.vision.tracking.scene import Scene
 from companion.vision.tracking.steadying import bump, cells_moved
 from companion.vision.tracking.thumbnail import Thumbnail
 
+# A frame this soon after the last is answered as that was, unless a look is waiting for it.
+_LEAST_STEP_S = 0.045
 # No card can be read in a frame whose brightest parts are under this grey level.
 _BLACK_LEVEL = 28
 # A camera that has moved further than this many cells needs a new scene.
@@ -44,6 +47,7 @@ class Tracker:
         self._memory = Memory(self._grid)
         self._looker = Looker(TableReader(self._recogniser, self._deck), self._memory)
         self._scene: Scene | None = None
+        self._last: TableView | None = None
         self._drift = np.eye(3)
         self._calm: Thumbnail | None = None
         self._calm_at = self._bump_at = self._afresh_at = -math.inf
@@ -52,6 +56,14 @@ class Tracker:
         """Give it every frame, in order. A frame of a new size starts afresh."""
         if (size_wh := (frame.shape[1], frame.shape[0])) != self._grid.size_wh:
             self._start(size_wh)
+        last = self._last
+        if last and at - last.at < _LEAST_STEP_S and not self._looker.is_in_a_hurry():
+            held = tuple(replace(fan, seen=False) for fan in last.held)
+            return replace(last, at=at, held=held)
+        self._last = self._follow(frame, at)
+        return self._last
+
+    def _follow(self, frame: Picture, at: float) -> TableView:
         self._looker.wait_until(at)
         if _is_black(frame):
             self._calm_at = at

@@ -34,8 +34,8 @@ def test_a_poor_picture_hides_no_pile_and_takes_few_more_looks(trouble):
     assert 1.3 < laid.not_up_at <= 1.5
     assert np.mean([pile.seen for view in table.views for pile in view.piles]) > 0.97
     assert not any(view.covered or view.blind for view in table.views[5:])
-    # A steady picture takes seven: two for the new pile, and five in turn.
-    assert table.looks.count - settled <= 10
+    # A steady picture takes five: two for the new pile, and three in turn.
+    assert table.looks.count - settled < 10
 
 
 def test_a_shadow_neither_hides_a_pile_nor_shelters_a_late_one(table):
