@@ -29,7 +29,7 @@ _QUICK_LOOKS = 4
 # What a look did not explain gets another after this long.
 _AGAIN_S = 0.35
 # A four of a kind that arms keep passing over is read again no more often than this.
-_DONE_AGAIN_S = 1.5
+_DONE_AGAIN_S = 1.2
 # Whatever has waited longest gets a look this often, in case a change went unnoticed.
 _ROUND_S = 0.6
 
@@ -137,7 +137,7 @@ def _needs_a_look(track: PileTrack, at: float) -> bool:
     if not track.matching:
         return False
     if not track.seen:
-        return track.misses == 0 and (not track.done or at - track.read_at >= _DONE_AGAIN_S)
+        return track.misses == 0 and (not track.done or at - track.found_at >= _DONE_AGAIN_S)
     tally, pile = track.tally, track.pile
     unsure = tally.agreeing < 2 or len(tally.confirmed) < len(pile.cards)
     return (track.in_doubt or unsure) and track.times_read < _QUICK_LOOKS
