@@ -18,8 +18,9 @@ Homography = tuple[float, ...]
 class TrackedPile:
     """A pile followed across frames.
 
-    `id` lasts while a pile lies at this place, whatever happens to its cards. It is never reused.
-    `seen` is true when this very frame shows it, and false when it is only remembered.
+    `id` lasts while a pile lies at this place, whatever happens to its cards, and follows it when
+    it is slid. It is never reused.
+    `seen` is true when this frame shows it, and false when it is only remembered.
     `since` is when it was first seen with its present verdict and cards.
     `not_up_at` is the last time that its place was seen with no card face up.
     `confirmed` holds those of its cards that more than one look has read beyond doubt, and `looks`
@@ -36,21 +37,12 @@ class TrackedPile:
 
 
 @dataclass(frozen=True)
-class Gap:
-    """A place where a pile lay, and where this frame shows bare table."""
-
-    centre: Point
-    since: float
-    was_face_up: bool
-
-
-@dataclass(frozen=True)
 class TableView:
     """Everything known about the table when one frame was taken.
 
-    `covered` samples the places where something other than table or a pile is in the way: a hand,
-    an arm, or cards still moving. `drift` takes points of the first frame to this one, so that
-    seats can follow a bumped camera.
+    `covered` samples the places where a hand or an arm is in the way, with whatever it touches.
+    Shadows and things that lie alone are not among them. `drift` takes points of the first frame
+    to this one, so that seats can follow a bumped camera.
 
     `plane` takes this frame's pixels to the table seen from above, in card lengths, with x to the
     picture's right and y towards its bottom. `held` are cards that this frame shows held up to the
@@ -60,7 +52,6 @@ class TableView:
     at: float
     size_wh: tuple[int, int]
     piles: tuple[TrackedPile, ...] = ()
-    gaps: tuple[Gap, ...] = ()
     covered: tuple[Point, ...] = ()
     drift: Affine = UNMOVED
     plane: Homography | None = None

@@ -26,7 +26,7 @@ from companion.live.playing.play import Play
 from companion.live.playing.progress import Progress
 from companion.live.saving import notes
 from companion.live.session import Session
-from companion.live.tracked_frames import Lookout
+from companion.live.tracked_frames import FrameTracker
 from companion.media.pictures import Picture
 from companion.vision.reading.recogniser import Recogniser
 
@@ -98,7 +98,7 @@ class _Table:
         self.session = Session(lambda: self.now)
         self.play: Play | None = None
         self.fouls: list[tuple[float, Foul]] = []
-        self._lookout = Lookout(recogniser)
+        self._tracker = FrameTracker(recogniser)
 
     def start(self, started: notes.Started) -> Play:
         given = started.line_up
@@ -115,7 +115,7 @@ class _Table:
     def see(self, at: float, picture: Picture, heard_until: float) -> None:
         before, self.now = self.play.fouls if self.play else [], max(self.now, at)
         self.session.hold(True)
-        self.session.see(self._lookout.look(picture, at))
+        self.session.see(self._tracker.look(picture, at))
         self.wait_until(at, heard_until)
         after = self.play.fouls if self.play else []
         self.fouls += [(at, foul) for foul in after if foul not in before]

@@ -18,7 +18,7 @@ class TrackedFrame:
     first: bool = False
 
 
-class Lookout:
+class FrameTracker:
     """Watches one table, and starts afresh when asked to or when the picture changes size."""
 
     def __init__(self, recogniser: Recogniser) -> None:

@@ -12,7 +12,7 @@ import psutil
 
 from companion.game.cards import Rank
 from companion.game.piles import PILE_SIZE
-from companion.game.rulings import Decision
+from companion.game.referee.rulings import Decision
 from companion.live.replay import replay
 from companion.media.pictures import Picture
 from companion.simulation.art.paint import project

@@ -150,6 +150,17 @@ def test_a_phone_becomes_the_camera(client, evening):
     assert client.post("/api/frame", data=b"\xff\xd8 no", headers=camera).status_code == 400
 
 
+def test_the_table_can_set_the_alphabet_and_leave_it_to_the_cards_again(client):
+    def choose(name):
+        return client.post("/api/camera", json={"alphabet": name}).json
+
+    alphabet = choose("french")["camera"]["alphabet"]
+    assert (alphabet["name"], alphabet["chosen"]) == ("French", "French")
+    assert {"name": "French", "letters": "1 V D R"} in alphabet["choices"]
+    assert "must be one of English, French" in choose("Klingon")["error"]
+    assert choose("")["camera"]["alphabet"]["chosen"] is None
+
+
 def test_the_screen_cannot_open_anything_but_a_listed_camera(client, tmp_path):
     response = client.post("/api/camera", json={"name": str(tmp_path)})
     assert response.json == {"error": "That camera is not plugged in."}

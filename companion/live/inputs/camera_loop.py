@@ -9,7 +9,7 @@ from companion.game.alphabets import Alphabet
 from companion.game.piles import Point
 from companion.live.evidence import pictures
 from companion.live.inputs.adviser import Adviser
-from companion.live.tracked_frames import Lookout, TrackedFrame
+from companion.live.tracked_frames import FrameTracker, TrackedFrame
 from companion.media.camera import (
     Frame,
     FrameSource,
@@ -54,7 +54,7 @@ class CameraLoop:
         self._adviser = Adviser()
         self._failures = 0
         self._recogniser = recogniser
-        self._lookout = Lookout(recogniser)
+        self._tracker = FrameTracker(recogniser)
         self._on_frame = on_frame
         self._opener = opener
         self._given: dict[str, str] = {}
@@ -86,14 +86,14 @@ class CameraLoop:
     @property
     def alphabet(self) -> Alphabet:
         """The one in use: that chosen, or else that which the cards seen so far point to."""
-        return self._lookout.deck.alphabet
+        return self._tracker.deck.alphabet
 
     @property
     def chosen_alphabet(self) -> Alphabet | None:
-        return self._lookout.deck.chosen
+        return self._tracker.deck.chosen
 
     def choose_alphabet(self, alphabet: Alphabet | None) -> None:
-        self._lookout.deck.chosen = alphabet
+        self._tracker.deck.chosen = alphabet
 
     def start(self) -> None:
         self._thread.start()
@@ -135,7 +135,7 @@ class CameraLoop:
 
     def forget(self) -> None:
         """Drop all memory of the table."""
-        self._lookout.forget()
+        self._tracker.forget()
 
     def status(self) -> SourceStatus | None:
         source = self._source
@@ -193,7 +193,7 @@ class CameraLoop:
         picture = frame.picture[:, ::-1].copy() if self.mirrored else frame.picture
         try:
             with self._reading:
-                tracked = self._lookout.look(picture, frame.at)
+                tracked = self._tracker.look(picture, frame.at)
         except Exception:
             # What it remembers may be half updated, or the very cause.
             self.forget()

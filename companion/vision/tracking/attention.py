@@ -70,8 +70,9 @@ class Attention:
     def moving(self, at: float) -> Cells:
         return without_specks(self._strange & ~self.still_for(_AT_REST_S, at))
 
-    def at_rest(self, cells: Cells, at: float) -> bool:
-        return share(self.still_for(_AT_REST_S, at), cells) >= _RESTING
+    def at_rest(self, cells: Cells, at: float, also: Cells | bool = False) -> bool:
+        """Cells that are `also` at rest have just been uncovered, and lie as they did."""
+        return share(self.still_for(_AT_REST_S, at) | also, cells) >= _RESTING
 
     def have_read(self, cells: Cells, at: float) -> None:
         self._read_at[cells] = at

@@ -128,7 +128,8 @@ class Looker:
             if not _is_asked_for(each, place, cells, moment.empty):
                 continue
             odd_size = self._is_odd_size(each) and (grown(place.around) & arms).any()
-            resting = attention.at_rest(place.indices if each.pile.cards else place.cells, at)
+            telling = place.indices if each.pile.cards else place.cells
+            resting = attention.at_rest(telling, at, also=memory.showing)
             if resting and not odd_size and not moment.is_in_a_hand(place.cells):
                 attention.have_read(place.around, at)
                 memory.learn(each, place, moment.thumbnail, arms, at)

@@ -11,7 +11,7 @@ import numpy as np
 from companion.game.alphabets import LETTERED_RANKS
 from companion.game.cards import Card
 from companion.game.piles import PILE_SIZE, Doubt, Pile, Verdict
-from companion.game.table import Gap, TrackedPile
+from companion.game.table import TrackedPile
 from companion.vision.models.detections import Vector
 from companion.vision.models.windows import mapped
 from companion.vision.reading.piles import FoundPile
@@ -256,14 +256,6 @@ class Memory:
         )
         doubles = frozenset(card for card, times in shown.items() if times > 1)
         return tuple(track.tracked(doubles) for track in sorted(self.tracks, key=lambda t: t.id))
-
-    def gaps(self, ground: Ground) -> tuple[Gap, ...]:
-        gaps: list[PileTrack] = []
-        for track in reversed(self._gone):
-            bare = share(ground.bare, track.place.cells) >= _BARE
-            if bare and all(track.place.overlap(gap.place) < _SAME_PLACE for gap in gaps):
-                gaps.append(track)
-        return tuple(Gap(gap.pile.centre, gap.gone_at, not gap.pile.face_down) for gap in gaps)
 
     def _looked_again(
         self, found: FoundPile, place: Place, near: list[PileTrack], at: float

@@ -116,7 +116,6 @@ class Tracker:
             at,
             self._grid.size_wh,
             self._memory.piles(),
-            self._memory.gaps(scene.ground),
             self._grid.points(scene.ground.covered, _COVERED_STEP_CELLS),
             self._affine(),
             plane.homography if plane else None,

@@ -1,5 +1,6 @@
 """The camera, the microphones and the phones as JSON."""
 
+from companion.game.alphabets import ALPHABETS
 from companion.live.evening import Evening
 from companion.live.inputs.sound_check import TAKES_WANTED
 from companion.live.session import Phase
@@ -8,12 +9,13 @@ from companion.web.state.calls import Json
 
 def camera(evening: Evening) -> Json:
     camera_loop, status = evening.camera_loop, evening.camera_loop.status()
-    advice = camera_loop.advice if status and not status.message else None
+    message, chosen = camera_loop.message, camera_loop.chosen_alphabet
+    advice = camera_loop.advice if status and not message else None
     size_wh = status and status.size_wh
     return {
         "name": camera_loop.chosen,
         "health": status.health.value if status else "none",
-        "message": status.message if status else camera_loop.problem or "",
+        "message": message,
         "size_wh": size_wh,
         "fps": round(status.fps) if status else 0,
         "dropped": status.dropped if status else 0,
@@ -21,6 +23,12 @@ def camera(evening: Evening) -> Json:
         "advice": None
         if advice is None
         else [{"text": a.text, "at": a.at and [round(v) for v in a.at]} for a in advice],
+        "readable": [[round(x), round(y)] for x, y in camera_loop.readable] or None,
+        "alphabet": {
+            "name": camera_loop.alphabet.name,
+            "chosen": chosen and chosen.name,
+            "choices": [{"name": each.name, "letters": each.letters} for each in ALPHABETS],
+        },
     }
 
 

@@ -42,7 +42,7 @@ def test_a_shadow_neither_hides_a_pile_nor_shelters_a_late_one(table):
     table.lay(None, end_s=0.3)
     table.lay(SEVENS, 2.5)
     table.game.shades.append(Shade(PLACE, 1, 9, 0.35))
-    assert table.until(2.4) is None and table.view.gaps
+    assert table.until(2.4) is None
     assert not any(view.covered for view in table.views[8:])
     laid = table.until(2.8)
     assert laid.seen and len(laid.confirmed) == 4 and 2.3 < laid.not_up_at <= 2.5
@@ -60,7 +60,7 @@ def test_a_blind_camera_says_so_and_loses_nothing(table, level):
     table.lay(SEVENS)
     before = table.until(0.2)
     assert not table.until(1.5, lambda frame: np.full_like(frame, level)).seen
-    assert all(view.blind and view.covered and not view.gaps for view in table.views[3:])
+    assert all(view.blind and view.covered for view in table.views[3:])
     after = table.until(2)
     assert (after.id, after.seen, after.not_up_at) == (before.id, True, None)
     assert not table.view.blind
@@ -77,7 +77,7 @@ def test_a_lamp_going_off_loses_no_pile(table):
     table.until(0.2)
     table.until(1.2, lambda frame: cv2.convertScaleAbs(frame, alpha=0.45))
     assert [tracked.seen for tracked in table.view.piles] == [True] * 5
-    assert not table.view.gaps and not table.view.covered
+    assert not table.view.covered
 
 
 def shifted(frame, x, y):
@@ -90,7 +90,7 @@ def test_a_bumped_camera_is_followed_and_the_plane_with_it(table):
     after = table.until(1.5, lambda frame: shifted(frame, 80, -30))
     assert (after.id, after.seen, after.not_up_at) == (before.id, True, None)
     assert table.view.drift == pytest.approx((1, 0, 80, 0, 1, -30), abs=4)
-    assert len(table.view.piles) == 5 and not table.view.gaps
+    assert len(table.view.piles) == 5
     apart = [
         np.ptp(cv2.perspectiveTransform(centres, np.reshape(view.plane, (3, 3))), axis=1)
         for view in (table.views[7], table.view)
@@ -105,4 +105,4 @@ def test_a_creeping_camera_is_followed_without_losing_sight(table):
     after = table.until(3.2, lambda frame: shifted(frame, len(table.views) - 3, 0))
     assert after.id == before.id and len(table.view.piles) == 5
     assert after.pile.centre[0] - before.pile.centre[0] == pytest.approx(29, abs=15)
-    assert not any(view.blind or view.gaps for view in table.views)
+    assert not any(view.blind for view in table.views)

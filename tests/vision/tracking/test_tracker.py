@@ -22,7 +22,7 @@ def test_a_passing_hand_changes_nothing(table):
     table.cover(0.6, 2.5)
     before, hidden = table.until(0.1), table.until(2.4)
     assert (hidden.id, hidden.seen, len(hidden.confirmed)) == (before.id, False, 4)
-    assert table.view.covered and not table.view.gaps
+    assert table.view.covered
     after = table.until(3.1)
     assert (after.id, after.seen, after.since, after.not_up_at) == (before.id, True, 0, None)
     assert not table.view.covered
@@ -38,12 +38,11 @@ def test_cards_are_confirmed_by_a_second_look_in_the_next_frame(laid):
     assert (second.looks, second.confirmed) == (2, frozenset(cards(laid)))
 
 
-def test_a_pile_taken_away_leaves_a_gap_only_once_bare_table_shows(table):
+def test_a_pile_taken_away_is_gone_only_once_bare_table_shows(table):
     table.lay(None, end_s=1)
     table.cover(0.6, 2)
-    assert not table.until(1.9).seen and not table.view.gaps
+    assert not table.until(1.9).seen
     assert table.until(2.6) is None
-    assert [gap.was_face_up for gap in table.view.gaps] == [False]
 
 
 def test_a_card_swapped_for_its_like_is_never_seen_after_it_was_taken(table):
