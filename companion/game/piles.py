@@ -66,6 +66,11 @@ class Pile:
         return Verdict.UNCLEAR
 
     @property
+    def shows_a_face(self) -> bool:
+        """Whether any corner index was found on it, even one that could not be read."""
+        return bool(self.cards or self.doubt) and not self.face_down
+
+    @property
     def advice(self) -> str | None:
         """What to do so that an unclear pile can be read."""
         if self.verdict is not Verdict.UNCLEAR:

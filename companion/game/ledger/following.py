@@ -1,5 +1,6 @@
 """Telling which known piles a group of cards is, now that they may have been moved or squared."""
 
+import math
 from dataclasses import dataclass
 
 from companion.game.cards import Card
@@ -23,11 +24,16 @@ class Trail:
     seen_at: float
     on_table_at: float
     steady: frozenset[Card] = frozenset()
+    hidden_at: float = -math.inf
+    lying: KnownPile | None = None
+    """How it lay, while it is held up."""
 
     def note(self, at: float) -> None:
         """The pile lies at this moment as `known` says."""
         if self.known.is_seen:
             self.seen_at = at
+        else:
+            self.hidden_at = at
         if self.known.is_seen or self.known.is_on_table:
             self.on_table_at = at
 
@@ -40,15 +46,37 @@ def members(group: Group, trails: list[Trail], loose: list[Trail], at: float) ->
         moved = [t for t in loose if t.known.rank is rank and _may_have_moved(t, group, at)]
         if candidates := [*home, *moved]:
             found.append(max(candidates, key=lambda trail: trail.known.proven is not None))
-    if not found and group.held and len(group.cards) == PILE_SIZE:
-        unread = [t for t in loose if t.known.lies is Lies.AWAY and not t.known.pile.cards]
-        found = sorted(unread, key=lambda trail: trail.on_table_at)[-1:]
     return found
+
+
+def lifted_for(fan: Group, trails: list[Trail]) -> Trail | None:
+    """The side's pile that a fan at the lens is: it shows the same card, or else was unread."""
+    ranks = {card.rank for card in fan.cards}
+    if len(fan.cards) != PILE_SIZE or (len(ranks) > 1 and fan.tracked.pile.doubt):
+        return None
+    missing = [
+        trail
+        for trail in trails
+        if trail.known.owner is not None and trail.known.lies is not Lies.IN_VIEW
+        if trail.known.could_be_finished and (trail.known.laid or trail.known.settled)
+    ]
+    same = [trail for trail in missing if trail.known.shown & fan.cards]
+    if len(ranks) > 1:
+        # A proven pile's card in a mixed fan has left its pile.
+        same = [trail for trail in same if trail.known.proven is None]
+        return same[0] if len(same) == 1 else None
+    is_known = any(trail.known.proven in ranks for trail in trails)
+    unread = [] if is_known else [trail for trail in missing if not trail.known.pile.cards]
+    return max(
+        same or unread,
+        key=lambda t: (t.known.proven is not None, t.known.lies is Lies.AWAY, t.seen_at),
+        default=None,
+    )
 
 
 def is_at_home(trail: Trail, group: Group | None) -> bool:
     """Whether a side's pile still shows its rank where it was."""
-    if group is None or trail.track != group.tracked.id or not group.tracked.seen or group.held:
+    if group is None or trail.track != group.tracked.id or not group.tracked.seen:
         return False
     return trail.known.owner is not None and bool(group.of_rank(trail.known.rank))
 
@@ -74,7 +102,7 @@ def _may_have_moved(trail: Trail, group: Group, at: float) -> bool:
         return stays_a_pile or len(own) > 1
     if not own & known.shown:
         return False
-    if group.held or group.seat == known.owner:
+    if group.seat == known.owner:
         return True
     has_slid = known.settled and is_alone and at - trail.on_table_at <= SLIDE_S
     return has_slid and (group.seat is not None or len(own) > 1)

@@ -9,7 +9,7 @@ from companion.game.cards import Card, Rank
 from companion.game.ledger.tally import KnownPile, lies_on
 from companion.game.piles import PILE_SIZE, Doubt, Pile, Point, SeenCard
 from companion.game.seating.ownership import SeatedTable
-from companion.game.table import TrackedPile
+from companion.game.table import TableView, TrackedPile
 
 HIDING_SAMPLES = 3
 """A card covers six or more of a view's `covered` samples, so fewer than this hide no pile."""
@@ -21,7 +21,6 @@ class Group:
 
     tracked: TrackedPile
     seat: int | None
-    held: bool = False
 
     @cached_property
     def cards(self) -> frozenset[Card]:
@@ -52,12 +51,22 @@ class Group:
         return Pile(pile.centre, pile.outline, own, doubt=doubt)
 
 
-def groups_in(table: SeatedTable, known: Iterable[KnownPile]) -> list[Group]:
+def groups_in(table: SeatedTable) -> list[Group]:
     areas = [(None, table.middle), *enumerate(table.seats)]
-    lying = [Group(tracked, seat) for seat, area in areas for tracked in area.piles]
+    return [Group(tracked, seat) for seat, area in areas for tracked in area.piles]
+
+
+def fans_in(view: TableView, known: Iterable[KnownPile]) -> list[Group]:
+    """What is held up to the lens."""
     on_table = [seen for each in known if each.is_on_table for seen in each.pile.cards]
-    held = (_in_the_air(tracked, on_table) for tracked in table.view.held if tracked.seen)
-    return lying + [Group(tracked, None, held=True) for tracked in held]
+    return [Group(_in_the_air(tracked, on_table), None) for tracked in view.held if tracked.seen]
+
+
+def is_out_of_hand(pile: Pile, view: TableView) -> bool:
+    """Whether the picture shows all of it, and no hand on it."""
+    width, height = view.size_wh
+    is_whole = all(0 <= x <= width and 0 <= y <= height for x, y in pile.outline)
+    return is_whole and not any(lies_on(point, pile) for point in view.covered)
 
 
 def _in_the_air(tracked: TrackedPile, on_table: list[SeenCard]) -> TrackedPile:

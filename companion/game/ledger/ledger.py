@@ -5,16 +5,25 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from companion.game.cards import Card
-from companion.game.ledger.following import Trail, is_at_home, is_touched_by_strays, members
-from companion.game.ledger.groups import Group, Hiding, groups_in
+from companion.game.ledger.following import (
+    Trail,
+    is_at_home,
+    is_touched_by_strays,
+    lifted_for,
+    members,
+)
+from companion.game.ledger.groups import Group, Hiding, fans_in, groups_in, is_out_of_hand
 from companion.game.ledger.proving import with_proofs
 from companion.game.ledger.tally import KnownPile, Lies, Tally, lies_on, radius
 from companion.game.lineup import LineUp
-from companion.game.piles import PILE_SIZE, Doubt, Pile
+from companion.game.piles import PILE_SIZE, Doubt, Pile, SeenCard, Verdict
 from companion.game.seating.ownership import SeatedTable
 
 SETTLES_S = 1.0
-"""Cards in a hand come to rest for moments. What has lain this long was laid down."""
+"""A card that is tossed down is taken up again, or seen to be the middle's, within this."""
+
+STILL_S = 0.7
+"""No hand holds cards quite still for this long, so they are lying, whatever is beside them."""
 
 LIFTED_S = 15.0
 """An unproven pile is looked for this long after it was lifted: time to fan it and hold it up."""
@@ -46,21 +55,20 @@ class Ledger:
         if table.view.blind:
             piles = map(_hidden, self.piles)
             return Tally(table.at, tuple(piles), (table.at,) * len(self._sides), blind=True)
-        groups = groups_in(table, self.piles)
-        if groups == self._still and not self._reseating:
+        groups, fans = groups_in(table), fans_in(table.view, self.piles)
+        if groups == self._still and not fans and not self._reseating:
             for trail in self._trails:
                 trail.note(table.at)
         else:
             before = self.piles
-            self._follow(groups, table)
+            self._follow(groups, fans, table)
             is_still = self.piles == before and not any(map(_is_timed, before))
             self._still = groups if is_still else None
         return Tally(table.at, tuple(self.piles), self._hiding.observe(table))
 
-    def _follow(self, groups: list[Group], table: SeatedTable) -> None:
-        homes: dict[int | None, Group] = {
-            group.tracked.id: group for group in groups if not group.held
-        }
+    def _follow(self, groups: list[Group], fans: list[Group], table: SeatedTable) -> None:
+        self._trails = [trail for trail in self._trails if _put_back(trail)]
+        homes: dict[int | None, Group] = {group.tracked.id: group for group in groups}
         loose = [
             trail
             for trail in self._trails
@@ -75,6 +83,8 @@ class Ledger:
         self._trails = sorted(shown + unshown, key=lambda trail: trail.known.id)
         self._turn_down()
         self._settle(groups, table)
+        for fan in fans:
+            self._hold_up(fan, table.at)
         proved = {known.id: known for known in with_proofs(self.piles)}
         self._trails = [trail for trail in self._trails if trail.known.id in proved]
         for trail in self._trails:
@@ -88,7 +98,7 @@ class Ledger:
         free = [trail for trail in self._trails if trail not in shown]
         here = [trail for trail in free if trail.track == tracked.id]
         is_unread = not group.cards and not tracked.pile.face_down
-        if here and (not tracked.seen or (is_unread and any(t.known.pile.cards for t in here))):
+        if not tracked.seen or (is_unread and any(t.known.pile.cards for t in here)):
             return []
         if any(_is_rest_of_fan(group, trail.known) for trail in shown):
             return []
@@ -120,24 +130,26 @@ class Ledger:
             self.next_id,
             group.seat,
             Lies.IN_VIEW,
-            tracked.pile,
+            group.whole(),
             min(at, tracked.since),
             tracked.not_up_at,
-            settled=not self._trails,
             covers=(under[0].known.id, under[0].seen_at) if under else None,
         )
         self.next_id += 1
-        return Trail(known, tracked.id, at, at)
+        return Trail(known, tracked.id, at, at, hidden_at=at)
 
     def _show(self, trail: Trail, group: Group, pile: Pile, at: float) -> Trail:
         known, tracked = trail.known, group.tracked
         was_lifted = (tracked.not_up_at or -math.inf) > trail.seen_at or known.lies is Lies.AWAY
-        has_moved = (trail.track != tracked.id or was_lifted) and not group.held
+        has_moved = trail.track != tracked.id or was_lifted
         is_mended = known.rank is None and bool(known.pile.cards) and known.pile.cards != pile.cards
-        if (has_moved and known.proven is None) or is_mended:
-            known = replace(known, first_seen=min(at, tracked.since), not_up_at=tracked.not_up_at)
-        lies = Lies.HELD if group.held else Lies.IN_VIEW if tracked.seen else Lies.HIDDEN
-        now = replace(known, lies=lies, pile=pile)
+        if pile.shows_a_face and not known.pile.shows_a_face:
+            not_up_at = max(trail.seen_at, tracked.not_up_at or -math.inf)
+            known = replace(known, first_seen=at, not_up_at=not_up_at, laid=False, settled=False)
+        elif (has_moved and not (known.proven and known.laid)) or is_mended:
+            first_seen = min(at, tracked.since)
+            known = replace(known, first_seen=first_seen, not_up_at=tracked.not_up_at, laid=False)
+        now = replace(known, lies=Lies.IN_VIEW, pile=pile)
         shown = now.cards | known.shown if now.rank and now.rank is known.rank else now.cards
         stray = known.stray and len(now.cards) == 1 and not has_moved
         trail.known = replace(now, shown=shown, stray=stray, owner=_owner(now, shown, group))
@@ -146,6 +158,20 @@ class Ledger:
         if len(group.cards) == group.read:
             trail.steady = now.cards
         return trail
+
+    def _hold_up(self, fan: Group, at: float) -> None:
+        """A fan is hard to read against the table, so only a whole one counts for anything."""
+        pile, lifted = fan.whole(), lifted_for(fan, self._trails)
+        if lifted:
+            known = lifted.known
+            held = replace(
+                known, lies=Lies.HELD, pile=replace(pile, doubt=None), shown=fan.cards, laid=True
+            )
+            lifted.known, lifted.lying = held, known
+        elif pile.verdict is Verdict.MISMATCH and pile.doubt is None and len(fan.cards) > 2:
+            known = KnownPile(self.next_id, None, Lies.HELD, pile, at)
+            self._trails.append(Trail(known, None, at, at))
+            self.next_id += 1
 
     def _miss(self, trail: Trail, groups: list[Group], at: float) -> bool:
         """Say where a pile is that this frame does not show. False if it is to be forgotten."""
@@ -161,7 +187,7 @@ class Ledger:
             return False
         if known.lies is Lies.STACKED:
             return True
-        face_up = (g.tracked.pile for g in groups if not (g.held or g.tracked.pile.face_down))
+        face_up = (g.tracked.pile for g in groups if not g.tracked.pile.face_down)
         is_covered = any(lies_on(known.pile.centre, pile) for pile in face_up)
         if known.is_on_table and known.is_finished and is_covered:
             trail.known = replace(known, lies=Lies.STACKED)
@@ -183,25 +209,47 @@ class Ledger:
                     trail.known, surplus = replace(trail.known, proven=None), surplus - 1
 
     def _settle(self, groups: list[Group], table: SeatedTable) -> None:
-        seats = {group.tracked.id: group.seat for group in groups if not group.held}
+        seats = {group.tracked.id: group.seat for group in groups}
         for trail in self._trails:
             known = trail.known
             if self._reseating and trail.track in seats:
                 known = replace(known, owner=seats[trail.track])
             if known.is_on_table and known.owner is not None:
                 across = round(table.chart.across(known.pile.centre, known.owner), 3)
-                settled = known.settled or table.at - known.first_seen >= SETTLES_S
-                if (across, settled) != (known.across, known.settled):
-                    known = replace(known, across=across, settled=settled)
+                laid = known.laid or (
+                    known.is_seen
+                    and (
+                        table.at - trail.hidden_at >= STILL_S
+                        or is_out_of_hand(known.pile, table.view)
+                    )
+                )
+                is_old = known.not_up_at is None or table.at - known.first_seen >= SETTLES_S
+                settled = known.settled or (laid and is_old)
+                if (across, laid, settled) != (known.across, known.laid, known.settled):
+                    known = replace(known, across=across, laid=laid, settled=settled)
             trail.known = known
         self._reseating = False
+
+
+def _put_back(trail: Trail) -> bool:
+    """Keep only what a fan in the last frame showed. False for one that was nobody's."""
+    if trail.lying:
+        lying, held, trail.lying = trail.lying, trail.known, None
+        if held.rank is not None:
+            card = SeenCard(held.pile.cards[0].card, lying.pile.centre, 0.0, 1.0)
+            pile = replace(lying.pile, cards=lying.pile.cards or (card,))
+            lying = replace(lying, pile=pile, shown=held.shown, proven=held.proven, laid=True)
+        trail.known = lying
+    return trail.known.lies is not Lies.HELD
 
 
 def _is_timed(known: KnownPile) -> bool:
     """Whether time alone will change it."""
     if known.lies is Lies.AWAY:
         return known.proven is None
-    return known.owner is not None and not known.settled
+    return known.lies is Lies.HELD or (
+        known.owner is not None and not (known.laid and known.settled)
+    )
 
 
 def _hidden(known: KnownPile) -> KnownPile:
@@ -210,8 +258,6 @@ def _hidden(known: KnownPile) -> KnownPile:
 
 def _owner(known: KnownPile, shown: frozenset[Card], group: Group) -> int | None:
     """A side's pile stays its own wherever it slides. A single card may be tossed to the middle."""
-    if group.held:
-        return known.owner
     if known.owner is None:
         return group.seat
     if group.seat is None:

@@ -36,8 +36,10 @@ class KnownPile:
     not_up_at: float | None = None
     shown: frozenset[Card] = frozenset()
     proven: Rank | None = None
+    laid: bool = False
+    """It has been seen at this place out of any hand."""
     settled: bool = False
-    """It has lain long enough to be no handful of cards at rest."""
+    """It has been laid, and has lain long enough to be more than a discard."""
     stray: bool = False
     """A single card that came to lie against another pile."""
     doubled: frozenset[Card] = frozenset()
@@ -70,7 +72,7 @@ class KnownPile:
     def could_be_finished(self) -> bool:
         """Face up, with nothing read in it that four of a kind would not have."""
         is_mixed = self.rank is None and 0 < len(self.pile.cards) <= PILE_SIZE
-        return not (self.pile.face_down or self.pile.jokers or self.stray or is_mixed)
+        return self.pile.shows_a_face and not (self.pile.jokers or self.stray or is_mixed)
 
     @property
     def is_finished(self) -> bool:

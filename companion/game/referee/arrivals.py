@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from companion.game.ledger.tally import KnownPile, Lies, Tally, lies_on
-from companion.game.piles import PILE_SIZE, Doubt
+from companion.game.piles import PILE_SIZE
 from companion.game.referee.timing import Timing
 
 SLAP_S = 0.15
@@ -33,6 +33,7 @@ class Arrivals:
         for known in own:
             if known.proven is not None:
                 self._proven_at.setdefault(known.id, -math.inf if is_first else tally.at)
+            self._confirm(known)
             is_there = known.proven is not None or known.lies is not Lies.AWAY
             if known.id in self._in_time or not (is_there and known.could_be_finished):
                 continue
@@ -95,8 +96,24 @@ class Arrivals:
         return [
             then
             for then in self._in_time.values()
-            if (now.could_be_finished if (now := self._now.get(then.id)) else then.settled)
+            if self._is_still_counted(then, self._now.get(then.id))
         ]
+
+    def _is_still_counted(self, then: KnownPile, now: KnownPile | None) -> bool:
+        if now is None or now.lies is Lies.AWAY:
+            return then.laid or bool(now and now.proven and now.laid)
+        return now.could_be_finished
+
+    def _confirm(self, known: KnownPile) -> None:
+        """Cards that were only seen in a hand were not down in time, if they land elsewhere."""
+        then = self._in_time.get(known.id)
+        if then is None or then.laid or not known.is_seen:
+            return
+        is_late = known.not_up_at is not None and known.not_up_at > self._timing.deadline
+        if not is_late:
+            self._in_time[known.id] = known
+        elif not lies_on(known.pile.centre, then.pile):
+            del self._in_time[known.id]
 
     def _has_left(self, then: KnownPile) -> bool:
         now = self._now.get(then.id)
@@ -109,7 +126,7 @@ class Arrivals:
         """A pile that could not be read, or was in a heap, cannot be followed by its cards."""
         for then in self._piles:
             is_heap = _room_in(then) > 1
-            if then.rank is None and (is_heap or self._has_left(then)):
+            if then.rank is None and then.settled and (is_heap or self._has_left(then)):
                 self._in_time[known.id] = replace(known, not_up_at=then.not_up_at)
                 del self._in_time[then.id]
                 if is_heap and then.id in self._now:
@@ -120,5 +137,4 @@ class Arrivals:
 
 def _room_in(known: KnownPile) -> int:
     """Piles that touch may have been read as one."""
-    least = 2 if known.pile.doubt is Doubt.CROWDED and known.rank is None else 1
-    return max(least, math.ceil(len(known.pile.cards) / PILE_SIZE))
+    return max(1, math.ceil(len(known.pile.cards) / PILE_SIZE))

@@ -170,7 +170,7 @@ class Claim:
             scene.tally.at,
             landed_at=self._arrivals.landed_at([k for k in piles if k.could_be_finished]),
         )
-        proven = [known for known in piles if known.proven is not None]
+        proven = [known for known in piles if known.proven is not None and known.laid]
         if proof := scene.proof(is_last_frame):
             self._find(replace(finding, truth=Truth.FALSE, reason=proof.text, proof=proof))
         elif len(proven) < self.side.piles_needed:
@@ -215,11 +215,14 @@ class Claim:
         left = self.side.piles_needed - (len(face_up) - len(wanted))
         # A pile that is still being laid or read needs no asking for.
         asked = next((known for known in wanted if known.settled), None)
+        unlaid = [known for known in face_up if not known.laid]
         reveal, reason = None, None
-        if asked and len(face_up) >= self.side.piles_needed:
+        if asked and (len(face_up) >= self.side.piles_needed or self._all_read(scene)):
             reveal = Reveal(asked.id, done, done + left)
             reason = _asking_for(asked, piles.index(asked) + 1)
-        elif scene.is_hiding or any(not known.is_seen for known in wanted):
+        elif scene.is_hiding or any(
+            not (known.is_seen and known.laid) for known in wanted + unlaid
+        ):
             reason = "Hands off, so that the camera can see every pile."
         elif len(face_up) < self.side.piles_needed and self._all_read(scene):
             reason = (

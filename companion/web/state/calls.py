@@ -65,6 +65,7 @@ def _proof(play: Play, proof: Proof) -> Json:
     return {
         "text": proof.text,
         "at": play.clock_s(proof.at),
+        "pile": proof.pile_id,
         "card": proof.card and str(proof.card),
         "ring": {"at": [round(value) for value in proof.ring_at], "size": round(proof.ring_px)},
     }

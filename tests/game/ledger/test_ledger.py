@@ -53,7 +53,7 @@ def test_a_rank_stops_being_proven_when_one_of_it_is_in_the_middle():
 
 
 def test_a_squared_pile_counts_as_finished_once_it_has_lain_and_a_handful_never_does():
-    piles = [pile(FIRST, "7S", since=1), pile(SECOND, "8S 8H 2D", since=1), *REST]
+    piles = [pile(FIRST, "7S", since=1, not_up_at=0.9), pile(SECOND, "8S 8H 2D", since=1), *REST]
     game = Game().show(REST, 1).show(piles, 1.5)
     assert game.tally.finished(0) == 0
     assert (game.show(piles, 3).tally.finished(0), game.tally.proven(0)) == (1, 0)

@@ -210,10 +210,22 @@ def test_four_of_a_kind_held_up_proves_no_pile_that_was_never_laid():
     assert game.winner is None
 
 
-@pytest.mark.parametrize("top", ["AS", ""])
+@pytest.mark.parametrize("top", [{"cards": "AS"}, {"doubt": Doubt.UNREAD}])
 def test_lifting_a_face_up_pile_to_fan_it_does_not_make_the_call_early(top):
-    game = Game().call("Ann", 1).show(with_first(DONE, top), 2).show(DONE[1:], 4)
+    game = Game().call("Ann", 1).show(with_first(DONE, **top), 2).show(DONE[1:], 4)
     assert game.show(lands(4, place=BESIDE), 5).winner == "Ann"
+
+
+@pytest.mark.parametrize("seen", [{"cards": ACES}, {"cards": "AS"}, {"doubt": Doubt.UNREAD}])
+def test_cards_glimpsed_in_a_hand_at_the_call_were_not_down(seen):
+    game = Game().show(DONE[1:], 1).call("Ann", 1)
+    game.show([pile(BESIDE, not_up_at=0.9, **seen), *DONE[1:]], 1.4, covered=hand(BESIDE))
+    assert game.show(DONE[1:], 3).show(lands(3), 4).decisions == ["rejected"]
+
+
+def test_a_back_that_was_not_recognised_is_not_a_face_up_pile():
+    game = Game().call("Ann", 1).show(with_first(DONE), 3).show(lands(3), 4)
+    assert game.decisions == ["rejected"]
 
 
 def test_lifting_one_pile_buys_no_time_for_another():
