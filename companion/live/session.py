@@ -16,7 +16,7 @@ from companion.game.ledger.tally import Tally
 from companion.game.lineup import LineUp
 from companion.game.log import Event
 from companion.game.referee.claim import CAMERA_OUT_S
-from companion.game.referee.rulings import Correction, Ruling
+from companion.game.referee.rulings import Award, Correction, Ruling
 from companion.game.seating.ownership import SeatedTable
 from companion.game.seating.seats import Seating, Spot
 from companion.hearing import Sound
@@ -215,6 +215,7 @@ class Session:
         if self.phase is Phase.OVER:
             self._leave_game()
         if self.game is None:
+            self.decline_resume()
             self._board = self._board.for_next_game()
             self._begin(countdown_s, earlier)
 
@@ -250,7 +251,9 @@ class Session:
     @_changes
     def correct(self, correction: Correction) -> None:
         play = self._correctable()
-        rulings = play.referee.rulings_with_repeats
+        rulings, outcome = play.referee.rulings_with_repeats, play.referee.outcome
+        if isinstance(correction, Award) and outcome:
+            correction = replace(correction, at=outcome.at)
         play.correct(correction, self.now())
         self.reopen()
         self.taping.correction(self.now(), correction, rulings)
@@ -273,6 +276,14 @@ class Session:
             self.game, self.last = self.last.reopened(), None
             self._board, self.games_played = self.game.board_before, self.games_played - 1
             self.taping.finish()
+
+    @_changes
+    def forget_result(self, game_id: str | None) -> None:
+        """A finished game has been deleted or, with None, all have. Nothing more is shown of it."""
+        if self.phase is Phase.OVER and game_id in (None, self._playing().id):
+            self.go_to(Phase.DEAL)
+        if self.last and game_id in (None, self.last.play.id):
+            self.last = None
 
     # From the camera and the clock
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from companion.game.ledger.tally import KnownPile, Lies, Tally, lies_on
-from companion.game.piles import PILE_SIZE
+from companion.game.piles import PILE_SIZE, Pile
 from companion.game.referee.timing import Timing
 
 SLAP_S = 0.15
@@ -46,6 +46,9 @@ class Arrivals:
 
     def is_in_time(self, known: KnownPile) -> bool:
         return known.id in self._in_time
+
+    def as_it_came(self, known: KnownPile) -> Pile:
+        return self._in_time.get(known.id, known).pile
 
     def is_vouched_for(self, known: KnownPile) -> bool:
         """False if it came while the camera was not looking, or late onto another pile."""

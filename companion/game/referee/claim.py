@@ -166,7 +166,7 @@ class Claim:
         finding = Finding(
             Truth.WAITING,
             "",
-            tuple(map(CheckedPile.of, piles)),
+            tuple(CheckedPile.of(k, self._arrivals.as_it_came(k)) for k in piles),
             scene.tally.at,
             landed_at=self._arrivals.landed_at([k for k in piles if k.could_be_finished]),
         )

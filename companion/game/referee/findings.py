@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from companion.game.cards import Card, Suit
-from companion.game.ledger.tally import KnownPile
+from companion.game.ledger.tally import KnownPile, Lies
 from companion.game.piles import Pile, Point, SeenCard, Verdict
 from companion.game.words import listed, number
 
@@ -24,30 +24,36 @@ PileFix = Verdict | tuple[Card, ...]
 
 @dataclass(frozen=True)
 class CheckedPile:
-    """A pile in a claim. It is `hidden` while it is neither proven nor in view."""
+    """A pile in a claim. It is `hidden` while it is neither proven nor in view.
+
+    `pile` is as the finding's frame has it, which may be `held` up. `lay` outlines it at the call.
+    """
 
     id: int
     pile: Pile
     verdict: Verdict
     hidden: bool = False
     corrected: bool = False
+    held: bool = False
+    lay: tuple[Point, ...] = ()
 
     @classmethod
-    def of(cls, known: KnownPile) -> "CheckedPile":
-        if known.proven is None:
-            verdict = known.pile.verdict
-            verdict = Verdict.UNCLEAR if verdict is Verdict.FOUR_OF_A_KIND else verdict
-            return cls(known.id, known.pile, verdict, hidden=not known.is_seen)
-        cards = tuple(Card(known.proven, suit) for suit in Suit)
-        return cls(known.id, _holding(known.pile, cards), Verdict.FOUR_OF_A_KIND)
+    def of(cls, known: KnownPile, at_the_call: Pile) -> "CheckedPile":
+        pile, verdict = known.pile, known.pile.verdict
+        if known.proven is not None:
+            pile = _holding(pile, tuple(Card(known.proven, suit) for suit in Suit))
+            verdict = Verdict.FOUR_OF_A_KIND
+        elif verdict is Verdict.FOUR_OF_A_KIND:
+            verdict = Verdict.UNCLEAR
+        hidden, held = not (known.proven or known.is_seen), known.lies is Lies.HELD
+        return cls(known.id, pile, verdict, hidden, held=held, lay=at_the_call.outline)
 
     def fixed(self, fix: PileFix | None) -> "CheckedPile":
         if fix is None:
             return self
-        if isinstance(fix, Verdict):
-            return CheckedPile(self.id, self.pile, fix, corrected=True)
-        pile = _holding(self.pile, fix)
-        return CheckedPile(self.id, pile, pile.verdict, corrected=True)
+        pile = self.pile if isinstance(fix, Verdict) else _holding(self.pile, fix)
+        verdict = fix if isinstance(fix, Verdict) else pile.verdict
+        return replace(self, pile=pile, verdict=verdict, hidden=False, corrected=True)
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,16 @@
 """What a ruling rests on: its frame, its piles, and the seconds around the call."""
 
 import json
+import math
 from dataclasses import dataclass
 
 from companion.game.piles import Pile, Point
 from companion.game.referee.findings import Finding
+from companion.game.table import Homography
 from companion.hearing import Sound
 from companion.live.evidence import pictures
 from companion.media.pictures import Picture
+from companion.vision.reading.drawing import close_up
 
 CLIP_WIDTH_PX = 1280
 
@@ -18,8 +21,8 @@ INDEX_REACH = 3
 class Still:
     """A frame, kept as it came until it is packed as a JPEG."""
 
-    def __init__(self, at: float, picture: Picture) -> None:
-        self.at = at
+    def __init__(self, at: float, picture: Picture, plane: Homography | None) -> None:
+        self.at, self.plane = at, plane
         self.size_wh = picture.shape[1], picture.shape[0]
         self._data: Picture | bytes = picture
 
@@ -62,22 +65,33 @@ class Exhibit:
     def pile_jpeg(self, index: int, veil: bool) -> bytes | None:
         if self.still is None or not 0 <= index < len(self.piles):
             return None
-        picture = pictures.ringed(self._shown(self.still, veil), self._rings())
-        return pictures.jpeg(pictures.close_up(picture, self.piles[index]))
+        return self._close_up(self._shown(self.still, veil), index)
 
     def files(self, with_clip: bool) -> dict[str, bytes]:
         """Named as the history keeps them."""
         files = {"call.wav": self.sound.wav()} if self.sound else {}
         if self.still:
-            picture = pictures.ringed(self.still.picture(), self._rings())
-            files["frame.jpg"] = pictures.jpeg(picture)
-            for number, pile in enumerate(self.piles, 1):
-                files[f"pile-{number}.jpg"] = pictures.jpeg(pictures.close_up(picture, pile))
+            picture = self.still.picture()
+            files["frame.jpg"] = pictures.jpeg(pictures.ringed(picture, self._rings()))
+            for index in range(len(self.piles)):
+                files[f"pile-{index + 1}.jpg"] = self._close_up(picture, index)
         if with_clip and self.clip:
             files["clip.json"] = json.dumps(self.clip_times).encode()
             for index, still in enumerate(self.clip):
                 files[f"clip-{index:02}.jpg"] = pictures.jpeg(still.picture(), CLIP_WIDTH_PX)
         return files
+
+    def _close_up(self, picture: Picture, index: int) -> bytes:
+        """As from straight above, however low the camera."""
+        assert self.finding and self.still
+        checked = self.finding.piles[index]
+        outline = checked.pile.outline or (checked.pile.centre,)
+        near = close_up(picture, outline, None if checked.held else self.still.plane)
+        rings = (
+            (near.place((x, y)), math.dist(near.place((x, y)), near.place((x + size_px, y))))
+            for (x, y), size_px in self._rings()
+        )
+        return pictures.jpeg(pictures.ringed(near.picture, rings))
 
     def _rings(self) -> set[tuple[Point, float]]:
         odd = (seen for pile in self.piles for seen in pile.odd_cards)

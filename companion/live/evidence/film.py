@@ -7,6 +7,7 @@ from dataclasses import replace
 from companion.game.log import MEMORY_S
 from companion.game.referee.referee import Referee
 from companion.game.referee.rulings import Ruling
+from companion.game.table import TableView
 from companion.hearing import Sound
 from companion.live.evidence.exhibits import Exhibit, Still
 from companion.media.pictures import Picture
@@ -37,10 +38,6 @@ class Film:
         self._around_calls: dict[int, Exhibit] = {}
         self._to_pack: tuple[Still, ...] = ()
 
-    @property
-    def is_complete(self) -> bool:
-        return all(exhibit.complete for exhibit in self._around_calls.values())
-
     def exhibit(self, ruling: Ruling) -> Exhibit | None:
         around = self._around_calls.get(ruling.number)
         if around is None:
@@ -49,8 +46,9 @@ class Film:
         still = around.still if seen_at is None else self._stills.get(seen_at, around.still)
         return replace(around, finding=ruling.finding, still=still)
 
-    def add(self, at: float, picture: Picture) -> None:
-        self._latest = Still(at, picture)
+    def add(self, view: TableView, picture: Picture) -> None:
+        at = view.at
+        self._latest = Still(at, picture, view.plane)
         if not self._reel or at - self._reel[-1].at >= CLIP_STEP_S:
             self._reel.append(self._latest)
         while self._reel[0].at < at - MEMORY_S:

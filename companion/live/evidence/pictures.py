@@ -53,16 +53,6 @@ def ringed(picture: Picture, rings: Iterable[tuple[Point, float]]) -> Picture:
     return picture
 
 
-def close_up(picture: Picture, pile: Pile) -> Picture:
-    """The square round a pile, kept inside the picture."""
-    height, width = picture.shape[:2]
-    corners = np.array(pile.outline or [pile.centre])
-    low, high = corners.min(axis=0), corners.max(axis=0)
-    side = int(np.clip((high - low).max() * (1 + 2 * PILE_MARGIN), 32, min(height, width)))
-    left, top = np.clip((low + high - side) / 2, 0, (width - side, height - side)).astype(int)
-    return picture[top : top + side, left : left + side]
-
-
 def _resized(picture: Picture, width_px: int, interpolation: int) -> Picture:
     size = width_px, max(1, round(picture.shape[0] * width_px / picture.shape[1]))
     return cast(Picture, cv2.resize(picture, size, interpolation=interpolation))

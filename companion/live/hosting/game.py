@@ -59,7 +59,7 @@ class Game:
 
     def see(self, table: SeatedTable, picture: Picture) -> None:
         if self.film:
-            self.film.add(table.at, picture)
+            self.film.add(table.view, picture)
         self.play.see(table)
         self._gathering.see(table, is_over=self._over_at is not None)
 

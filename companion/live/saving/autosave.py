@@ -4,9 +4,11 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+from companion.game.referee.rulings import Decision
 from companion.history.archive import Archive, Files
+from companion.live.evidence.exhibits import Exhibit
 from companion.live.evidence.film import Film
-from companion.live.playing.play import FINISH_S, Play
+from companion.live.playing.play import Play
 from companion.live.playing.result import deciding_call, game_record
 from companion.live.saving.saved import LogWriter, SavedEvening
 
@@ -20,7 +22,7 @@ EVENING = "table"
 class Autosave:
     """Writes at every change of a ruling.
 
-    A result's evidence is filed at once, and again when the finish is all on film.
+    A ruling's picture is filed at once, and again with the clip when that is all on film.
     """
 
     def __init__(self, archive: Archive, evening: Callable[[Play | None], SavedEvening]) -> None:
@@ -29,7 +31,7 @@ class Autosave:
         self._game_id: str | None = None
         self._saved_at = -math.inf
         self._written: object = None
-        self._filed: object = None
+        self._filed: dict[int, object] = {}
 
     def remember(self) -> None:
         self._archive.remember(EVENING, self._evening(None).to_json())
@@ -42,19 +44,12 @@ class Autosave:
         changed, self._written = story != self._written, story
         if changed:
             self.remember()
-        if outcome is None:
-            if changed or is_last or now - self._saved_at >= SAVE_EVERY_S:
-                self._saved_at, self._filed = now, None
-                saved = self._evening(play).to_json()
-                self._archive.keep_open(play.id, saved, self._new_lines(play))
-            return
-        if changed:
+        if outcome is None and (changed or is_last or now - self._saved_at >= SAVE_EVERY_S):
+            self._saved_at = now
+            self._archive.keep_open(play.id, self._evening(play).to_json(), self._new_lines(play))
+        elif outcome and changed:
             self._archive.record(game_record(play, outcome), self._new_lines(play))
-        is_whole = is_last or (now > outcome.at + FINISH_S and film.is_complete)
-        filing = play.id, outcome, decisions, referee.corrections, is_whole
-        if filing != self._filed:
-            self._filed = filing
-            self._archive.file_evidence(play.id, _evidence(play, film, is_whole))
+        self._file(play, film, is_last)
 
     def leave(self, play: Play, film: Film, now: float) -> None:
         """The table has moved on, so an unfinished game is not offered again."""
@@ -63,6 +58,17 @@ class Autosave:
         else:
             self._archive.discard_open()
 
+    def _file(self, play: Play, film: Film, is_last: bool) -> None:
+        files: dict[int, Files] = {}
+        for index, exhibit in _exhibits(play, film).items():
+            with_clip = is_last or exhibit.complete
+            verdict = exhibit.finding and (exhibit.finding.truth, exhibit.finding.proof)
+            filing = play.id, exhibit.at, verdict, len(play.referee.corrections), with_clip
+            if self._filed.get(index) != filing:
+                self._filed[index], files[index] = filing, partial(exhibit.files, with_clip)
+        if files:
+            self._archive.file_evidence(play.id, files)
+
     def _new_lines(self, play: Play) -> Callable[[], list[str]]:
         if play.id != self._game_id:
             self._game_id, self._writer = play.id, LogWriter()
@@ -70,11 +76,12 @@ class Autosave:
         return partial(self._writer.lines, events)
 
 
-def _evidence(play: Play, film: Film, with_clips: bool) -> dict[int, Files]:
-    """The deciding call's comes first. A result that no call decided follows the last ruling."""
-    deciding, rulings = deciding_call(play), play.referee.rulings
-    places = sorted(enumerate(rulings, len(play.earlier.calls)), key=lambda p: p[1] is not deciding)
-    exhibits = {index: film.exhibit(ruling) for index, ruling in places}
+def _exhibits(play: Play, film: Film) -> dict[int, Exhibit]:
+    """By place among the stored rulings. A result that no call decided follows the last."""
+    deciding, rulings, first = deciding_call(play), play.referee.rulings, len(play.earlier.calls)
+    places = sorted(enumerate(rulings, first), key=lambda place: place[1] is not deciding)
+    settled = ((index, r) for index, r in places if r.decision is not Decision.WAITING)
+    exhibits = {index: film.exhibit(ruling) for index, ruling in settled}
     if deciding is None:
-        exhibits = {len(play.earlier.calls) + len(rulings): film.result, **exhibits}
-    return {index: partial(e.files, with_clips) for index, e in exhibits.items() if e}
+        exhibits = {first + len(rulings): film.result, **exhibits}
+    return {index: exhibit for index, exhibit in exhibits.items() if exhibit and exhibit.still}

@@ -89,7 +89,7 @@ def _finish(play: Play) -> Finish:
     return Finish(
         outcome.at,
         f"{side.name} {side.verb('wins', 'win')}" if side else outcome.reason,
-        tuple(checked.pile.outline for checked in piles),
+        tuple(checked.lay for checked in piles),
         close.margin_s if close else None,
         tuple((ruling.call.at, who(ruling)) for ruling in close.calls) if close else (),
     )
