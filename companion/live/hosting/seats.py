@@ -69,7 +69,7 @@ class Seats:
     def place(self, seating: Seating) -> None:
         """Use seats that are given as fractions of the present picture."""
         self._use(seating.moved(self._on_the_table) if seating.placed else seating)
-        self.fixed = seating.placed
+        self.fixed = bool(seating.dealt)
 
     def reset(self) -> None:
         self.fixed, self._searched = False, None

@@ -1,5 +1,6 @@
 """A game written out in advance, which can show any moment of itself as a camera frame."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import inf
@@ -7,13 +8,14 @@ from math import inf
 import numpy as np
 
 from companion.game.calls import Call
+from companion.game.cards import DECK
 from companion.game.lineup import LineUp
-from companion.game.seating.seats import Seating
+from companion.game.piles import PILE_SIZE
+from companion.game.seating.seats import Places, Seating, mean
 from companion.simulation.art.paint import Pixels, project
 from companion.simulation.games.conditions import CALM, Conditions, Webcam
 from companion.simulation.games.motion import Arm, Carried, Lying, Reach, Shade
 from companion.simulation.games.painting import Painter
-from companion.simulation.games.places import centre_of
 from companion.simulation.scenes.layouts import Pose
 from companion.simulation.scenes.tables import Setting
 
@@ -56,10 +58,15 @@ class ScriptedGame:
 
     @property
     def seating(self) -> Seating:
-        """Each seat amid its side's piles, where the deal would have put it."""
-        centres = project(self.setting.view, np.array([centre_of(side) for side in self.places]))
-        spots = (centres / self.setting.table.shape[1::-1]).tolist()
-        return Seating(tuple((x, y) for x, y in spots), placed=True)
+        """The seats as the referee would have found them from the deal."""
+
+        def spots(poses: Iterable[Pose]) -> Places:
+            centres = project(self.setting.view, np.array([(pose.x, pose.y) for pose in poses]))
+            return tuple((x, y) for x, y in (centres / self.setting.table.shape[1::-1]).tolist())
+
+        laid = self.setting.middle(DECK[:PILE_SIZE], np.random.default_rng(0))
+        middle, dealt = spots(pile.poses[0] for pile in laid), tuple(map(spots, self.places))
+        return Seating(tuple(map(mean, dealt)), mean(middle), True, dealt, middle)
 
     def frame(self, t: float) -> Pixels:
         lying = [each for each in self.lying if each.start_s <= t < each.end_s]
