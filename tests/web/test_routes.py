@@ -12,7 +12,7 @@ from companion.live.evidence import pictures
 from companion.live.tracked_frames import TrackedFrame
 from companion.web.app import create_app
 from companion.web.services import Services
-from tests.game.tables import dealt, finished, pile, view, with_first
+from tests.game.tables import dealt, finished, middle_row, pile, view, with_first
 from tests.live.stand_ins import PICTURE, Clock, Table
 
 DONE = finished()
@@ -107,6 +107,59 @@ def test_a_card_is_corrected_and_the_correction_undone(client, table):
     assert client.post("/api/correct", json=fix).json["winner"] == "Ann"
     assert client.get("/api/calls/0/piles/0.jpg").mimetype == "image/jpeg"
     assert client.post("/api/undo").json["winner"] is None
+
+
+def test_a_rejection_carries_its_proof_with_the_card_left_clear_in_the_picture(client, table):
+    middle = [*middle_row()[:3], pile((1170, 540), "AH")]
+    table.play().call("Ann").show(with_first(DONE, "AS"), 2, middle=middle)
+    proof = client.get("/api/state").json["calls"][0]["proof"]
+    assert (proof["card"], proof["ring"]["at"], proof["at"]) == ("AH", [1170, 540], 1.0)
+    picture = pictures.decoded(client.get("/api/calls/0/frame.jpg").data)
+    assert picture[520:560, 1150:1190].std() > 100 > 10 > picture[520:560, 730:770].std()
+
+
+def test_a_win_on_time_has_a_picture_that_outlasts_the_gathering(client, table):
+    table.play(time_limit_s=10).wait(9).show(ANN_WRONG, 2)
+    picture = client.get("/api/result.jpg").data
+    table.show([], 6, middle=[])
+    state = client.get("/api/state").json
+    assert (state["phase"], state["last_game"]["how"]) == ("deal", "time")
+    assert client.get("/api/result.jpg").data == picture
+    state = client.post("/api/correct", json={"winner": "Ann"}).json
+    assert (state["winner"], state["outcome"]["at"]) == ("Ann", 10)
+
+
+def test_with_no_camera_keys_pressed_together_are_too_close(client, table):
+    client.post("/api/set-up", json={"players": ["Ann", "Bob"]})
+    client.post("/api/start")
+    for player, after_s in (("Ann", 4), ("Bob", 0.02)):
+        table.wait(after_s)
+        client.post("/api/call", json={"player": player})
+    table.wait(3)
+    assert rulings(client) == [("Ann", "too-close"), ("Bob", "too-close")]
+
+
+def test_a_solo_game_races_the_players_best(client, table):
+    client.post("/api/set-up", json={"players": ["Ann"], "split": [12]})
+    for took_s in (20, 10):
+        client.post("/api/start")
+        table.wait(3).show(dealt()).wait(took_s).call(None).show(DONE)
+        state = client.get("/api/state").json
+    assert (state["winner"], state["pace"]["best_s"]) == ("Ann", 20.25)
+    assert "personal best" in state["story"]["lines"][0]
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"split": [7, 6]}, "add up to 12"),
+        ({"head_starts_s": [90, 0], "time_limit_s": 60}, "shorter than the time limit"),
+        ({"head_starts_s": [5]}, "for each side"),
+    ],
+)
+def test_a_handicap_that_makes_no_sense_is_refused(client, fields, cause):
+    response = client.post("/api/set-up", json={"players": ["Ann", "Bob"], **fields})
+    assert (response.status_code, cause in response.json["error"]) == (400, True)
 
 
 def test_a_dragged_seat_changes_whose_piles_are_whose(client, table):

@@ -17,6 +17,8 @@ from companion.game.referee.rulings import (
 )
 from companion.game.words import counted, listed
 
+_TOO_CLOSE = "Too close to call. The table decides."
+
 
 @dataclass(frozen=True)
 class Judgement:
@@ -64,6 +66,8 @@ class Order:
             elif ruling.decision is Decision.UPHELD:
                 rivals = [other for other in merits[position + 1 :] if other.side not in out]
                 ruling = self._against(ruling, rivals)
+            elif ruling.decision is Decision.UNCLEAR and not self.closed:
+                ruling = _unless_level(ruling, merits[position + 1 :])
             rulings.append(ruling)
 
             if ruling.decision is Decision.UPHELD and ruling.side:
@@ -103,7 +107,7 @@ class Order:
             and _cannot_be_ordered(ruling, other)
         ]
         if any(rival.decision is not Decision.WAITING for rival in rivals):
-            return ruling.because(Decision.TOO_CLOSE, "Too close to call. The table decides.")
+            return ruling.because(Decision.TOO_CLOSE, _TOO_CLOSE)
         if rivals:
             return ruling.because(Decision.WAITING, "Checking a call made at the same moment.")
         if self.heard_until < ruling.counts_from + ruling.call.error_s:
@@ -177,6 +181,14 @@ def _repeats(ruling: Ruling, earlier: Ruling) -> bool:
     if earlier.decision is Decision.UPHELD:
         return ruling.call.player is not None and ruling.call.player == earlier.call.player
     return earlier.decision.is_open and ruling.side is not None and ruling.side == earlier.side
+
+
+def _unless_level(ruling: Ruling, later: list[Ruling]) -> Ruling:
+    """Where the camera can rule on neither of two calls made together, the order is no help."""
+    unclear = (r for r in later if r.decision is Decision.UNCLEAR and r.side != ruling.side)
+    if any(_cannot_be_ordered(ruling, other) for other in unclear):
+        return ruling.because(Decision.TOO_CLOSE, _TOO_CLOSE)
+    return ruling
 
 
 def _cannot_be_ordered(one: Ruling, other: Ruling) -> bool:

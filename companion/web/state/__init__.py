@@ -23,9 +23,9 @@ def state(services: Services) -> Json:
         shown, play, is_live = game(session), session.play, session.table is not None
         outcome = play.referee.outcome if play else None
         record = game_record(play, outcome) if play and outcome else None
+    # What is shown has been saved, so a crash takes back nothing that the table has seen.
+    evening.archive.wait()
     if record:
-        # A result is saved before it is shown.
-        evening.archive.wait()
         evening.archive.wait_for_evidence()
     camera, recorder = inputs.camera(evening), session.taping.recorder
     is_solo = play is not None and play.referee.line_up.solo
