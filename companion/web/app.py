@@ -18,5 +18,7 @@ def create_app(services: Services) -> Flask:
     app.extensions["passes"] = install_guards(app, lambda: services.evening.session.line_up.players)
     for feature in (game, camera, evidence, sound, phones, demo):
         app.register_blueprint(feature.blueprint)
-    app.register_blueprint(history_blueprint(services.history))
+    app.register_blueprint(
+        history_blueprint(services.history, services.evening.session.forget_result)
+    )
     return app

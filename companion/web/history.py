@@ -1,10 +1,10 @@
 """The history pages: the honours, each game and each player, export and deletion.
 
-app.register_blueprint(history_blueprint(history))     # link to url_for("history.overview")
+Link to `url_for("history.overview")`.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -46,7 +46,8 @@ class Exhibits:
         )
 
 
-def history_blueprint(history: History) -> Blueprint:
+def history_blueprint(history: History, on_deleted: Callable[[str | None], None]) -> Blueprint:
+    """`on_deleted` is given a game's id, or None for all, so that the table forgets it too."""
     pages = Blueprint("history", __name__, url_prefix="/history")
     words = {"clock": clock, "date": _date, "headline": _headline, "side_name": side_name}
     pages.context_processor(lambda: words | {"problem": history.problem})
@@ -120,11 +121,13 @@ def history_blueprint(history: History) -> Blueprint:
     @pages.post("/games/<game_id>/delete")
     def delete_game(game_id: str) -> ResponseReturnValue:
         history.delete_game(game_id)
+        on_deleted(game_id)
         return _to_overview()
 
     @pages.post("/games/delete")
     def delete_all_games() -> ResponseReturnValue:
         history.delete_all_games()
+        on_deleted(None)
         return _to_overview()
 
     @pages.post("/evidence/delete")

@@ -14,7 +14,7 @@ from tests.history.games import AWKWARD_NAMES, FULL_GAME, game, solo
 def history_app(history):
     app = Flask("companion.web")
     install_guards(app)
-    app.register_blueprint(history_blueprint(history))
+    app.register_blueprint(history_blueprint(history, lambda game_id: None))
     return app
 
 
