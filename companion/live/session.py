@@ -275,7 +275,7 @@ class Session:
         if self.game is None and self.last:
             self.game, self.last = self.last.reopened(), None
             self._board, self.games_played = self.game.board_before, self.games_played - 1
-            self.taping.finish()
+            self.taping.reopen()
 
     @_changes
     def forget_result(self, game_id: str | None) -> None:

@@ -21,8 +21,8 @@ class RecordedGame:
         self.memory = MemoryTape(header)
         self.dropped_frames = 0
         self._problems = problems
-        self._encoder = FrameEncoder(FILE_BUDGET_BYTES if folder else MEMORY_BUDGET_BYTES)
-        self._stillness = Stillness()
+        self._budget_bytes = FILE_BUDGET_BYTES if folder else MEMORY_BUDGET_BYTES
+        self._begin_coding()
         self._file: FileTape | None = None
         self._file_is_whole = False
         if folder is not None:
@@ -56,7 +56,12 @@ class RecordedGame:
         if keep:
             self.seal()
         self._close_file(keep)
-        del self._encoder  # It holds several frames.
+        self._begin_coding()  # The old encoder holds several frames.
+
+    def reopen(self) -> None:
+        if self._file and self._file_is_whole:
+            with self._writing():
+                self._file.reopen()
 
     def as_one_file(self) -> Iterator[bytes]:
         """Sealed as it stands. From the disk if that has it all, since memory may not."""
@@ -65,6 +70,9 @@ class RecordedGame:
             with suppress(OSError):  # Someone has moved it.
                 blocks = self._file.blocks()
         return chain(blocks, [pack(Seal(self.dropped_frames))])
+
+    def _begin_coding(self) -> None:
+        self._encoder, self._stillness = FrameEncoder(self._budget_bytes), Stillness()
 
     def _close_file(self, keep: bool) -> None:
         if self._file:

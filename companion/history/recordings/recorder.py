@@ -112,6 +112,10 @@ class Recorder:
         """End the game. Unless it is kept, its file is deleted."""
         self._put(_Job(lambda: self._finish(keep)))
 
+    def reopen(self) -> None:
+        """Drop any open game, and go on with the last one that was kept."""
+        self._put(_Job(self._reopen))
+
     def download(self, *, finished: bool = False) -> Iterator[bytes]:
         """The bytes of one file: the open game so far, or else the last one that was kept.
 
@@ -199,6 +203,12 @@ class Recorder:
         self._finish(keep=True)
         self._problems.clear("fault")
         self._open = RecordedGame(header, self._folder, self._problems)
+
+    def _reopen(self) -> None:
+        self._finish(keep=False)
+        self._open, self._finished = self._finished, None
+        if self._open:
+            self._open.reopen()
 
     def _add(self, add: Callable[[RecordedGame], None]) -> None:
         if game := self._open:

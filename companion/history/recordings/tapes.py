@@ -75,6 +75,10 @@ class FileTape:
         if not keep:
             self.path.unlink(missing_ok=True)
 
+    def reopen(self) -> None:
+        self._file = self.path.open("r+b")
+        self._file.seek(self.size_bytes)
+
     def blocks(self) -> Iterator[bytes]:
         """The file as it stands now."""
         return _blocks(self.path.open("rb"), self.size_bytes)

@@ -59,6 +59,12 @@ class Taping:
         self.is_open = self._has_game = self._is_worth_keeping = self._is_sealed = False
         self._result_since = None
 
+    def reopen(self) -> None:
+        """The table has gone back to its last result, so the deal since then is dropped."""
+        if self.recorder:
+            self.recorder.reopen()
+            self.is_open = self._has_game = self._is_worth_keeping = self._is_sealed = True
+
     def frame(self, at: float, picture: Picture) -> None:
         if self.recorder and self.is_rolling:
             self.recorder.frame(at, picture)

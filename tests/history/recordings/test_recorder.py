@@ -138,3 +138,14 @@ def test_every_frame_is_kept_when_recording_was_asked_for(tmp_path, to_a_folder,
         for number in range(30):
             film(recorder, number / 30, grey(8 * number))
         assert len(greys(recorder.recording())) == kept
+
+
+def test_a_reopened_game_goes_on_in_its_own_file_and_the_deal_between_is_dropped(tmp_path):
+    with Recorder(tmp_path) as recorder:
+        play(recorder)
+        recorder.begin({"next": "deal"})
+        film(recorder, START + 3, grey(250))
+        recorder.reopen()
+        film(recorder, START + 4, grey(200))
+    [entry] = tmp_path.iterdir()
+    assert greys(Recording.open(entry))[-2:] == [(1.75, 140), (4, 200)]
