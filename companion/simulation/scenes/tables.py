@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from math import hypot, pi
+from math import ceil, cos, hypot, pi, sin
 
 import cv2
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from companion.game.cards import Card, Rank, Suit
 from companion.simulation.art.decks import Deck, Face, house_deck
 from companion.simulation.art.library import Art
-from companion.simulation.art.paint import Pixels, Points, Rng, pick, project
+from companion.simulation.art.paint import Pixels, Points, Rng, pick, project, resized
 from companion.simulation.art.patterns import draw_back, draw_surface
 from companion.simulation.scenes.cameras import (
     LENSES_DEG,
@@ -196,9 +196,8 @@ class Setting:
         for pile in piles:
             for n, pose in enumerate(pile.poses):
                 fine_px = canvas.card_px(pose) * 1.3
-                canvas.lay(
-                    self.deck.face(pile.cards[n], fine_px) if pile.cards else Face(self.back), pose
-                )
+                face = self.deck.face(pile.cards[n], fine_px) if pile.cards else Face(self.back)
+                canvas.lay(_averaged_over_a_row(face, pose, self.view, fine_px), pose)
         return canvas
 
     def photograph(self, canvas: Canvas, rng: Rng) -> Pixels:
@@ -227,6 +226,21 @@ class Setting:
             any(clear(pose.place(box * end), poses[n + 1 :]) for end in (1, -1))
             for n, pose in enumerate(poses)
         )
+
+
+def _averaged_over_a_row(face: Face, pose: Pose, view: Points, fine_px: float) -> Face:
+    """From low down, a row of pixels spans several of the card's. Sampling one loses strokes."""
+    near, far = project(view, [(pose.x, pose.y + 0.05), (pose.x, pose.y - 0.05)])[:, 1]
+    rows_px = abs(near - far) * 10
+    if fine_px < 2 * rows_px:
+        return face
+    height, width = face.picture.shape[:2]
+    picture = resized(face.picture, fine_px * width / height, fine_px)
+    span = fine_px / rows_px
+    steps = np.linspace(-span / 2, span / 2, 32)[:, None] * (sin(pose.angle), cos(pose.angle))
+    edges = np.arange(-ceil(span / 2), ceil(span / 2) + 2) - 0.5
+    streak = np.histogram2d(steps[:, 1], steps[:, 0], (edges, edges))[0] / len(steps)
+    return replace(face, picture=cv2.filter2D(picture, -1, streak))
 
 
 def lay_apart(

@@ -14,7 +14,7 @@ from companion.vision.reading.sight import Sight
 _INDEX_PX = (5.0, 8.0, 14.0, 24.0)
 # The chance that a card needs there to count as read, and to count against its pile.
 _TO_BE_READ = (0.99, 0.9, 0.8, 0.75)
-_TO_ACCUSE = (1.0, 0.998, 0.99, 0.9)
+_TO_ACCUSE = (1.0, 0.9995, 0.997, 0.9)
 # Piles are nearly always read where an index has these heights, turned the worst way and the best.
 _READABLE_PX = (10.0, 20.0)
 # A pile that is short of a card may be a tight fan, whose other indices show only in part.

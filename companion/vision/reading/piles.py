@@ -12,6 +12,7 @@ from companion.game.cards import DECK, Card
 from companion.game.piles import PILE_SIZE, Doubt, Pile, Point, SeenCard
 from companion.vision.models.detections import Corner, Detections, Patch, Vector
 from companion.vision.reading.certainty import is_readable, without_guesses, without_weak_accusers
+from companion.vision.reading.elimination import by_elimination
 from companion.vision.reading.grouping import Group, group
 from companion.vision.reading.plane import Plane
 from companion.vision.reading.plane_fitting import size_of_back
@@ -28,6 +29,8 @@ _BACK_SIDES = (0.55, 1.9)
 _JOKER_SIDES = (0.3, 1.5)
 # A patch whose centre is this near a card's, in card lengths, is on that card.
 _SAME_PLACE = 0.22
+# Nothing lies on a card that shows both ends, within this many card lengths of its centre.
+_ON_THE_CARD = 0.33
 # On a face-up card, it takes this score to believe a patch over the card's own picture.
 _OVER_A_FACE_SCORE = 0.75
 # A card whose centre is this near a pile's outline, in card lengths, overlaps the pile.
@@ -89,7 +92,7 @@ class _Spread:
 
 def interpret(detections: Detections, sight: Sight) -> Reading:
     """The detections are on the sight's plane, and the reading is in the picture's pixels."""
-    settled = settle(detections.corners)
+    settled = settle(by_elimination(detections.corners))
     named = [lying for lying in settled if lying.card]
     backs = _believed(detections.backs, _BACK_SCORE, _BACK_SIDES, named)
     jokers = _believed(detections.jokers, _JOKER_SCORE, _JOKER_SIDES, named)
@@ -216,7 +219,8 @@ def _believed(
         distances = np.hypot(*(centres - patch.centre).T)
         length = float(np.median(lengths[np.argsort(distances)[:5]]))
         beneath = [read[n] for n in np.flatnonzero(distances < _SAME_PLACE * length)]
-        a_face = beneath and (patch.score < _OVER_A_FACE_SCORE or any(c.diagonal for c in beneath))
+        whole = any(read[n].diagonal for n in np.flatnonzero(distances < _ON_THE_CARD * length))
+        a_face = whole or (beneath and patch.score < _OVER_A_FACE_SCORE)
         if sides[0] < patch.side / length < sides[1] and not a_face:
             believed.append(patch)
     return believed
