@@ -11,9 +11,9 @@ from companion.vision.reading.settling import LocatedCard
 from companion.vision.reading.sight import Sight
 
 # An index's height in pixels, were it turned the way that the camera sees worst.
-_INDEX_PX = (5.0, 8.0, 14.0, 24.0)
+_INDEX_PX = (5.0, 7.0, 14.0, 24.0)
 # The chance that a card needs there to count as read, and to count against its pile.
-_TO_BE_READ = (0.99, 0.9, 0.8, 0.75)
+_TO_BE_READ = (0.97, 0.9, 0.9, 0.75)
 _TO_ACCUSE = (1.0, 0.9995, 0.997, 0.9)
 # Piles are nearly always read where an index has these heights, turned the worst way and the best.
 _READABLE_PX = (10.0, 20.0)

@@ -26,6 +26,10 @@ _ELSEWHERE = 0.8
 _TWICE = 0.01
 # Each index leans on the other three, so all four must have this chance.
 _EACH_LIKELY = 0.8
+# The reader calls a smudged index "unknown", or no index. In a fan, that counts this much once so
+# many indices of the deck are plain, and none of them is in a strange letter.
+_SMUDGE = 0.1
+_FAMILIAR = 16
 # What one index rules out reaches the others through this many steps.
 _ROUNDS = 4
 # The two ends of a card point to within this many card lengths of one centre.
@@ -50,13 +54,15 @@ def by_elimination(corners: list[Corner]) -> list[Corner]:
     for fan in fans:
         rivals[np.ix_(fan, fan)] = ~np.eye(PILE_SIZE, dtype=bool)
     claims = _claims(odds, rivals)
+    familiar = sum(corner.confidence >= _KNOWN for corner in corners) >= _FAMILIAR
+    smudge = _SMUDGE if familiar and all(c.nameless < _EACH_LIKELY for c in corners) else 1.0
     for fan in fans:
         theirs = odds[fan]
-        for n in np.flatnonzero(~apart[fan].any(axis=0)):
+        for n in np.flatnonzero(~apart[fan].any(axis=0)).tolist():
             if (own := _other_end(corners[n], [corners[each] for each in fan])) is not None:
                 theirs[own] = _as_two_witnesses(theirs[own], odds[n])
         free = _freedom(claims[apart[fan].all(axis=0)].sum(axis=0))
-        cards, chances = _likeliest_set(theirs, free)
+        cards, chances = _likeliest_set(theirs, free, smudge)
         if chances.min() < _EACH_LIKELY:
             continue
         for n, card, chance in zip(fan, cards, chances, strict=True):
@@ -116,12 +122,12 @@ def _fans(corners: list[Corner]) -> list[list[int]]:
     ]
 
 
-def _likeliest_set(odds: Vector, free: Vector) -> tuple[list[int], Vector]:
+def _likeliest_set(odds: Vector, free: Vector, smudge: float) -> tuple[list[int], Vector]:
     """For (4, 52) odds: the likeliest four of one rank, in order, and each one's chance.
 
     That is the chance that it is the card of that rank which the other three are not.
     """
-    no_card, odds = (1 - odds.sum(axis=1)).clip(0), odds * free
+    no_card, odds = (1 - odds.sum(axis=1)).clip(0) * smudge, odds * free
     # (ranks, orders, 4): each way in which they could be a rank's four cards.
     ways = odds[np.arange(PILE_SIZE), _OF_RANK[:, _ORDERS]].clip(1e-12)
     rank = int(ways.prod(axis=2).sum(axis=1).argmax())

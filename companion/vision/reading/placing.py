@@ -13,9 +13,8 @@ from companion.vision.reading.sight import FLAT_ENOUGH, USUAL_INDEX, Sight
 # The line is drawn through this many samples each way, and this share of the picture inside it.
 _SAMPLES = 97
 _INSET = 0.01
-# Sixteen piles that do not touch need this many square card lengths. With more, they can be moved.
+# Sixteen piles that do not touch need this many square card lengths.
 _ROOM_FOR_A_GAME = 24.0
-_ROOM_TO_SPARE = 40.0
 # A lid is too upright if all that it can read lies below this share of the picture's height.
 _LOW_IN_THE_PICTURE = 0.6
 
@@ -51,7 +50,7 @@ def placing_fault(view: TableView) -> tuple[str, str, Point | None] | None:
     at = None
     if slanting and (below or (upright and (too_far or room < _ROOM_FOR_A_GAME))):
         kind = "lid"
-    elif room < (_ROOM_TO_SPARE if too_far else _ROOM_FOR_A_GAME):
+    elif room < _ROOM_FOR_A_GAME:
         all_of_it = is_readable(sight, samples_of((0, 0, *view.size_wh), 3)).all()
         kind = "near" if all_of_it else "low" if slanting else "far"
     elif too_far or cut_off:

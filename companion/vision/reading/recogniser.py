@@ -18,7 +18,7 @@ from companion.vision.reading.piles import FoundPile, Reading, interpret
 from companion.vision.reading.plane import Plane
 from companion.vision.reading.plane_fitting import low_guesses
 from companion.vision.reading.plane_search import Spotted, search_plane
-from companion.vision.reading.sight import Look, Sight, carried_corners
+from companion.vision.reading.sight import FLAT_ENOUGH, Look, Sight, carried_corners
 
 # Half an index more backwards than forwards is reason to try the picture flipped.
 _BACKWARDS = -0.5
@@ -60,7 +60,8 @@ class Recogniser:
         spotted, sight = search_plane(partial(self._either_way, deck), picture, guesses)
         detections = deck.learn_from(spotted.on(sight.plane))
         reading = interpret(detections, sight)
-        short = [found for found in reading.found if _may_lack_a_card(found.pile)]
+        short = [found for found in reading.found if _may_lack_a_card(found.pile, sight)]
+        short.sort(key=lambda found: -len(found.pile.cards))
         corners = detections.corners
         for found in short[:_MAX_CLOSER_LOOKS]:
             corners = self._look_closer(deck, picture, found, sight).pooled_with(corners).corners
@@ -121,6 +122,8 @@ class Recogniser:
         return Spotted(look, deck.spot(self._spotter, look.window, look.zoom), mirrored)
 
 
-def _may_lack_a_card(pile: Pile) -> bool:
-    """A single card is left alone: the middle has four of them."""
-    return pile.doubt is Doubt.UNREAD or 1 < len(pile.cards) < PILE_SIZE
+def _may_lack_a_card(pile: Pile, sight: Sight) -> bool:
+    """From above, a single card is left alone: the middle has four of them."""
+    if len(pile.cards) == 1 and pile.doubt is None:
+        return bool(sight.plane.stretch(pile.centre)[0] > FLAT_ENOUGH)
+    return pile.doubt in (Doubt.UNREAD, Doubt.TOO_FAR) or 1 < len(pile.cards) < PILE_SIZE
