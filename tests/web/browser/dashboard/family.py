@@ -1,8 +1,10 @@
 """What a family does at the dashboard."""
 
+import json
+
 from playwright.sync_api import expect
 
-LAPTOP, PHONE = (1280, 720), (375, 667)
+from tests.waiting import eventually
 
 
 def button(page, name):
@@ -55,3 +57,70 @@ def start_playing(page):
 
 def rulings(table):
     return [call["ruling"] for call in table.state["calls"]]
+
+
+def with_voices(*voices):
+    """A page's script for a browser with these (name, is on this machine) voices.
+
+    `spoken` keeps what it says, with the large words then on screen, and `tones` counts notes.
+    """
+    listed = [{"name": n, "localService": local, "lang": "en-GB"} for n, local in voices]
+    return (
+        f"const voices = {json.dumps(listed)};"
+        + """
+        window.spoken = [];
+        window.tones = 0;
+        window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+        Object.assign(speechSynthesis, {
+          getVoices: () => voices,
+          cancel() {},
+          speak(words) {
+            if (!words.text) return;
+            const line = { text: words.text, voice: words.voice?.name };
+            spoken.push(line);
+            setTimeout(() => {
+              const large = [...document.querySelectorAll("#said, #headline, #count")];
+              line.shown = large.filter((each) => each.offsetParent).map((each) => each.innerText);
+              words.onstart?.();
+              words.onend?.();
+            });
+          },
+        });
+        const start = OscillatorNode.prototype.start;
+        OscillatorNode.prototype.start = function (at) { tones++; start.call(this, at); };
+        """
+    )
+
+
+VOICED = with_voices(("In the cloud", False), ("Albert", True), ("Daniel", True))
+
+
+def spoken(page):
+    return page.evaluate("spoken.map((line) => line.text)")
+
+
+def already_playing(table, *players, **rules):
+    """For a test that is about what comes after the deal."""
+    table.post("/api/set-up", players=players, **rules)
+    table.evening.session.start(countdown_s=0)
+
+
+def award(table, winner):
+    table.evening.session.start(countdown_s=0)
+    table.post("/api/correct", winner=winner)
+
+
+def choose_rule(page, rule, choice):
+    if not page.get_by_label(rule).is_visible():
+        page.get_by_text("House rules").click()
+    page.get_by_label(rule).select_option(label=choice)
+
+
+def expect_said(page, words):
+    eventually(lambda: any(words in line for line in spoken(page)))
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        press(page, name)
+    return download.value

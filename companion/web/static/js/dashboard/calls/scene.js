@@ -76,7 +76,7 @@ function whenSeen({ proof, at }) {
 function label(call) {
   if (call?.proof) return [call.proof.card && card(call.proof.card, "chip"), whenSeen(call)];
   if (call?.ruling === "unclear") return "The picture is frozen. Tap a pile to say what was in it.";
-  return call?.reveal && "Fan it where it lies, or hold it up to the camera";
+  return call?.reveal && "Fan it where it lies, or hold it up";
 }
 
 /** A call's own frame, or else the table as a game ended without one. */

@@ -38,7 +38,7 @@ onState((state) => {
     state.problem,
     state.recording?.problem,
     hearingNotice(state),
-    soundNotice(state),
+    soundNotice(),
     ...state.fouls.map((foul) => `Foul? ${foul}`),
   ].filter(Boolean);
   redraw(byId("notices"), [texts, resumable, isStalled], () => [

@@ -116,6 +116,7 @@ form.oninput = async ({ target }) => {
   const isAfresh = losesScore && (await mayStartAfresh());
   if (losesScore && !isAfresh) fill(state);
   layOut();
+  if (target === fields.handicap) byId("handicap").scrollIntoView({ block: "nearest" });
   if (isAfresh) save({ new_match: true });
   else timer = setTimeout(save, TYPING_MS);
 };
@@ -129,6 +130,7 @@ async function goOnTo(stage, listen) {
   goTo(stage);
 }
 
+byId("house-rules").ontoggle = () => byId("house-rules").scrollIntoView({ block: "nearest" });
 form.onsubmit = (event) => {
   event.preventDefault();
   goOnTo("deal", wantMicrophone);

@@ -1,6 +1,7 @@
 // The host: says each of the referee's lines once, shows the same words large, and counts down.
 
 import { byId, setText } from "../../lib/dom.js";
+import { callInFocus } from "../pieces.js";
 import { onState } from "../store.js";
 import { isAudible, waitsForATouch } from "./speaker.js";
 import { play } from "./tones.js";
@@ -17,13 +18,9 @@ let shown = [];
 let shownUntil = 0;
 let apologyUntil = 0;
 
-export function soundNotice({ phase, demo }) {
-  if (performance.now() < apologyUntil) {
-    return "This browser has no voice of its own. I will use tones, and put my words on the screen.";
-  }
-  const wouldSpeak = demo || !["set-up", "sound-check"].includes(phase);
-  return wouldSpeak && waitsForATouch() && "Tap anywhere, and you will hear me.";
-}
+export const soundNotice = () =>
+  performance.now() < apologyUntil &&
+  "This browser has no voice of its own. I will use tones, and put my words on the screen.";
 
 function say(lines, tune) {
   if (hasVoice()) return speak(lines);
@@ -71,7 +68,8 @@ function caption() {
 
 onState((state, before) => {
   if (!before) return;
-  const isPast = state.phase !== before.phase || state.focus !== before.focus;
+  const subject = (of) => JSON.stringify([of.phase, of.focus, callInFocus(of)?.reason]);
+  const isPast = subject(state) !== subject(before);
   if (isPast || performance.now() > shownUntil) shown = [];
   countDown(state, before);
   const isKnown = (line) => before.say.some(({ id, text }) => id === line.id && text === line.text);

@@ -3,12 +3,15 @@
 import { watching } from "../../lib/api.js";
 import { device } from "../../lib/clock.js";
 import { byId, setText } from "../../lib/dom.js";
+import { onState } from "../store.js";
 
 // A TV in the same room would echo the laptop, so a screen that only watches starts silent.
 const [SETTING, USUALLY] = watching ? ["watchSounds", "off"] : ["sounds", "on"];
 
 const toggle = byId("sounds");
+let isTouched = false;
 let wasLocked = false;
+let hasAnythingToSay = false;
 
 export const context = new AudioContext();
 
@@ -16,11 +19,13 @@ export const isOn = () => (localStorage[SETTING] ?? USUALLY) === "on";
 export const isAudible = () => isOn() && (localStorage.speaker ?? device) === device;
 
 /** A browser keeps a page silent until it has been touched. */
-export const waitsForATouch = () => isOn() && context.state !== "running";
+export const waitsForATouch = () => isOn() && !isTouched && context.state !== "running";
 
 function showToggle() {
   toggle.setAttribute("aria-pressed", String(isOn()));
-  setText(toggle, isOn() ? "Sound on" : "Sound off");
+  const isAsking = hasAnythingToSay && waitsForATouch();
+  toggle.classList.toggle("asking", isAsking);
+  setText(toggle, isAsking ? "Tap to hear me" : isOn() ? "Sound on" : "Sound off");
 }
 
 function claim() {
@@ -28,10 +33,13 @@ function claim() {
 }
 
 for (const press of ["pointerdown", "keydown"]) {
-  addEventListener(press, () => (wasLocked = waitsForATouch()), { capture: true });
+  addEventListener(press, () => (wasLocked = toggle.classList.contains("asking")), { capture: true });
 }
 for (const touch of ["pointerup", "keydown"]) {
-  addEventListener(touch, () => context.resume().then(claim, () => {}));
+  addEventListener(touch, () => {
+    isTouched = true;
+    context.resume().then(claim, () => {});
+  });
 }
 context.onstatechange = claim;
 addEventListener("pagehide", () => {
@@ -46,4 +54,8 @@ toggle.onclick = () => {
   showToggle();
 };
 claim();
-showToggle();
+
+onState(({ phase, demo }) => {
+  hasAnythingToSay = Boolean(demo) || !["set-up", "sound-check"].includes(phase);
+  showToggle();
+});
