@@ -96,7 +96,7 @@ def check_that_all_agree(family):
         if not stored:
             assert family.has_deleted_games
             return state
-        assert stored[0]["winners"] == winners
+        assert (stored[0]["winning_side"], stored[0]["winner"]) == (side, state["winner"])
         time = clock(stored[0]["duration_s"])
         expect(family.screen.locator("#headline h1")).to_contain_text(name)
         expect(family.screen.locator("#headline")).to_contain_text(time)
