@@ -54,4 +54,6 @@ def _followed(pile: Pile, earlier: list[TrackedPile], at: float) -> TrackedPile:
         return TrackedPile(new_id(), pile, True, at)
     earlier.remove(old)
     since, looks = (old.since, old.looks + 1) if says_the_same(old.pile, pile) else (at, 1)
-    return TrackedPile(old.id, pile, True, since, None, cards & cards_of(old.pile), looks)
+    # Part of a fan would pass for loose cards in a hand, so it is confirmed whole or not at all.
+    confirmed = cards if cards <= cards_of(old.pile) else frozenset()
+    return TrackedPile(old.id, pile, True, since, None, confirmed, looks)

@@ -38,6 +38,8 @@ _WORTH_POOLING = 0.5
 _LYING_SIZE = 0.14
 # Cards may be in a hand if this share of them is new, and leads to the picture's edge.
 _AT_AN_ARM = 0.35
+# So may any index of which this many cells do.
+_INDEX_CELLS = 4
 # Until the plane is firm, what is new is also read in a whole frame, this often at most.
 _WHOLE_EVERY_S = 1.5
 # Paper in a hand may be a fan held up if it covers this many square card lengths.
@@ -63,6 +65,17 @@ class Moment:
         """Whether what lies in these cells leads to an arm, and has not kept still."""
         at_an_arm = share(self.covered, cells) > _AT_AN_ARM
         return at_an_arm and not self.stillness.has_kept_still(cells & self.covered)
+
+    def holds_a_card_of(self, found: FoundPile, place: Place) -> bool:
+        """Card by card, since a fan held over a pile is read with it."""
+        if not found.pile.cards:
+            return self.is_in_a_hand(place.cells)
+        outline = np.array(found.pile.outline)
+        at_edge = bool((outline < 0).any() or (outline > self.grid.size_wh).any())
+        new = place.indices & self.covered
+        if count(new) < _INDEX_CELLS:
+            return False
+        return not self.stillness.has_kept_still(new, for_long=at_edge)
 
 
 class Looker:
@@ -130,7 +143,7 @@ class Looker:
             odd_size = self._is_odd_size(each) and (grown(place.around) & arms).any()
             telling = place.indices if each.pile.cards else place.cells
             resting = attention.at_rest(telling, at, also=memory.showing)
-            if resting and not odd_size and not moment.is_in_a_hand(place.cells):
+            if resting and not odd_size and not moment.holds_a_card_of(each, place):
                 attention.have_read(place.around, at)
                 memory.learn(each, place, moment.thumbnail, arms, at)
                 lying.append(place)
@@ -146,11 +159,13 @@ class Looker:
                 memory.miss(track, moment.covered, at)
         return lying
 
-    def look_for_held(self, moment: Moment, paper: Cells, faces: Cells) -> None:
-        """`paper` is that which no pile on the table explains."""
+    def look_for_held(self, moment: Moment, paper: Cells, faces: Cells, still: Cells) -> None:
+        """`paper` is that which no pile explains. What has long been `still` has had its looks."""
         if not (self.held.due(moment.at) and self.can_look(urgent=True) and self.reader.plane):
             return
         sheets = blobs(without_cracks(paper | faces), 9)
+        if not self.held.piles(moment.at):
+            sheets = [sheet for sheet in sheets if (sheet & ~still).any()]
         sheet = max(sheets, key=lambda each: count(each & faces), default=None)
         if sheet is None or not (sheet & faces).any():
             return

@@ -42,6 +42,8 @@ _SLIDE_S = 0.7
 _NUDGE = 1.2
 # Something with arm along this share of its edge may be part of the arm.
 _ARM_AROUND = 0.1
+# A card this long shows its index plainly.
+_PLAIN_CARD_PX = 85.0
 _MAX_GONE = 24
 
 
@@ -101,6 +103,13 @@ class PileTrack:
     def done(self) -> bool:
         four_of_a_kind = self.pile.verdict is Verdict.FOUR_OF_A_KIND
         return four_of_a_kind and len(self.tally.confirmed) == PILE_SIZE
+
+    @property
+    def shows_no_face(self) -> bool:
+        """A back can look like a face, but plainly has no index that can be read."""
+        pile = self.pile
+        plain = pile.doubt in (None, Doubt.UNREAD) and self.found.card_length_px >= _PLAIN_CARD_PX
+        return pile.face_down or (plain and not pile.cards and self.tally.agreeing > 1)
 
     @property
     def in_doubt(self) -> bool:
@@ -225,8 +234,8 @@ class Memory:
             bare = self._mostly_changed(track) and share(ground.bare, changed) >= _BARE
             if bare or not in_sight.isdisjoint(cards_of(track.pile)):
                 self._remove(track, at)
-        face_down = self.around(t for t in self.tracks if t.seen and t.pile.face_down)
-        face_up = self.around(t for t in self.tracks if not t.pile.face_down)
+        face_down = self.around(t for t in self.tracks if t.seen and t.shows_no_face)
+        face_up = self.around(t for t in self.tracks if not t.shows_no_face)
         self._not_up_at[(ground.bare | (face_down & ~self._changed)) & ~face_up & ~unread_faces] = (
             at
         )

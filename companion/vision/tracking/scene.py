@@ -44,6 +44,8 @@ _FIRST_FURNITURE_S = 4.0
 _PAPER_SHARE = 0.35
 # Where this share of the table looks like cards, it is the cloth.
 _PRINTED_CLOTH = 0.12
+# A fan held up has been found by the time it has kept still this long.
+_HELD_STILL_S = 1.0
 # A pile lay there unread if this share of it was taken for such a thing.
 _TAKEN_FOR_TABLE = 0.45
 
@@ -113,8 +115,9 @@ class Scene:
     def look_for_held(self, frame: Picture, at: float) -> None:
         if self._looker.held.due(at):
             paper, faces = self._faces.paper(self.thumbnail), self._faces.find(self.thumbnail)
-            arms = self.ground.covered
-            self._looker.look_for_held(self._moment(frame, at), paper & arms, faces & arms)
+            new = self.ground.covered | self.ground.loose
+            still = self._attention.still_for(_HELD_STILL_S, at) & ~self._moving
+            self._looker.look_for_held(self._moment(frame, at), paper & new, faces & new, still)
 
     def _read(self, moment: Moment, faces: Cells) -> None:
         memory, looker, attention = self._memory, self._looker, self._attention

@@ -12,6 +12,8 @@ from companion.vision.tracking.thumbnail import CELL_PX, Thumbnail, as_levels, p
 # Cards must have kept still for this long. Pictures this far apart are compared, since a swaying
 # hand comes back to where it was.
 _STILL_S = 0.19
+# At the picture's edge, where the players hold their cards, they must have for this long.
+_LONG_STILL_S = 0.6
 _KEPT_EVERY_S = 0.06
 # A point is still if it has moved less than this in the small copy: about a third of a millimetre.
 _STILL_PX = 0.14
@@ -30,11 +32,11 @@ class Stillness:
         earlier = self._earlier
         if self._now and (not earlier or self._now[0] - earlier[-1][0] >= _KEPT_EVERY_S):
             earlier.append(self._now)
-        while len(earlier) > 1 and at - earlier[1][0] >= _STILL_S:
+        while len(earlier) > 1 and at - earlier[1][0] >= _LONG_STILL_S:
             earlier.popleft()
         self._now = at, as_levels(thumbnail.detail)
 
-    def has_kept_still(self, cells: Cells) -> bool:
+    def has_kept_still(self, cells: Cells, *, for_long: bool = False) -> bool:
         if not (self._now and self._earlier and cells.any()):
             return False
         x, y, width, height = (
@@ -46,7 +48,7 @@ class Stillness:
         if points is None:
             return False
         still = np.ones(len(points), bool)
-        for _, picture in self._earlier:
+        for at, picture in reversed(self._earlier):
             were, found, _ = cv2.calcOpticalFlowPyrLK(
                 now,
                 picture[window].copy(),
@@ -58,4 +60,8 @@ class Stillness:
             still &= (found.ravel() > 0) & (
                 np.linalg.norm(were - points, axis=2).ravel() < _STILL_PX
             )
-        return bool(still.mean() >= _STILL_SHARE)
+            if still.mean() < _STILL_SHARE:
+                return False
+            if self._now[0] - at >= (_LONG_STILL_S if for_long else _STILL_S):
+                return True
+        return False

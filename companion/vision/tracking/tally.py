@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 from collections.abc import Iterable
 from itertools import count
 
@@ -17,6 +17,8 @@ _IDS = count(time.time_ns() // 1_000_000)
 # The looks that are weighed. What only one of this many looks read was a misreading.
 _KEPT_LOOKS = 8
 _OUTVOTING_LOOKS = 3
+# Only this many looks in a row vote, or a misreading that recurs would in the end be confirmed.
+_VOTING_LOOKS = 4
 # A card is confirmed by this many votes. A look gives a whole vote only for the confidence that
 # misreadings hardly reach, and less below it, so that a doubtful card needs more looks.
 _SURE = 2.0
@@ -54,9 +56,9 @@ class Tally:
         self.count = self.agreeing = self._missed = 0
         self.confirmed: frozenset[Card] = frozenset()
         self._looks: deque[tuple[_Saying, FoundPile]] = deque(maxlen=_KEPT_LOOKS)
-        self._votes: defaultdict[Card, float] = defaultdict(float)
-        for tally in earlier:
-            self._votes |= {card: min(1, tally._votes[card]) for card in cards_of(tally.found.pile)}
+        self._votes: deque[dict[Card, float]] = deque(maxlen=_VOTING_LOOKS)
+        self._votes.append({card: v for tally in earlier for card, v in tally._as_one_look()})
+        self._sure: set[Card] = set()
         self._said_before: Counter[_Saying] = Counter()
         if before:
             self._said_before[_saying(before.found.pile)] = min(before.agreeing, _KEPT_LOOKS)
@@ -70,8 +72,8 @@ class Tally:
     def add(self, look: FoundPile, *, whole: bool = True) -> None:
         """A look that is not `whole` grouped the cards otherwise, and speaks for them alone."""
         self.count += 1
-        for card, vote in votes_in(look).items():
-            self._votes[card] += vote
+        self._votes.append(_votes_in(look))
+        self._sure |= {card for card in cards_of(look.pile) if self._votes_for(card) >= _SURE}
         if whole:
             self._looks.append((_saying(look.pile), look))
         said = self._said_before + Counter(saying for saying, _ in self._looks)
@@ -81,13 +83,13 @@ class Tally:
         def support(each: tuple[_Saying, FoundPile]) -> tuple[float, bool, int]:
             saying, found = each
             cards = sum(
-                1 if read[card] > 1 or self._votes[card] > 1 else lone for card in saying[1]
+                1 if read[card] > 1 or card in self._sure else lone for card in saying[1]
             )
             return cards, found.pile.doubt is None, said[saying]
 
         saying, self.found = max(reversed(self._looks), key=support)
         self.agreeing = said[saying]
-        self.confirmed = frozenset(card for card in saying[1] if self._votes[card] >= _SURE)
+        self.confirmed = saying[1] & self._sure
 
     def miss(self) -> None:
         self.count += 1
@@ -98,12 +100,21 @@ class Tally:
         self._looks.clear()
         self._looks.append((_saying(found.pile), found))
 
+    def _votes_for(self, card: Card) -> float:
+        return sum(votes.get(card, 0) for votes in self._votes)
+
+    def _as_one_look(self) -> list[tuple[Card, float]]:
+        return [
+            (card, 1 if card in self._sure else max(votes.get(card, 0) for votes in self._votes))
+            for card in cards_of(self.found.pile)
+        ]
+
 
 def _saying(pile: Pile) -> _Saying:
     return pile.verdict, cards_of(pile)
 
 
-def votes_in(found: FoundPile) -> dict[Card, float]:
+def _votes_in(found: FoundPile) -> dict[Card, float]:
     """What one look counts for, for each of its cards. Four of a kind do not meet by misreading."""
     whole = found.pile.verdict is Verdict.FOUR_OF_A_KIND
     return {
