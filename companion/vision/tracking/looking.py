@@ -70,10 +70,9 @@ class Moment:
         """Card by card, since a fan held over a pile is read with it."""
         if not found.pile.cards:
             return self.is_in_a_hand(place.cells)
-        outline = np.array(found.pile.outline)
-        at_edge = bool((outline < 0).any() or (outline > self.grid.size_wh).any())
-        new = place.indices & self.covered
-        if count(new) < _INDEX_CELLS:
+        at_edge = _is_at_the_edge(found, self.grid.size_wh)
+        new = place.indices if at_edge else place.indices & self.covered
+        if count(new) < _INDEX_CELLS and not at_edge:
             return False
         return not self.stillness.has_kept_still(new, for_long=at_edge)
 
@@ -184,7 +183,9 @@ class Looker:
         if len(found) < least:
             return None
         self.reader = trial
-        return [each for each in found if not self._is_odd_size(each)]
+        size_wh = frame.shape[1], frame.shape[0]
+        # These may be in a hand. If they are not, they will keep still and be read again.
+        return [f for f in found if not (self._is_odd_size(f) or _is_at_the_edge(f, size_wh))]
 
     def refine(self) -> None:
         self.reader.refine([t.found for t in self._memory.tracks if t.tally.agreeing > 1])
@@ -202,6 +203,12 @@ class Looker:
             if track.read_at < at
             and share(cells, track.place.cells) > (1 / 2 if track.seen else _ASKED_FOR)
         ]
+
+
+def _is_at_the_edge(found: FoundPile, size_wh: tuple[int, int]) -> bool:
+    """Whether these are faces, partly out of the picture: the hand that holds them may not show."""
+    outline = np.array(found.pile.outline)
+    return bool(found.pile.cards and ((outline < 0).any() or (outline > size_wh).any()))
 
 
 def _is_asked_for(found: FoundPile, place: Place, cells: Cells, empty: Cells) -> bool:
