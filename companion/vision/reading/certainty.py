@@ -15,6 +15,9 @@ _INDEX_PX = (5.0, 7.0, 14.0, 24.0)
 # The chance that a card needs there to count as read, and to count against its pile.
 _TO_BE_READ = (0.97, 0.9, 0.9, 0.75)
 _TO_ACCUSE = (1.0, 0.9995, 0.997, 0.9)
+# A rank is half hidden if this much more of it is blotted than of any other in its pile. Blur blots
+# ink too. Of 350 honest piles from above, on other tables than those measured, none reached 0.2.
+_BLOTTED = (0.6, 0.6, 0.35, 0.25)
 # Piles are nearly always read where an index has these heights, turned the worst way and the best.
 _READABLE_PX = (10.0, 20.0)
 # A pile that is short of a card may be a tight fan, whose other indices show only in part.
@@ -55,6 +58,14 @@ def without_weak_accusers(pile: list[LocatedCard], sight: Sight) -> list[Located
     if len(ranks) > 1:
         return pile
     return [card if card.card and card.card.rank in ranks else _unread(card) for card in pile]
+
+
+def one_is_half_hidden(pile: list[LocatedCard], sight: Sight) -> bool:
+    """Half a Q under a fingertip reads as a sure 10. Four of a kind all print their rank alike."""
+    if len(pile) != PILE_SIZE:
+        return False
+    *others, most = sorted(min(corner.hidden_share for corner in card.corners) for card in pile)
+    return bool(most - others[-1] > np.interp(_sharpness(pile, sight).mean(), _INDEX_PX, _BLOTTED))
 
 
 def _sharpness(cards: Sequence[LocatedCard], sight: Sight) -> Vector:

@@ -58,9 +58,9 @@ def by_elimination(corners: list[Corner]) -> list[Corner]:
     smudge = _SMUDGE if familiar and all(c.nameless < _EACH_LIKELY for c in corners) else 1.0
     for fan in fans:
         theirs = odds[fan]
-        for n in np.flatnonzero(~apart[fan].any(axis=0)).tolist():
-            if (own := _other_end(corners[n], [corners[each] for each in fan])) is not None:
-                theirs[own] = _as_two_witnesses(theirs[own], odds[n])
+        top = _top_card([corners[n] for n in fan])
+        if (end := _other_end(corners[fan[top]], corners)) is not None:
+            theirs[top] = _as_two_witnesses(theirs[top], end.odds)
         free = _freedom(claims[apart[fan].all(axis=0)].sum(axis=0))
         cards, chances = _likeliest_set(theirs, free, smudge)
         if chances.min() < _EACH_LIKELY:
@@ -89,14 +89,20 @@ def _freedom(claims: Vector) -> Vector:
     return np.asarray(np.maximum(1 / (1 + claims), _TWICE))
 
 
-def _other_end(corner: Corner, fan: list[Corner]) -> int | None:
-    """Which of a fan's cards this is the far corner of, if that is the top one and plain to see."""
-    gaps = [corner.centre_gap(each) if corner.down @ each.down < -_PARALLEL else 1 for each in fan]
-    own = int(np.argmin(gaps))
-    inwards = [
-        (each.middle - fan[own].middle) @ (fan[own].card_centre - fan[own].middle) for each in fan
+def _top_card(fan: list[Corner]) -> int:
+    """Each card of a fan covers the centre of the one before, so it is the furthest that way."""
+    inwards = np.mean([corner.card_centre - corner.middle for corner in fan], axis=0)
+    return int(np.argmax([corner.middle @ inwards for corner in fan]))
+
+
+def _other_end(corner: Corner, corners: list[Corner]) -> Corner | None:
+    """None unless there is just one, for the ends of the cards beneath may show too."""
+    ends = [
+        other
+        for other in corners
+        if other.down @ corner.down < -_PARALLEL and corner.centre_gap(other) < _ELSEWHERE
     ]
-    return own if gaps[own] < _SAME_CENTRE and max(inwards) <= 0 else None
+    return ends[0] if len(ends) == 1 and corner.centre_gap(ends[0]) < _SAME_CENTRE else None
 
 
 def _as_two_witnesses(one: Vector, other: Vector) -> Vector:

@@ -11,7 +11,12 @@ import numpy as np
 from companion.game.cards import DECK, Card
 from companion.game.piles import PILE_SIZE, Doubt, Pile, Point, SeenCard
 from companion.vision.models.detections import Corner, Detections, Patch, Vector
-from companion.vision.reading.certainty import is_readable, without_guesses, without_weak_accusers
+from companion.vision.reading.certainty import (
+    is_readable,
+    one_is_half_hidden,
+    without_guesses,
+    without_weak_accusers,
+)
 from companion.vision.reading.elimination import by_elimination
 from companion.vision.reading.grouping import Group, group
 from companion.vision.reading.plane import Plane
@@ -37,9 +42,6 @@ _OVER_A_FACE_SCORE = 0.75
 _IN_THE_PILE = 0.3
 # An unread index puts a pile in doubt if it has this chance of being a card not yet read there.
 _ANOTHER_CARD = 0.6
-# A rank is half hidden if this much more of it is blotted than of any other in its pile.
-# Of 350 honest piles, on composed tables other than those measured, none reached 0.2.
-_ODDLY_HIDDEN = 0.25
 # Cards that look this many times as large as those that they overlap are held above them.
 _NEARER_THE_LENS = 1.15
 
@@ -173,7 +175,7 @@ def _face_up(spread: _Spread, jokers: list[Patch], sight: Sight, *, has_back: bo
         doubt = Doubt.BACK_SHOWING
     elif len(read) < PILE_SIZE and ((outline < 0) | (outline > plane.size_wh)).any():
         doubt = Doubt.AT_EDGE
-    elif len(read) < len(cards) or _one_is_half_hidden(cards) or sure < len(jokers):
+    elif len(read) < len(cards) or one_is_half_hidden(cards, sight) or sure < len(jokers):
         doubt = Doubt.UNREAD
     short = doubt is Doubt.UNREAD or (doubt is None and 1 < len(read) < PILE_SIZE)
     if short and not is_readable(sight, np.array(centre))[0]:
@@ -188,12 +190,6 @@ def _is_another_card(unread: LocatedCard, cards: list[LocatedCard]) -> bool:
     corner = unread.corners[0]
     one_of_these = sum(corner.odds[DECK.index(c.card)] for c in cards if c.card)
     return bool(corner.index_chance - one_of_these > _ANOTHER_CARD)
-
-
-def _one_is_half_hidden(cards: list[LocatedCard]) -> bool:
-    """Half a Q under a fingertip reads as a sure 10. Four of a kind all print their rank alike."""
-    *others, most = sorted(min(corner.hidden_share for corner in card.corners) for card in cards)
-    return len(cards) == PILE_SIZE and most > others[-1] + _ODDLY_HIDDEN
 
 
 def _seen(cards: list[LocatedCard], plane: Plane, card_px: float) -> tuple[SeenCard, ...]:
