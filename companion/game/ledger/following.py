@@ -24,7 +24,7 @@ class Trail:
     seen_at: float
     on_table_at: float
     steady: frozenset[Card] = frozenset()
-    hidden_at: float = -math.inf
+    stirred_at: float = -math.inf
     lying: KnownPile | None = None
     """How it lay, while it is held up."""
 
@@ -33,7 +33,7 @@ class Trail:
         if self.known.is_seen:
             self.seen_at = at
         else:
-            self.hidden_at = at
+            self.stirred_at = at
         if self.known.is_seen or self.known.is_on_table:
             self.on_table_at = at
 

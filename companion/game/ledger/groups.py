@@ -6,13 +6,19 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from companion.game.cards import Card, Rank
-from companion.game.ledger.tally import KnownPile, lies_on
+from companion.game.ledger.tally import KnownPile, lies_on, radius
 from companion.game.piles import PILE_SIZE, Doubt, Pile, Point, SeenCard
 from companion.game.seating.ownership import SeatedTable
 from companion.game.table import TableView, TrackedPile
 
 HIDING_SAMPLES = 3
 """A card covers six or more of a view's `covered` samples, so fewer than this hide no pile."""
+
+EDGE_CLEARANCE = 0.05
+"""Of a pile's radius. Any nearer to the picture's edge, a hand could hold it from outside."""
+
+UNCOVERED_S = 0.6
+"""A pile is found within this of being uncovered, and a hand's outline flickers for less."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,10 @@ def fans_in(view: TableView, known: Iterable[KnownPile]) -> list[Group]:
 def is_out_of_hand(pile: Pile, view: TableView) -> bool:
     """Whether the picture shows all of it, and no hand on it."""
     width, height = view.size_wh
-    is_whole = all(0 <= x <= width and 0 <= y <= height for x, y in pile.outline)
+    clear = EDGE_CLEARANCE * radius(pile)
+    is_whole = all(
+        clear < x < width - clear and clear < y < height - clear for x, y in pile.outline
+    )
     return is_whole and not any(lies_on(point, pile) for point in view.covered)
 
 
@@ -90,15 +99,26 @@ class Hiding:
     """A pile that nobody has seen can only lie where a hand has been ever since it was laid."""
 
     def __init__(self) -> None:
-        self._covered_since: dict[Point, float] = {}
+        self._covered: dict[Point, tuple[float, float]] = {}
+        """Each sample that a hand has lately covered: from when, and until when."""
 
     def observe(self, table: SeatedTable) -> tuple[float | None, ...]:
         """For each side, since when room for a pile has been hidden, away from the known ones."""
-        since = {point: self._covered_since.get(point, table.at) for point in table.view.covered}
-        self._covered_since = since
-        answers = []
-        for seat in table.seats:
-            free = (p for p in seat.covered if not any(lies_on(p, t.pile) for t in seat.piles))
-            times = sorted(since[point] for point in free)
-            answers.append(times[HIDING_SAMPLES - 1] if len(times) >= HIDING_SAMPLES else None)
-        return tuple(answers)
+        at, before = table.at, self._covered
+        self._covered = {
+            point: span for point, span in before.items() if at - span[1] <= UNCOVERED_S
+        }
+        for point in table.view.covered:
+            self._covered[point] = self._covered.get(point, (at, at))[0], at
+        return tuple(
+            self._since(p for p in seat.covered if not any(lies_on(p, t.pile) for t in seat.piles))
+            for seat in table.seats
+        )
+
+    def over(self, pile: Pile) -> float | None:
+        """Since when this pile's place was hidden, if it has only just been uncovered."""
+        return self._since(point for point in self._covered if lies_on(point, pile))
+
+    def _since(self, points: Iterable[Point]) -> float | None:
+        times = sorted(self._covered[point][0] for point in points)
+        return times[HIDING_SAMPLES - 1] if len(times) >= HIDING_SAMPLES else None

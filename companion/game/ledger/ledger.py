@@ -22,8 +22,11 @@ from companion.game.seating.ownership import SeatedTable
 SETTLES_S = 1.0
 """A card that is tossed down is taken up again, or seen to be the middle's, within this."""
 
-STILL_S = 0.7
+STILL_S = 1.0
 """No hand holds cards quite still for this long, so they are lying, whatever is beside them."""
+
+STIR = 0.03
+"""Of a pile's radius. Two readings of a pile that has not moved agree better than this."""
 
 LIFTED_S = 15.0
 """An unproven pile is looked for this long after it was lifted: time to fan it and hold it up."""
@@ -133,31 +136,50 @@ class Ledger:
             group.whole(),
             min(at, tracked.since),
             tracked.not_up_at,
+            self._hiding.over(tracked.pile),
             covers=(under[0].known.id, under[0].seen_at) if under else None,
         )
         self.next_id += 1
-        return Trail(known, tracked.id, at, at, hidden_at=at)
+        return Trail(known, tracked.id, at, at, stirred_at=at)
 
     def _show(self, trail: Trail, group: Group, pile: Pile, at: float) -> Trail:
-        known, tracked = trail.known, group.tracked
-        was_lifted = (tracked.not_up_at or -math.inf) > trail.seen_at or known.lies is Lies.AWAY
-        has_moved = trail.track != tracked.id or was_lifted
-        is_mended = known.rank is None and bool(known.pile.cards) and known.pile.cards != pile.cards
-        if pile.shows_a_face and not known.pile.shows_a_face:
-            not_up_at = max(trail.seen_at, tracked.not_up_at or -math.inf)
-            known = replace(known, first_seen=at, not_up_at=not_up_at, laid=False, settled=False)
-        elif (has_moved and not (known.proven and known.laid)) or is_mended:
-            first_seen = min(at, tracked.since)
-            known = replace(known, first_seen=first_seen, not_up_at=tracked.not_up_at, laid=False)
+        known, tracked = self._arrived(trail, group, pile, at), group.tracked
+        if math.dist(pile.centre, known.pile.centre) > STIR * radius(pile):
+            trail.stirred_at = at
         now = replace(known, lies=Lies.IN_VIEW, pile=pile)
         shown = now.cards | known.shown if now.rank and now.rank is known.rank else now.cards
-        stray = known.stray and len(now.cards) == 1 and not has_moved
+        stray = known.stray and len(now.cards) == 1 and trail.track == tracked.id
         trail.known = replace(now, shown=shown, stray=stray, owner=_owner(now, shown, group))
         trail.track = tracked.id
         trail.note(at)
         if len(group.cards) == group.read:
             trail.steady = now.cards
         return trail
+
+    def _arrived(self, trail: Trail, group: Group, pile: Pile, at: float) -> KnownPile:
+        """The known pile, with a new time of arrival if it has been put down afresh."""
+        known, tracked = trail.known, group.tracked
+        if known.proven and known.laid:
+            return known
+        not_up_at = tracked.not_up_at
+        was_lifted = (not_up_at or -math.inf) > trail.seen_at or known.lies is Lies.AWAY
+        is_mended = known.rank is None and bool(known.cards) and not known.cards & group.cards
+        is_turned_up = pile.shows_a_face and not known.pile.shows_a_face
+        was_in_hand = not known.laid and not lies_on(pile.centre, known.pile)
+        if is_turned_up or was_in_hand:
+            not_up_at = max(trail.seen_at, not_up_at or -math.inf)
+        elif not (was_lifted or is_mended or trail.track != tracked.id):
+            return known
+        return replace(
+            known,
+            first_seen=min(at, tracked.since)
+            if not_up_at is None
+            else max(tracked.since, not_up_at),
+            not_up_at=not_up_at,
+            hidden_from=self._hiding.over(pile),
+            laid=False,
+            settled=known.settled and not is_turned_up,
+        )
 
     def _hold_up(self, fan: Group, at: float) -> None:
         """A fan is hard to read against the table, so only a whole one counts for anything."""
@@ -168,7 +190,9 @@ class Ledger:
                 known, lies=Lies.HELD, pile=replace(pile, doubt=None), shown=fan.cards, laid=True
             )
             lifted.known, lifted.lying = held, known
-        elif pile.verdict is Verdict.MISMATCH and pile.doubt is None and len(fan.cards) > 2:
+        elif (
+            pile.verdict is Verdict.MISMATCH and pile.doubt is None and len(fan.cards) == PILE_SIZE
+        ):
             known = KnownPile(self.next_id, None, Lies.HELD, pile, at)
             self._trails.append(Trail(known, None, at, at))
             self.next_id += 1
@@ -219,7 +243,7 @@ class Ledger:
                 laid = known.laid or (
                     known.is_seen
                     and (
-                        table.at - trail.hidden_at >= STILL_S
+                        table.at - trail.stirred_at >= STILL_S
                         or is_out_of_hand(known.pile, table.view)
                     )
                 )

@@ -25,7 +25,8 @@ class KnownPile:
     `owner` is a side's index, or None for the middle and for cards held up by nobody known.
     `pile` is how it last looked, with only the cards that were read beyond doubt in two looks.
     `shown` has every such card that it has shown since it was last of mixed ranks.
-    It came to its place after `not_up_at`, and by `first_seen`.
+    It came to its place after `not_up_at`, and by `first_seen`. Until then a hand had covered
+    the place since `hidden_from`, if one had.
     """
 
     id: int
@@ -34,6 +35,7 @@ class KnownPile:
     pile: Pile
     first_seen: float
     not_up_at: float | None = None
+    hidden_from: float | None = None
     shown: frozenset[Card] = frozenset()
     proven: Rank | None = None
     laid: bool = False
@@ -71,7 +73,9 @@ class KnownPile:
     @cached_property
     def could_be_finished(self) -> bool:
         """Face up, with nothing read in it that four of a kind would not have."""
-        is_mixed = self.rank is None and 0 < len(self.pile.cards) <= PILE_SIZE
+        cards = len(self.pile.cards)
+        is_glimpse = cards == 2 and self.pile.doubt is not None
+        is_mixed = self.rank is None and 0 < cards <= PILE_SIZE and not is_glimpse
         return self.pile.shows_a_face and not (self.pile.jokers or self.stray or is_mixed)
 
     @property

@@ -1,10 +1,11 @@
 """Which of a side's piles were face up in time for its call, and what has become of them."""
 
 import math
+from collections import Counter
 from dataclasses import replace
 
 from companion.game.ledger.tally import KnownPile, Lies, Tally, lies_on
-from companion.game.piles import PILE_SIZE, Pile
+from companion.game.piles import PILE_SIZE, Doubt, Pile
 from companion.game.referee.timing import Timing
 
 SLAP_S = 0.15
@@ -12,6 +13,9 @@ SLAP_S = 0.15
 
 UNWATCHED_S = 0.7
 """A pile can be laid in a gap this long between frames, with no hand ever seen over its place."""
+
+DIM_SHARE = 0.4
+"""Of the looks at a side's piles. From above, hands spoil far fewer than this."""
 
 
 class Arrivals:
@@ -23,6 +27,9 @@ class Arrivals:
         self._now: dict[int, KnownPile] = {}
         self._unvouched: set[int] = set()
         self._proven_at: dict[int, float] = {}
+        self._held: set[int] = set()
+        self._looks: Counter[bool] = Counter()
+        """How often its piles were in view, by whether a corner could not be read."""
         self._blind_at_deadline = False
 
     def observe(self, tally: Tally, own: list[KnownPile], previous_at: float) -> None:
@@ -33,13 +40,18 @@ class Arrivals:
         for known in own:
             if known.proven is not None:
                 self._proven_at.setdefault(known.id, -math.inf if is_first else tally.at)
+            if known.lies is Lies.HELD:
+                self._held.add(known.id)
+            elif known.is_seen and known.pile.shows_a_face:
+                self._looks[known.pile.doubt in (Doubt.UNREAD, Doubt.TOO_FAR)] += 1
             self._confirm(known)
             is_there = known.proven is not None or known.lies is not Lies.AWAY
             if known.id in self._in_time or not (is_there and known.could_be_finished):
                 continue
             if known.not_up_at is None or known.not_up_at <= deadline:
                 self._in_time[known.id] = known
-                if self._blind_at_deadline and known.first_seen > deadline:
+                was_hidden = known.hidden_from is not None and known.hidden_from <= deadline
+                if known.first_seen > deadline and (self._blind_at_deadline or not was_hidden):
                     self._unvouched.add(known.id)
             elif known.rank is not None:
                 self._take_for_a_lifted_pile(known)
@@ -51,7 +63,7 @@ class Arrivals:
         return self._in_time.get(known.id, known).pile
 
     def is_vouched_for(self, known: KnownPile) -> bool:
-        """False if it came while the camera was not looking, or late onto another pile."""
+        """False if it was first found late where no hand had been, or on top of another."""
         covers = self._in_time[known.id].covers
         under = self._now.get(covers[0]) if covers and covers[1] > self._timing.deadline else None
         return known.id not in self._unvouched and not (under and under.lies is Lies.STACKED)
@@ -67,10 +79,16 @@ class Arrivals:
         return [
             then
             for then in self._piles
-            if (then.settled or then.proven)
+            if then.is_finished
+            and then.id not in self._held
             and self._proven_at.get(then.id, -math.inf) <= self._timing.grace_ends
             and self._has_left(then)
         ]
+
+    @property
+    def are_dim(self) -> bool:
+        """Whether the camera is at its limit here, so that it may miss a whole pile."""
+        return self._looks[True] > DIM_SHARE * self._looks.total()
 
     @property
     def may_hide_another(self) -> bool:

@@ -21,7 +21,6 @@ class Sighting:
 
     def as_proof(self, against: KnownPile) -> Proof:
         place = "still in the middle" if self.where.owner is None else "with another player"
-        place = "in somebody's hand" if self.where.lies is Lies.HELD else place
         card = self.seen.card
         rank = card.rank.value if card.rank.value.isdigit() else card.rank.name.lower()
         return Proof(
@@ -80,6 +79,8 @@ class Elsewhere:
         looks_theirs = len(where.cards) > 1 or any(card in known.shown for known in piles)
         if is_new and not is_in_place and where.rank is not None and looks_theirs:
             return None
+        if where.lies is Lies.HELD:
+            return Sighting(seen, where, at, certain=False)
         may_be_theirs = where.rank is not None and len(where.cards) == PILE_SIZE
         may_be_swept = is_new and bool(piles)
         is_certain = is_in_place or not (may_be_theirs or may_be_swept)

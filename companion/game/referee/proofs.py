@@ -98,16 +98,17 @@ class Scene:
     def _face_down(self, is_last_frame: bool) -> Proof | None:
         backs = [k for k in self.own if k.is_seen and k.pile.face_down and k.settled]
         has_waited = is_last_frame or self.tally.at > self.timing.deadline + HANDS_OFF_S
-        if not backs or (self.is_hiding and not has_waited and min(len(backs), self.short) == 1):
-            return None
         count = min(len(backs), self.short)
+        may_be_clutter = self.arrivals.are_dim or (self.is_hiding and not has_waited)
+        if count == 0 or (count == 1 and may_be_clutter):
+            return None
         was = "was" if count == 1 else "were"
         return self._ringing(
             backs[0], f"Too early: {counted(count, 'pile')} {was} still face down."
         )
 
     def _late_pile(self) -> Proof | None:
-        if self.arrivals.may_hide_another:
+        if self.arrivals.may_hide_another or self.arrivals.are_dim:
             return None
         for known in self.face_up:
             is_late = known.is_seen and known.rank and not self.arrivals.is_in_time(known)

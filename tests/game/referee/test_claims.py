@@ -223,6 +223,24 @@ def test_cards_glimpsed_in_a_hand_at_the_call_were_not_down(seen):
     assert game.show(DONE[1:], 3).show(lands(3), 4).decisions == ["rejected"]
 
 
+def test_a_pile_first_found_long_after_the_call_where_no_hand_was_is_not_vouched_for():
+    game = Game().call("Ann", 1).show(DONE[1:], 4).show(with_first(DONE, ACES, since=4), 5)
+    assert game.decisions == ["unclear"]
+
+
+def test_a_fan_held_at_the_pictures_edge_is_not_down_though_no_hand_shows():
+    game = Game().show(DONE[1:], 1).call("Ann", 1)
+    for step in range(20):
+        game.show([pile((660 + step % 2 * 8, 1040), ACES, id=1), *DONE[1:]], 1.05 + step / 10)
+    assert game.show([pile(FIRST, ACES, id=1), *DONE[1:]], 4).decisions == ["rejected"]
+
+
+def test_where_the_camera_can_barely_read_one_back_may_be_a_box_beside_a_pile_that_it_missed():
+    dim = [pile(at, doubt=Doubt.TOO_FAR) for at in PLACES[2][1:6]]
+    game = Game().call("Ann", 1).show([pile(BESIDE, face_down=True), *dim, *BOBS], 8)
+    assert game.decisions == ["waiting"]
+
+
 def test_a_back_that_was_not_recognised_is_not_a_face_up_pile():
     game = Game().call("Ann", 1).show(with_first(DONE), 3).show(lands(3), 4)
     assert game.decisions == ["rejected"]

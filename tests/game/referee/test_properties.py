@@ -35,7 +35,7 @@ PILES = {
 ELSEWHERE = {
     "nowhere": {},
     "the middle": {"middle": [*middle_row()[:3], pile((1170, 540), "AH")]},
-    "a rival's hand": {"held": (pile((900, 300), "AH 3S 9D", id=5),)},
+    "a rival's hand": {"held": (pile((900, 300), "AH KS KD KC", id=5),), "middle": []},
 }
 
 QUICK = settings(derandomize=True, max_examples=60, deadline=None, phases=[Phase.generate])
