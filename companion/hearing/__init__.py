@@ -15,14 +15,14 @@ The other members answer at once, from any thread:
     calls = listener.feed(samples, rate, at, seat="Ann", clock_error_s=0.03)    # Ann's phone
     calls = listener.flush()                        # the sound has stopped: judge what is left
     listener.heard_until       # no call that began before this can still turn up (-inf at first)
-    listener.voice_under_way   # a sound that may be a call is still being judged
+    listener.hears_nothing(seat=None)   # it sends only silence, and so is no evidence
     listener.level(seat=None)  # 0 to 1, for a meter
     listener.mute(start, end)  # the dashboard speaks or replays: nothing in this span is a call
     sound = listener.sound(start, end, seat=None)   # from the last 30 s, or None
     sound.waveform(points), sound.wav()             # for the photo finish, and to play back
 
 A `Call` has `via=Via.VOICE`, an `error_s`, and `player=None` where the speaker is in doubt.
-Phones are used while every player's phone is streaming; otherwise the table's microphone is.
+Phones are used while every player's phone hears something; otherwise the table's microphone is.
 `heard_until` stands still when sound stops arriving: `flush` then, and stop waiting for it.
 
 What the camera and the host know:
@@ -42,13 +42,14 @@ Recordings (`listen`, `replay --audio --voice`). Check the input first, then loa
     check_recording(path)
     voices = voices_from_options(["Ann=a1.wav,a2.wav", "Bob=b1.wav"], phrase)
     calls = calls_in_recording(path, model, phrase, voices)
+    has_sound(video)              # if so, `calls_in_recording` gives its calls on the frames' clock
     first_caller(calls)           # a name, or None where it cannot be told
 """
 
 from companion.hearing.audio.sound import Sound
 from companion.hearing.listener import Listener
-from companion.hearing.phrase.bars import Expect
 from companion.hearing.phrase.fit import DEFAULT_PHRASE, check_phrase
+from companion.hearing.phrase.leniency import Expect
 from companion.hearing.phrase.model import SpeechModel, load_model
 from companion.hearing.recordings import (
     calls_in_recording,

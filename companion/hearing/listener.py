@@ -15,19 +15,18 @@ from companion.hearing.audio.phones import all_heard
 from companion.hearing.audio.sound import Sound
 from companion.hearing.audio.takes import take_at
 from companion.hearing.audio.timbre import Timbre
-from companion.hearing.phrase.bars import BARS, Expect
 from companion.hearing.phrase.callers import Heard
 from companion.hearing.phrase.fit import DEFAULT_PHRASE
+from companion.hearing.phrase.leniency import ENROLLING, Expect
 from companion.hearing.phrase.model import SpeechModel
 from companion.hearing.phrase.scanner import Scanner
-from companion.hearing.phrase.scoring import Leniency, Scorer
+from companion.hearing.phrase.scoring import Scorer
 from companion.hearing.speakers.voices import Enrolment, Voices
 from companion.media.sound import check_rate
 
 _PIECE_S = 5.0  # Longer blocks are fed in pieces, so that none is overwritten before it is heard.
 _JUMP_S = 10.0  # After a jump of the clock this long, listening starts afresh.
 _METER_RANGE_DB = 60
-_ENROLLING = Leniency(3.0, 6.0)  # A player who was asked to shout is very likely calling.
 
 
 class Listener:
@@ -52,10 +51,6 @@ class Listener:
     @property
     def heard_until(self) -> float:
         return -math.inf if self._scanner is None else self._scanner.heard_until
-
-    @property
-    def voice_under_way(self) -> bool:
-        return self._scanner is not None and self._scanner.busy
 
     def feed(
         self,
@@ -124,7 +119,7 @@ class Listener:
         if pickup is None or self._scanner is None:
             return []
         self._apply_sound_check(enrolment is not None)
-        self._scorer.bars = BARS[self.expected]
+        self._scorer.expected = self.expected
         calls = []
         for heard, sound in self._scanner.advance(pickup, final):
             if enrolment is None:
@@ -141,7 +136,7 @@ class Listener:
 
     def _apply_sound_check(self, under_way: bool) -> None:
         players = [self.voices.takes(player) for player in self.players or self.voices.players]
-        self._scorer.leniency = _ENROLLING if under_way else self._scorer.needed_by(players)
+        self._scorer.leniency = ENROLLING if under_way else self._scorer.needed_by(players)
         everyone = len(players) > 1 and all(players) and not under_way
         self._scorer.openings.learn([take for takes in players for take in takes if everyone])
 

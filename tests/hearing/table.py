@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from companion.hearing import Listener, Sound, Voices
+from companion.hearing import Expect, Listener, Sound, Voices
 from companion.hearing.audio.takes import take_in
 from companion.training.hearing import synthetic
 from companion.training.hearing.rooms import MONO, Shout
@@ -50,6 +50,9 @@ def enrolled(room, players, microphones=MONO):
     return voices
 
 
-def hear(model, samples, rate=RATE, **options):
+def hear(model, samples, rate=RATE, expected=Expect.UNKNOWN, host="", **options):
+    """`host` is what the host says, from the start."""
     listener = Listener(model, **options)
+    listener.expected = expected
+    listener.host_says(host, 0.0)
     return listener.feed(samples, rate, 0.0) + listener.flush()

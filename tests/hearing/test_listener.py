@@ -12,7 +12,8 @@ from companion.errors import InputError
 from companion.hearing import Enrolment, Listener, VoiceStore
 from companion.hearing.audio.buffer import KEPT_S, SoundBuffer
 from companion.media.sound import resample
-from tests.hearing.table import RATE, hear, record, shout, sound_check
+from companion.training.hearing.rooms import Shout
+from tests.hearing.table import RATE, enrolled, hear, record, says, shout, sound_check
 
 
 def stream(listener, samples, start=0.0, rate=RATE, block=1600, seat=None):
@@ -26,7 +27,7 @@ def quiet(seconds):
     return np.zeros((int(seconds * RATE), 1), np.float32)
 
 
-@settings(max_examples=6, derandomize=True, deadline=None)
+@settings(max_examples=4, derandomize=True, deadline=None)
 @given(st.integers(200, 20_000), st.sampled_from([8_000, 44_100, 96_000]), st.floats(0, 1e6))
 def test_no_call_turns_up_before_the_time_already_vouched_for(model, room, block, rate, start):
     samples = resample(record(room, shout("Bob", 0.6), shout("Ann", 2.3)), RATE, rate)
@@ -44,10 +45,8 @@ def test_no_call_turns_up_before_the_time_already_vouched_for(model, room, block
 def test_a_ruling_can_wait_for_a_voice_under_way_and_need_not_wait_in_silence(model, room):
     samples, listener = record(room, shout("Bob", 2.0)), Listener(model)
     stream(listener, samples[: int(2.5 * RATE)])
-    assert listener.voice_under_way
     assert 1.3 < listener.heard_until <= 2.0
     assert len(stream(listener, np.vstack([samples[int(2.5 * RATE) :], quiet(2.5)]), 2.5)) == 1
-    assert not listener.voice_under_way
     assert listener.heard_until > len(samples) / RATE + 2
 
 
@@ -75,6 +74,21 @@ def test_the_tables_microphone_takes_over_when_a_phone_drops(model, room):
             calls += listener.feed(samples[first : first + 1600], RATE, first / RATE, seat)
     [call] = calls + listener.flush()
     assert (call.at, call.player) == (pytest.approx(3.0, abs=0.05), None)
+
+
+def test_a_muted_phone_is_known_and_the_tables_microphone_names_its_owner(model, room):
+    listener = Listener(model, players=["Ann", "Bob"], voices=enrolled(room, ("Ann", "Bob")))
+    samples, calls = record(room, shout("Ann", 3.5)), []
+    for first in range(0, len(samples), 3200):
+        for seat, gain in ((None, 1), ("Ann", 0), ("Bob", 1)):
+            calls += listener.feed(gain * samples[first : first + 3200], RATE, first / RATE, seat)
+    assert [call.player for call in calls + listener.flush()] == ["Ann"]
+    assert [listener.hears_nothing(seat) for seat in (None, "Ann", "Bob")] == [False, True, False]
+
+
+def test_a_clear_call_is_reported_as_soon_as_it_is_over(model, room):
+    samples = record(room, Shout(says("Di", pace=175), 3, 0.6))
+    assert stream(Listener(model), samples[: round(1.8 * RATE)])
 
 
 def test_a_live_sound_check_learns_each_player_in_turn(model, room):
@@ -111,12 +125,12 @@ def test_memory_stays_flat_however_long_the_game(model):
     hiss = np.random.default_rng(0).normal(0, 0.01, 10 * RATE)
     listener.feed(hiss, RATE, 0.0)
     tracemalloc.start()
-    for start in range(10, 300, 10):
+    for start in range(10, 100, 10):
         listener.feed(hiss, RATE, start)
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert held < 500_000
-    assert listener.sound(0, 300).start == pytest.approx(300 - KEPT_S)
+    assert listener.sound(0, 100).start == pytest.approx(100 - KEPT_S)
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,6 @@ _APART_FRAMES = 6  # Rises nearer than this are one.
 _STEP = 40  # Samples between points of the fine envelope: 2.5 ms.
 _VOICE_RANGE_DB = 28  # A voice has begun once it is this near its first vowel's level.
 _DWARFED_DB = 18  # A quiet call this far under a loud one is still traced back to from it.
-_LOUDER = 1.7  # In amplitude: 5 dB.
 _NOTHING_DB = 90  # No room is this quiet: the recording had not begun, and its lulls are used.
 _KNOCK_DECAY_DB = 5.0  # A slapped pile has lost this much while a voice would still be rising.
 _KNOCK_ECHO = 0.5  # Of its amplitude: the most that a room keeps of it after 0.1 s.
@@ -96,12 +95,6 @@ def dwarfed(sound: Sound, at: float) -> bool:
     """Whether the sound at this time is nothing beside one just before it or after it."""
     levels = sound.between(at - 0.3, sound.end).levels()
     return bool(levels[6:12].max() <= levels.max() * 10 ** (-_DWARFED_DB / 20))
-
-
-def louder_later(sound: Sound, at: float) -> bool:
-    """Whether the sound ends in something much louder than what began at this time."""
-    first, last = sound.between(at, at + 0.7), sound.between(sound.end - 0.4, sound.end)
-    return bool(last.samples.std() > _LOUDER * first.samples.std())
 
 
 def suddenness(power: Floats) -> Floats:

@@ -19,7 +19,7 @@ _ALIGNED_ERROR_S = 0.012  # What is left once the clocks are aligned: the onset'
 _UNREPORTED_S = 0.15  # A phone's sound path adds a delay that no clock exchange can measure.
 _LEAST_MATCH = 0.03  # The correlation peak below which two phones did not hear the same sound.
 _DEAD_ROOM_MATCH = 0.8  # Above it the room has no echoes, and they say nothing of the volumes.
-_HEARD = 1.5  # Times its quietest amplitude. A covered phone's hiss stays under it.
+_HEARD = 1.5  # Times the amplitude of its lulls. A covered phone's hiss stays under it.
 _NEARER_DB = 3.0  # A bin is a phone's own when it is this much louder than at every other.
 _OWN_VOTES = 3.0  # Sudden bins of its own, in a frame, at which a seat has begun to speak.
 _LOWEST_BIN = 3  # Below 190 Hz is the table being knocked.
@@ -106,11 +106,12 @@ class PhoneScene(Scene):
 
 def all_heard(sound: Sound, at: float) -> bool:
     """Whether every phone heard the shout at this time. One that did not may be the caller's."""
-    phones = map(sound.channel, range(sound.samples.shape[1]))
-    return all(
-        np.median(phone.between(at, at + 0.5).levels()) > _HEARD * phone.levels().min() + SILENCE
-        for phone in phones
-    )
+    return all(_heard(sound.channel(index), at) for index in range(sound.samples.shape[1]))
+
+
+def _heard(phone: Sound, at: float) -> bool:
+    levels, shout = phone.levels(), np.median(phone.between(at, at + 0.5).levels())
+    return bool(shout > SILENCE and shout > _HEARD * np.percentile(levels[levels > 0], 10))
 
 
 def _smoothed(power: Floats) -> Floats:

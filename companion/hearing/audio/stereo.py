@@ -21,9 +21,6 @@ _APART_SAMPLES = 1.1  # Lags nearer than this are one seat.
 _CHANCE_VOTES = 1.0  # In a frame, any lag may lead the true one by this much.
 _SECOND_VOTES = 8.0  # Over a whole shout. A lone voice's echoes gather less than half of this.
 _KNOCK_FRAMES = 20  # 0.1 s
-_MODEL_LATE_S = 0.2  # The model may notice a second voice this long after its direction shows.
-_ROUGH_VOICE_S = 0.1  # The model may hear a rough voice as two, from this near its start.
-_HIDDEN_S = 0.4  # A direction that shows later than this may have lain under the first voice.
 _SECOND_ERROR_S = 0.025  # A voice that begins under another is harder to time.
 _BEAM_SIZE, _BEAM_HOP = 1024, 256
 
@@ -63,7 +60,7 @@ class StereoScene(Scene):
             return super().others(first, joined_at)
         at = first.at + int(np.argmax(np.cumsum(second) > _SECOND_VOTES / 2)) * _FRAME_S
         if joined_at is not None:
-            at = first.at + _joining_s(at - first.at, joined_at - first.at)
+            at = min(at, joined_at)
         return [Start(at, _SECOND_ERROR_S, lag=float(_LAGS[best]))]
 
     def isolated(self, start: Start, others: list[Start]) -> Sound:
@@ -95,14 +92,6 @@ class StereoScene(Scene):
 
     def _frames(self, start: float, end: float) -> slice:
         return slice(*(max(0, round((t - self.sound.start) / _FRAME_S)) for t in (start, end)))
-
-
-def _joining_s(by_direction_s: float, by_model_s: float) -> float:
-    """How long after the first voice the second began, from two accounts of it."""
-    if by_model_s < _ROUGH_VOICE_S and by_direction_s < _HIDDEN_S:
-        return by_direction_s
-    agree = by_model_s - _MODEL_LATE_S < by_direction_s < by_model_s
-    return by_direction_s if agree else by_model_s
 
 
 def _steering(lag: float) -> np.ndarray:

@@ -58,11 +58,7 @@ def second_caller(scorer: Scorer, scene: Scene, start: Start, first: Start) -> H
     score = scorer.score_apart(scene, start, [first])
     # Turning one voice down blurs the other too much to tell rhymes, and none is likely now.
     calling = score.evidence >= (_SURELY_CALLING if start.located else _UNAIDED)
-    return (
-        Heard(start, joined=True, faint=score.evidence < scorer.bars.sure.evidence)
-        if calling
-        else None
-    )
+    return Heard(start, joined=True, faint=scorer.is_faint([score])) if calling else None
 
 
 def _on_phones(scorer: Scorer, scene: Scene, voices: list[Start]) -> Heard:

@@ -4,9 +4,12 @@ The model is asked for the phrase's tokens, and each answer is set against its a
 noise. A rare word is thus allowed to stay unlikely, and no phrase needs a threshold of its own.
 """
 
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +22,6 @@ DEFAULT_PHRASE = "James Bond"
 LONGEST_PHRASE = 40  # Characters: about what can be shouted in two seconds.
 
 _PAUSES = (".", ",", "!", "?", "...", "-", "<|endoftext|>")  # These are no rivals to a word.
-_MOST_EARLIER_TOKENS = 5  # About a second of speech.
 _SHORT_WORD = 3  # Letters. Words like "to" and "are" are swallowed in a shout.
 
 # How far a token may trail the model's favourite, in nats, before the sound is some other word.
@@ -32,8 +34,23 @@ _BOND_SLACK_NATS = 2.5  # Less than the rule gives: "gone" and "go on" are commo
 _BOND_RIVAL_NATS = -2.0  # Where the model has no favourite, "Bond" is held against this instead.
 _SPELLING_SLACK_NATS = 5.0  # For short words, and for words of several tokens.
 
-_HEAD_START = 1.6  # The constant term of the evidence.
-_BOND_HEAD_START = 1.2  # Of eleven phrases, ordinary speech came nearest to this one.
+_BOND_HANDICAP = 0.4  # Evidence. Of eleven phrases, ordinary speech came nearest to this one.
+
+
+class Weights(NamedTuple):
+    """Evidence for each nat, or each decibel. `training.hearing.fit_phrase` fits them."""
+
+    first: float  # The first token's log-probability.
+    hinted: float  # Every token's, once the model has been told what to expect.
+    plain: float  # Each word's first token: its log-probability,
+    surprise: float  # its surprise in plain noise,
+    rival: float  # and its best rival's log-probability.
+    prominence: float  # How far the sound stands out.
+    head_start: float
+
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+WEIGHTS = Weights(**json.loads(WEIGHTS_FILE.read_text()))
 
 
 def words_of(text: str) -> list[str]:
@@ -52,10 +69,10 @@ def check_phrase(text: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    evidence: float  # Log-odds of the phrase against unrelated speech.
+    evidence: float  # For the phrase, against unrelated speech. Talk is about -9, seldom over 0.
     clearance: float  # Nats to spare on the worst word. Below 0, a rhyme fits better.
-    lead: float  # Nats by which the worst token beats the model's next choice, with no slack.
     overlap: Floats  # See `overlap.overlap`.
+    terms: Floats  # What `evidence` adds up, in the order of `Weights`.
 
 
 class Phrase:
@@ -83,10 +100,10 @@ class Phrase:
         self._slack = np.where(
             np.repeat(plain_word, [*map(len, spelt)]), later, _SPELLING_SLACK_NATS
         )
-        self._head_start = _HEAD_START
+        self._head_start = WEIGHTS.head_start
         self._least_rival = np.full(len(self._tokens), -np.inf)
         if " ".join(words) == DEFAULT_PHRASE:
-            self._head_start = _BOND_HEAD_START
+            self._head_start -= _BOND_HANDICAP
             self._slack[-1] = _BOND_SLACK_NATS
             self._least_rival[-1] = _BOND_RIVAL_NATS
         share = _FIRST_WORD_SLACK if len(words) > 1 else _ONLY_WORD_SLACK
@@ -96,15 +113,13 @@ class Phrase:
     def fit(self, samples: Floats) -> Fit:
         """How well the sound's first words fit the phrase."""
         (plain, rival), (hinted, hinted_rival), voices = self._observe(samples)
-        # The weights are a logistic regression's, on eleven phrases in the tuning half.
-        by_word = 0.46 * plain + 0.69 * self._surprise + 0.76 * rival
-        evidence = 0.8 * plain[0] + 0.21 * hinted.sum() + by_word[self._initial].sum()
-        evidence += self._head_start
+        by_word = np.stack([plain, self._surprise, rival])[:, self._initial].sum(axis=1)
+        terms = np.array([plain[0], hinted.sum(), *by_word])
+        evidence = terms @ WEIGHTS[: len(terms)] + self._head_start
         # Only with the hint does the model know how a rare word is spelt.
-        lead = np.where(self._initial, plain - rival, hinted - hinted_rival).min()
         spelt = np.where(self._in_pieces, hinted - hinted_rival, plain - rival)
         clearance = np.minimum(spelt, plain - self._least_rival) + self._slack
-        return Fit(float(evidence), float(clearance.min()), float(lead), voices)
+        return Fit(float(evidence), float(clearance.min()), voices, terms)
 
     def opening(self, samples: Floats) -> float:
         """Nats by which a syllable is more like the phrase's first than noise is, in both ways."""
@@ -112,27 +127,15 @@ class Phrase:
         scores = sum(self._scores(encoded, 1, hint)[0, 0] for hint in ([], self._hint))
         return float(scores + self._surprise[0] + self._hinted_surprise[0])
 
-    def lead_in_sentence(self, samples: Floats) -> float:
-        """The best `Fit.lead` after any of the first few words, which the model transcribes."""
-        encoded, said, leads = self._model.encode(samples), list[int](), []
-        for _ in range(_MOST_EARLIER_TOKENS + 1):
-            rows = self._model.log_probabilities(encoded, said + self._tokens)[len(said) :]
-            said.append(int(rows[0].argmax()))
-            own, rival = self._against_rivals(rows)
-            leads.append(float((own - rival).min()))
-            if said[-1] == self._pauses[-1]:
-                break
-        return max(leads[1:], default=-np.inf)
-
     def lead_over(self, samples: Floats, others: Iterable[str]) -> float:
         """Nats by which the phrase fits the sound's first words better than the best of these."""
         encoded = self._model.encode(samples)
 
         def likelihood(tokens: list[int]) -> float:
-            rows = self._model.log_probabilities(encoded, tokens, tokens + self._hint[-1:])
+            rows = self._model.log_probabilities(encoded, tokens)
             return float(rows[range(len(tokens)), tokens].sum())
 
-        spelt = (self._model.tokens(" " + _as_written(text)) for text in others)
+        spelt = (self._model.tokens(" " + text) for text in others)
         return likelihood(self._tokens) - max(map(likelihood, spelt))
 
     def _observe(self, samples: Floats) -> tuple[Floats, Floats, Floats]:
@@ -141,13 +144,8 @@ class Phrase:
         return plain, hinted, overlap(encoded)
 
     def _scores(self, encoded: Encoded, count: int, hint: list[int]) -> Floats:
-        return self._against_rivals(
-            self._model.log_probabilities(encoded, self._tokens[:count], hint)
-        )
-
-    def _against_rivals(self, rows: Floats) -> Floats:
         """(2, tokens): the log-probability of each token, and of its best rival."""
-        own = []
+        rows, own = self._model.log_probabilities(encoded, self._tokens[:count], hint), []
         for row, cases in zip(rows, self._cases, strict=False):
             own.append(np.logaddexp.reduce(row[cases]))
             row[cases + self._pauses] = -np.inf

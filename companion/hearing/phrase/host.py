@@ -33,9 +33,13 @@ class HostLines:
         self._lines = tuple(lines[-_LINES_KEPT:])
 
     def runs_of_words(self, at: float, count: int) -> Iterator[str]:
-        """Every `count` words on end, of whatever the host may have been saying at this time."""
+        """Every `count` words on end, of whatever the host may have been saying at this time.
+
+        Each comes with and without its commas, since the model may hear a pause or not.
+        """
         for line in self._lines:
             if line.start - _NOTICE_S <= at <= line.end + _NOTICE_S:
-                words = words_of(line.text)
-                for first in range(max(1, len(words) - count + 1) if words else 0):
-                    yield " ".join(words[first : first + count])
+                for words in filter(None, (line.text.split(), words_of(line.text))):
+                    for first in range(max(1, len(words) - count + 1)):
+                        run = " ".join(words[first : first + count])
+                        yield run[0].upper() + run[1:].rstrip(",.!?")

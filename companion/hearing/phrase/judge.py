@@ -3,18 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from companion.hearing.audio.onsets import dwarfed, louder_later
+from companion.hearing.audio.onsets import dwarfed
 from companion.hearing.audio.scene import Scene, Start
 from companion.hearing.audio.sound import Sound
 from companion.hearing.phrase.callers import Heard, first_caller_among
 from companion.hearing.phrase.placing import SAME_START_S, place
 from companion.hearing.phrase.scoring import (
-    PROMINENT_DB,
     WORTH_A_LOOK,
     Score,
     Scorer,
-    is_call,
-    is_no_rhyme,
 )
 
 _NEW_CALL = 4.0  # Evidence that a call needs while the end of another may still be sounding.
@@ -62,30 +59,33 @@ def judge_rise(
         return Missed()  # Looking at a rhyme again and again would let it through in the end.
     if past.echoing and own.evidence < _NEW_CALL:
         return Missed()
-    if own.prominence_db < PROMINENT_DB and louder_later(lead, start.at):
-        return Missed()  # The model has guessed the phrase from a shout that has just begun.
     nearby = [placed.clearest_score, score if abs(start.at - at) < SAME_START_S else own]
     scores = list(dict.fromkeys([own, *nearby]))
     others = scene.others(start, own.joined_at and max(own.joined_at, start.at))
-    sure = _is_confirmed(scorer, scene, start, others, scores)
-    if not sure and not is_call(scores, any(one.located for one in others), scorer.bars.least):
+    if not _is_confirmed(scorer, scene, start, others, scores):
         return Missed(max(score.evidence for score in scores))
     if scorer.is_the_hosts(scene.heard_at(start), start.at):
-        return Missed()
-    return replace(first_caller_among(scorer, scene, start, others, scores), faint=not sure)
+        # A call that comes during the host's line is traced back to it, as to a first caller.
+        over = placed.clearest
+        if clearest < start.at + SAME_START_S or scorer.is_the_hosts(
+            scene.heard_at(over), clearest
+        ):
+            return Missed()
+        return Heard(over, faint=scorer.is_faint([placed.clearest_score]))
+    heard = first_caller_among(scorer, scene, start, others, scores)
+    return replace(heard, faint=scorer.is_faint(scores))
 
 
 def _is_confirmed(
     scorer: Scorer, scene: Scene, start: Start, others: list[Start], scores: list[Score]
 ) -> bool:
-    """Adds to `scores`, whose first is from `start`, until they show a call or can do no more."""
+    """Adds to `scores`, whose first is from `start`, until they show a sure call or run out."""
     own, located = scores[0], any(other.located for other in others)
+    called = scorer.is_call(scores, located)
     for voice in [start, *(other for other in others if other.lag is not None)]:
-        if is_call(scores, located, scorer.bars.sure):
-            return True
+        if called and not scorer.is_faint(scores):
+            break
         rest = [other for other in [start, *others] if other is not voice]
         scores.append(scorer.score(scene.isolated(voice, rest), voice.at, own.prominence_db))
-    if is_call(scores, located, scorer.bars.sure):
-        return True
-    mid_sentence = not others and own.prominence_db < PROMINENT_DB and is_no_rhyme(scores)
-    return mid_sentence and scorer.ends_a_sentence(scene.heard_at(start), start.at)
+        called = called or scorer.is_call(scores, located)
+    return called

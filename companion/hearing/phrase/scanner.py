@@ -13,7 +13,7 @@ from companion.hearing.phrase.callers import Heard, second_caller
 from companion.hearing.phrase.judge import Later, Missed, Past, judge_rise
 from companion.hearing.phrase.openings import LEAD_S
 from companion.hearing.phrase.placing import REACH_S
-from companion.hearing.phrase.scoring import Scorer
+from companion.hearing.phrase.scoring import Scorer, is_sure
 
 _SLOT_S = 0.25  # At most one rise in each slot is judged, which bounds the cost in any din.
 _SETTLE_S = 0.1  # A rise is known once this much sound has followed it.
@@ -23,6 +23,9 @@ _ONE_CALL_S = 0.6  # Rises this soon after a call's start are part of it.
 _ECHO_S = 1.6  # Until this long after, they may still be.
 _WORTH_WAITING = -3.5  # Evidence above which a shout that is still going on gets more time.
 _STILL_SOUNDING = 0.2  # Of the shout's amplitude. Its echo falls below this within 0.1 s.
+_QUIET_S = 0.15  # A shout is over after this much quiet: a consonant's pause is shorter.
+_SHORTEST_S = 0.6  # From a rise to the first check on that: a quick call, and its quiet.
+_CHECKS_S = 0.05  # Between checks.
 
 
 @dataclass(order=True)
@@ -31,6 +34,7 @@ class _Pending:
     at: float
     joining: tuple[Start, Start] | None = field(default=None, compare=False)  # It, and the first.
     extended: bool = field(default=False, compare=False)
+    early: bool = field(default=False, compare=False)  # Due only if the shout is over by then.
 
 
 class Scanner:
@@ -42,10 +46,6 @@ class Scanner:
         self._recent: deque[float] = deque(maxlen=64)  # Rises that a call may yet be traced to.
         self._missed: deque[float] = deque(maxlen=8)
         self._last_call = -math.inf
-
-    @property
-    def busy(self) -> bool:
-        return bool(self._pending)
 
     def advance(self, pickup: Pickup, final: bool) -> Iterator[tuple[Heard, Sound]]:
         """Each call that the sound so far settles, and the sound around it.
@@ -66,7 +66,7 @@ class Scanner:
         self._recent.extend(rise.at for rise in found)
         if found:
             at = max(found, key=lambda rise: rise.size_db).at
-            self._pending.append(_Pending(at + self._scorer.phrase.length_s, at))
+            self._pending.append(_Pending(at + _SHORTEST_S, at, early=True))
 
     def _settle(self, pickup: Pickup, now: float) -> Iterator[tuple[Heard, Sound]]:
         while self._pending and (pending := min(self._pending)).due <= now:
@@ -75,12 +75,24 @@ class Scanner:
             if pending.joining is None and pending.at < self._last_call + _ONE_CALL_S:
                 continue
             sound = pickup.clip(pending.at - _CONTEXT_S, pending.due)
+            if pending.early and self._put_off(pending, sound):
+                continue
             if pending.joining is None:
                 heard = self._first(pending, sound, pickup)
             else:
                 heard = second_caller(self._scorer, pickup.scene(sound), *pending.joining)
             if heard is not None:
                 yield heard, sound
+
+    def _put_off(self, pending: _Pending, sound: Sound) -> bool:
+        """A call that is over and beyond doubt is judged at once. Anything else gets its time."""
+        at, full = pending.at, pending.at + self._scorer.phrase.length_s
+        over = _is_over(sound, at)
+        if over and is_sure([self._scorer.score(sound, at)]):
+            return False
+        due = full if over else min(full, pending.due + _CHECKS_S)
+        self._pending.append(_Pending(due, at, early=due < full))
+        return True
 
     def _first(self, pending: _Pending, sound: Sound, pickup: Pickup) -> Heard | None:
         past = Past(
@@ -92,9 +104,14 @@ class Scanner:
         if isinstance(heard, Later):
             later = heard.at
             self._pending = [p for p in self._pending if p.joining or p.at > later + LEAD_S]
-            self._pending.append(_Pending(later + self._scorer.phrase.length_s, later))
+            self._pending.append(_Pending(later + _SHORTEST_S, later, early=True))
             return None
         if isinstance(heard, Missed):
+            if pending.early:
+                self._pending.append(
+                    _Pending(pending.at + self._scorer.phrase.length_s, pending.at)
+                )
+                return None
             if heard.evidence is None:
                 return None
             promising = heard.evidence > _WORTH_WAITING and not pending.extended
@@ -117,10 +134,18 @@ class Scanner:
         return min([max(traceable - LEAD_S, self._last_call + _ONE_CALL_S - LEAD_S), *joining])
 
 
+def _is_over(sound: Sound, at: float) -> bool:
+    """Whether a shout came out of the quiet at this time, and the quiet has returned."""
+    before, shout, last = _amplitudes(sound, at)
+    return max(before, last) < _STILL_SOUNDING * shout
+
+
 def _goes_on(sound: Sound, at: float) -> bool:
     """Whether the shout is still sounding at the end, and is not just more of what came before."""
-    before, shout, last = (
-        float(sound.between(*span).samples.std())
-        for span in ((at - 0.5, at - 0.1), (at, at + 0.7), (sound.end - 0.15, sound.end))
-    )
+    before, shout, last = _amplitudes(sound, at)
     return last > max(_STILL_SOUNDING * shout, 2 * before)
+
+
+def _amplitudes(sound: Sound, at: float) -> Iterator[float]:
+    for span in ((at - 0.5, at - 0.1), (at, at + 0.7), (sound.end - _QUIET_S, sound.end)):
+        yield float(sound.between(*span).samples.std())

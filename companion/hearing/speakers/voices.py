@@ -19,7 +19,10 @@ _TIMBRE_NATS = 25.0  # For each unit of log distance, over half a second of voic
 _FULL_LENGTH_S = 0.5  # Less voice than this counts for less.
 _LAG_SPREAD = 0.45  # Samples. A head moves this much between shouts, at 8 cm and 1 m.
 _LAG_NATS = 7.0  # The most that a direction can count against a player: they may have leant over.
-_STRANGER_RATIO = 1.2  # Someone never heard is taken to lie this much further than a player's own.
+# Someone never heard is taken to lie between a player's own takes and the next player's, times:
+_ONLOOKER = 1.07  # which leaves one shout in twenty unnamed,
+_UNHEARD_PLAYER = 1.0  # or one in five, where a player has skipped the sound check.
+_NEXT_PLAYER = (1.4, 3.0)  # Times as far as one's own takes: usually, and at most.
 _RACE_LENGTH_S = 0.2  # The sound check is scored on as much voice as a race leaves.
 
 
@@ -80,7 +83,7 @@ class Voices:
         }
         if not known:
             return None
-        stranger = len(known) < max(2, len(players))
+        stranger = _UNHEARD_PLAYER if len(known) < max(2, len(players)) else _ONLOOKER
         return _name(known, timbre, length_s, lag, stranger)
 
     def report(self, players: Sequence[str]) -> Report:
@@ -110,7 +113,7 @@ def _share_named(known: Mapping[str, Sequence[Take]]) -> float:
     for name, takes in known.items():
         for take in takes:
             rest = {**known, name: [other for other in takes if other is not take]}
-            right.append(_name(rest, take.timbre, _RACE_LENGTH_S, take.lag, False) == name)
+            right.append(_name(rest, take.timbre, _RACE_LENGTH_S, take.lag, None) == name)
     return float(np.mean(right))
 
 
@@ -119,13 +122,16 @@ def _name(
     timbre: Timbre | None,
     length_s: float,
     lag: float | None,
-    stranger: bool,
+    stranger: float | None,
 ) -> str | None:
-    """With `stranger`, someone who has no takes may have shouted, and comes last in `nats`."""
+    """Unless `stranger` is None, someone with no takes may have shouted: the last in `nats`."""
     nats = np.zeros(len(known) + 1)
     if timbre is not None:
         weight = _TIMBRE_NATS * min(1.0, length_s / _FULL_LENGTH_S) ** 0.5
-        nats -= weight * np.log(_timbre_distances(known, timbre, length_s, stranger))
+        timbres = [[take.timbre for take in takes] for takes in known.values()]
+        found = _timbre_distances(timbres, timbre, length_s)
+        unheard = _strangers_distance(timbres, found, length_s, stranger) if stranger else 1
+        nats -= weight * np.log([*found, unheard])
     lags = [_lag_of(takes) for takes in known.values()]
     if lag is not None and any(seat is not None for seat in lags):
         for index, seat in enumerate([*lags, None]):
@@ -138,19 +144,23 @@ def _name(
 
 
 def _timbre_distances(
-    known: Mapping[str, Sequence[Take]], timbre: Timbre, length_s: float, stranger: bool
+    timbres: Sequence[Sequence[Timbre]], timbre: Timbre, length_s: float
 ) -> list[float]:
-    timbres = [[take.timbre for take in takes] for takes in known.values()]
     each = distances(timbre, [one for own in timbres for one in own], length_s)
-    found = [_nearness(own) for own in np.split(each, np.cumsum([*map(len, timbres)])[:-1])]
-    usual = [
-        _nearness(distances(one, [other for other in own if other is not one], length_s))
-        for own in timbres
-        for one in own
-        if stranger and len(own) > 1
-    ]
-    # With single takes nothing says how far a stranger would be, and so nobody is nearer.
-    return [*found, _STRANGER_RATIO * float(np.median(usual)) if usual else min(found)]
+    return [_nearness(own) for own in np.split(each, np.cumsum([*map(len, timbres)])[:-1])]
+
+
+def _strangers_distance(
+    timbres: Sequence[Sequence[Timbre]], found: Sequence[float], length_s: float, factor: float
+) -> float:
+    """How far from the nearest player a shout may be, before it is someone else's."""
+    own, (nearest, *further) = timbres[int(np.argmin(found))], sorted(found)
+    if len(own) == 1:  # Nothing says how this player's shouts vary.
+        return nearest if factor == _UNHEARD_PLAYER else np.inf
+    apart = [distances(one, [other for other in own if other is not one], length_s) for one in own]
+    usual = float(np.mean([*map(_nearness, apart)]))
+    next_player = further[0] if further else _NEXT_PLAYER[0] * usual
+    return factor * float(np.sqrt(max(usual, next_player / _NEXT_PLAYER[1]) * next_player))
 
 
 def _nearness(to_takes: np.ndarray) -> float:

@@ -42,6 +42,37 @@ def naming_figures(
                 yield _figure(f"{players} players, {name}, {race}", list(islice(tries, count)))
 
 
+def onlooker_figures(
+    model: SpeechModel, shouts: Sequence[Utterance], rooms: Sequence[Room], trials: int
+) -> Iterator[Figure]:
+    """Two players have done the sound check, and a third voice calls."""
+    for name, microphones in _INPUTS.items():
+        if microphones is not PHONES:
+            tries = _onlookers(model, shouts, rooms, microphones, np.random.default_rng(3))
+            ends = [
+                "named as a player" if first_caller(calls) else "someone" if calls else "not heard"
+                for calls in islice(tries, trials)
+            ]
+            outcomes = {end: ends.count(end) for end in ("someone", "named as a player")}
+            yield Figure(f"an onlooker, {name}", trials, outcomes)
+
+
+def _onlookers(
+    model: SpeechModel,
+    shouts: Sequence[Utterance],
+    rooms: Sequence[Room],
+    microphones: list[int],
+    rng: np.random.Generator,
+) -> Iterator[list[Call]]:
+    while True:
+        table = _sit_down(shouts, rooms[int(rng.integers(len(rooms)))], microphones, 3, rng)
+        *players, onlooker = table.seats
+        for take in table.unheard[onlooker]:
+            shout = Shout(take, table.seats[onlooker], 0.7, POSES - 1)
+            listener = Listener(model, table.voices.phrase, players, table.voices)
+            yield [call for call, _ in play(listener, table.room.record([shout], microphones, rng))]
+
+
 def _figure(test: str, tries: Sequence[tuple[list[str], list[Call]]]) -> Figure:
     outcomes = dict.fromkeys(("right", "wrong", "cannot tell", "not heard", "every call"), 0)
     for callers, calls in tries:

@@ -1,54 +1,107 @@
 """Every hearing figure, in the order that the manual lists them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import cycle, islice
 from pathlib import Path
 
-from companion.hearing import DEFAULT_PHRASE, SpeechModel
+import numpy as np
+
+from companion.hearing import DEFAULT_PHRASE, Expect, SpeechModel
+from companion.measuring.hearing import script
+from companion.measuring.hearing.cast import ADULT, CHILD, Cast
 from companion.measuring.hearing.figures import Figure
-from companion.measuring.hearing.naming import naming_figures
+from companion.measuring.hearing.naming import naming_figures, onlooker_figures
 from companion.measuring.hearing.spotting import SpottingTrials
 from companion.training.hearing import synthetic
-from companion.training.hearing.corpus import Half, Utterance, utterances
+from companion.training.hearing.corpus import Half, Utterance, phrase_alone, utterances
 from companion.training.hearing.rooms import Room
 
 _ROOM_SEEDS = {Half.TUNING: range(100, 104), Half.HELD_OUT: range(8)}
 _PHRASES = (DEFAULT_PHRASE, "view glass", "computer", "dogs are sitting", "Atlantis", "Chanhassen")
 _CHILDREN_REPEATS = 3  # Few children say a marked phrase, so each is heard from three places.
+_TALK_S_A_TRIAL = 45  # An hour, at the usual 80.
+_CALL = [f"{DEFAULT_PHRASE}!"]
 
 
-@dataclass(frozen=True)
 class Speech:
-    half: Half
-    wake_words: list[Utterance]
-    children: list[Utterance]
-    shouts: list[Utterance]
-    babble: list[Utterance]
-    read: list[Utterance]  # Both halves: no false call is allowed in any of it.
+    """The recorded voices in a folder."""
+
+    def __init__(self, folder: Path, half: Half) -> None:
+        self.half = half
+        self.wake_words = utterances(folder / "wake-words", half)
+        self.sentences = utterances(folder / "children", half)
+        self.children = [one for one in self.sentences if one.phrase]
+        self.shouts = [s for s in utterances(folder / "actors-noncommercial", half) if s.shouted]
+        self.babble = utterances(folder / "read-speech", half)
+        # Both halves: no false call is allowed in any of it.
+        self.read = utterances(folder / "read-speech", None)
 
 
-def load_speech(folder: Path, half: Half) -> Speech:
-    return Speech(
-        half,
-        utterances(folder / "wake-words", half),
-        [one for one in utterances(folder / "children", half) if one.phrase],
-        [one for one in utterances(folder / "actors-noncommercial", half) if one.shouted],
-        utterances(folder / "read-speech", half),
-        utterances(folder / "read-speech", None),
-    )
+class Evaluation:
+    """No figure has more than `trials` tries. Without espeak-ng, synthetic ones are left out."""
+
+    def __init__(self, model: SpeechModel, speech: Speech, cast: Cast, trials: int) -> None:
+        self._model, self._speech, self._cast, self._trials = model, speech, cast, trials
+
+    def phrase(self) -> Iterator[Figure]:
+        speech, trials, spotting = self._speech, self._trials, self._spotting(Expect.UNKNOWN)
+        yield spotting.heard("adults, wake words", speech.wake_words[:trials])
+        yield spotting.heard("adults, shouts", speech.shouts[:trials])
+        yield spotting.heard("children, in a sentence", self._children)
+        adults = speech.wake_words[::2] + speech.shouts
+        yield spotting.heard("adults, in babble at 10 dB", adults[:trials], speech.babble)
+        if synthetic.can_speak():
+            yield spotting.heard(f"synthetic, {DEFAULT_PHRASE}", self._said(_CALL, ADULT))
+            yield spotting.mistaken("synthetic, table talk", self._said(script.TABLE_TALK, ADULT))
+            yield spotting.mistaken("synthetic, rhymes", self._said(script.RHYMES, ADULT))
+
+    def read(self) -> Iterator[Figure]:
+        spotting = self._spotting(Expect.UNKNOWN)
+        for phrase in _PHRASES:
+            yield spotting.false_calls("read speech", self._speech.read[: self._trials], phrase)
+
+    def finish(self) -> Iterator[Figure]:
+        spotting, children = self._spotting(Expect.NEAR), self._children
+        yield spotting.heard("finish, children, in a sentence", children)
+        yield spotting.heard("finish, children, the phrase alone", [*map(phrase_alone, children)])
+        if synthetic.can_speak():
+            calls = self._said(_CALL, CHILD)
+            yield spotting.heard(f"finish, synthetic children, {DEFAULT_PHRASE}", calls)
+            lines = self._said(script.HOST_LINES, ADULT)
+            yield spotting.host("finish, synthetic, the host", lines, calls)
+
+    def talk(self) -> Iterator[Figure]:
+        """All of it at the lowest bar, as if a side were always about to finish."""
+        spotting, quarter_s = self._spotting(Expect.NEAR), self._trials * _TALK_S_A_TRIAL / 4
+        yield spotting.talk("talk, adults", _varied(self._speech.read), quarter_s)
+        yield spotting.talk("talk, children", _varied(self._speech.sentences), quarter_s)
+        if synthetic.can_speak():
+            remarks = self._cast.saying(script.TABLE_TALK + script.REMARKS, ADULT, CHILD)
+            yield spotting.talk("talk, synthetic, at the table", remarks, quarter_s)
+            rhymes = self._cast.saying(script.RHYMES, ADULT, CHILD)
+            yield spotting.talk("talk, synthetic, rhymes", rhymes, quarter_s)
+
+    def callers(self) -> Iterator[Figure]:
+        for figures in (naming_figures, onlooker_figures):
+            yield from figures(self._model, self._speech.shouts, self._rooms, self._trials)
+
+    @cached_property
+    def _rooms(self) -> list[Room]:
+        return [Room(seed) for seed in _ROOM_SEEDS[self._speech.half][: self._trials]]
+
+    @property
+    def _children(self) -> list[Utterance]:
+        return (self._speech.children * _CHILDREN_REPEATS)[: self._trials]
+
+    def _spotting(self, expected: Expect) -> SpottingTrials:
+        return SpottingTrials(self._model, self._rooms, expected)
+
+    def _said(self, texts: Sequence[str], age: tuple[float, float]) -> list[Utterance]:
+        return list(islice(self._cast.saying(texts, age), self._trials))
 
 
-def figures(model: SpeechModel, speech: Speech, trials: int) -> Iterator[Figure]:
-    """No figure has more than `trials` tries."""
-    rooms = [Room(seed) for seed in _ROOM_SEEDS[speech.half][:trials]]
-    spotting = SpottingTrials(model, rooms)
-    yield spotting.heard("adults, wake words", speech.wake_words[:trials])
-    yield spotting.heard("adults, shouts", speech.shouts[:trials])
-    yield spotting.heard("children, in a sentence", (speech.children * _CHILDREN_REPEATS)[:trials])
-    adults = speech.wake_words[::2] + speech.shouts
-    yield spotting.heard("adults, in babble at 10 dB", adults[:trials], speech.babble)
-    for phrase in _PHRASES:
-        yield spotting.false_calls("read speech", speech.read[:trials], phrase)
-    if synthetic.can_speak():
-        yield from spotting.synthetic(speech.half, trials)
-    yield from naming_figures(model, speech.shouts, rooms, trials)
+def _varied(speech: Sequence[Utterance]) -> Iterator[Utterance]:
+    """Round and round, each time at another speed."""
+    rng = np.random.default_rng(0)
+    return (synthetic.sped_up(one, rng.uniform(*ADULT)) for one in cycle(speech))

@@ -1,7 +1,7 @@
 """Recorded voices, each on one side of the split between choosing thresholds and measuring."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from pathlib import Path
 
@@ -10,6 +10,8 @@ import numpy as np
 from companion.errors import InputError
 from companion.hearing.audio.spectra import RATE_HZ, Floats
 from companion.media.sound import sound_blocks
+
+_SPARED_S = 0.05
 
 
 class Half(Enum):
@@ -51,6 +53,14 @@ def utterances(folder: Path, half: Half | None) -> list[Utterance]:
         ]
     except (OSError, ValueError, LookupError, TypeError) as error:
         raise InputError(f"{folder} is not a folder of speech with a manifest.json.") from error
+
+
+def phrase_alone(whole: Utterance) -> Utterance:
+    """Cut out of its sentence, as a call would be. The marks are rough, so a little is spared."""
+    first = max(0, round((whole.onset - _SPARED_S) * RATE_HZ))
+    samples = whole.samples[first : round((whole.end + _SPARED_S) * RATE_HZ)]
+    cut_s = first / RATE_HZ
+    return replace(whole, samples=samples, onset=whole.onset - cut_s, end=whole.end - cut_s)
 
 
 def read_mono(path: Path) -> Floats:

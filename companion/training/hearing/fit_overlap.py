@@ -8,7 +8,6 @@ espeak-ng. The actors are never used: their licence allows measuring only.
 
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -81,7 +80,10 @@ def _examples(
     times = np.arange(200) * STATE_S
     for _ in trange(_EXAMPLES, disable=None):
         pool, seats = pools[int(rng.integers(len(pools)))], rng.permutation(SEATS)
-        first, second = (_raised(pool[i], rng) for i in rng.permutation(len(pool))[:2])
+        first, second = (
+            synthetic.sped_up(pool[i], rng.uniform(0.9, 1.3))
+            for i in rng.permutation(len(pool))[:2]
+        )
         gain_db = rng.uniform(-12, 25)
         shouts = [Shout(first, seats[0], _LEAD_S, 0, gain_db)]
         labels = np.zeros(len(times), np.float32)
@@ -95,15 +97,6 @@ def _examples(
             shouts.append(Shout(synthetic.slap(rng), seats[2], rng.uniform(0, 0.8), 0, gain_db))
         heard = rooms[int(rng.integers(len(rooms)))].record(shouts, MONO, rng, 1.0)[:, 0]
         yield _worn(heard[: int(1.43 * RATE_HZ)], rng), labels
-
-
-def _raised(utterance: Utterance, rng: np.random.Generator) -> Utterance:
-    """Played faster or slower, for more voices than there are speakers, and higher ones."""
-    speed = rng.uniform(0.9, 1.3)
-    samples = resample(utterance.samples, RATE_HZ * speed, RATE_HZ)
-    return replace(
-        utterance, samples=samples, onset=utterance.onset / speed, end=utterance.end / speed
-    )
 
 
 def _worn(samples: Floats, rng: np.random.Generator) -> Floats:

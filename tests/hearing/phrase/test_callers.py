@@ -74,6 +74,21 @@ def test_a_player_who_skipped_the_sound_check_is_not_taken_for_another(model, ro
     assert [call.player for call in hear(model, samples, **options)] == [None, "Bob"]
 
 
+@pytest.mark.parametrize("microphones", [MONO, STEREO])
+def test_an_onlooker_who_calls_is_someone_and_not_a_player(model, room, microphones):
+    options = {"voices": enrolled(room, ("Ann", "Bob"), microphones), "players": ["Ann", "Bob"]}
+    samples = record(room, shout("Di", 0.5), shout("Bob", 2.5), microphones=microphones)
+    assert [call.player for call in hear(model, samples, **options)] == [None, "Bob"]
+
+
+@pytest.mark.parametrize("hiss", [0.0, 0.002])
+def test_a_muted_or_covered_phones_shout_is_not_given_to_the_rival(model, room, hiss):
+    samples = record(room, shout("Ann", 0.7), microphones=[PHONES[0], PHONES[2]])
+    samples[:, 0] = np.random.default_rng(0).normal(0, hiss, len(samples))
+    [call] = play_on_phones(Listener(model, players=("Ann", "Bob")), samples, [0, 0])
+    assert call.player is None
+
+
 def on_phones(model, room, players, *shouts):
     """Each phone has its own volume, and its clock errs so as to favour the last player."""
     samples = record(room, *shouts, microphones=[PHONES[SEATS[name]] for name in players])

@@ -45,7 +45,7 @@ def test_table_talk_is_not_a_call(model, room, player, text):
     [(0.2, 0.2, False), (5.0, 0.2, True), (0.2, 5.0, True), (9.0, -0.5, False)],
 )
 def test_a_sound_that_only_scrapes_past_both_checks_is_not_a_call(evidence, clearance, called):
-    score = Score(evidence, clearance, evidence, 0.0, joined_at=None, crowding=0.0)
+    score = Score(evidence, clearance, evidence, clearance, 0.0, joined_at=None, crowding=0.0)
     assert is_call([score], located=False) is called
 
 

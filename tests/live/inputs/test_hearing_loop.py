@@ -1,5 +1,7 @@
 import math
+import threading
 
+import numpy as np
 import pytest
 
 from companion.errors import InputError
@@ -76,3 +78,63 @@ def test_without_its_model_hearing_is_off_and_says_why():
     hearing_loop.start()
     assert eventually(lambda: hearing_loop.problem) == "Could not download the speech model."
     assert (hearing_loop.state, hearing_loop.heard_until()) == (Hearing.OFF, math.inf)
+
+
+def test_a_loader_that_breaks_shows_on_the_screen():
+    hearing_loop = HearingLoop(Clock(), print, lambda progress: 1 / 0, None)
+    hearing_loop.start()
+    assert "ZeroDivisionError" in eventually(lambda: hearing_loop.problem)
+    assert hearing_loop.state is Hearing.OFF
+
+
+def test_hearing_goes_on_after_an_unexpected_error_and_says_so(hearing_loop):
+    hearing_loop.take(bytes(9600), RATE, 1, Dated(99.9, "not a number"), None, "laptop")
+    assert "started again" in eventually(lambda: hearing_loop.problem)
+    stream(hearing_loop, room_sound(3, (1.0, "en-us", 150)))
+    assert eventually(lambda: hearing_loop.calls)
+
+
+def test_closing_waits_for_a_model_that_is_loading():
+    """Python aborts if it exits while another thread is inside the model's runtime."""
+    loading, left = threading.Event(), []
+
+    def load(progress):
+        loading.set()
+        threading.Event().wait(0.3)
+        left.append(True)
+        raise InputError("No model.")
+
+    hearing_loop = HearingLoop(Clock(), print, load, None)
+    hearing_loop.start()
+    loading.wait()
+    hearing_loop.close()
+    assert left
+
+
+def test_closing_does_not_wait_for_a_download_and_it_never_goes_on_to_load():
+    arrived, over, loaded = threading.Event(), threading.Event(), []
+
+    def load(progress):
+        try:
+            progress(0.5)
+            arrived.wait()
+            progress(1.0)
+            loaded.append(True)
+        finally:
+            over.set()
+
+    hearing_loop = HearingLoop(Clock(), print, load, None)
+    hearing_loop.start()
+    eventually(lambda: hearing_loop.downloaded)
+    hearing_loop.close()
+    arrived.set()
+    over.wait()
+    assert not loaded
+
+
+def test_the_recorder_gets_timed_sound_even_with_no_model():
+    blocks, samples = [], np.arange(12, dtype="<i2").reshape(6, 2)
+    hearing_loop = HearingLoop(Clock(), print, None, None, lambda *block: blocks.append(block))
+    hearing_loop.take(samples.tobytes(), RATE, 2, Dated(99.9, 0.0), "Ann", "phone")
+    [(at, given, rate, seat)] = blocks
+    assert (at, given.tolist(), rate, seat) == (99.9, samples.tolist(), RATE, "Ann")
