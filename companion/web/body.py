@@ -12,7 +12,7 @@ have already refused a body that is too large, too deep, not finite or not an ob
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
 from flask import request

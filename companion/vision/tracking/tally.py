@@ -82,9 +82,7 @@ class Tally:
 
         def support(each: tuple[_Saying, FoundPile]) -> tuple[float, bool, int]:
             saying, found = each
-            cards = sum(
-                1 if read[card] > 1 or card in self._sure else lone for card in saying[1]
-            )
+            cards = sum(1 if read[card] > 1 or card in self._sure else lone for card in saying[1])
             return cards, found.pile.doubt is None, said[saying]
 
         saying, self.found = max(reversed(self._looks), key=support)
