@@ -163,7 +163,7 @@ class Ledger:
             return known
         not_up_at = tracked.not_up_at
         was_lifted = (not_up_at or -math.inf) > trail.seen_at or known.lies is Lies.AWAY
-        is_mended = known.rank is None and bool(known.cards) and not known.cards & group.cards
+        is_mended = known.rank is None and not known.cards <= group.cards
         is_turned_up = pile.shows_a_face and not known.pile.shows_a_face
         was_in_hand = not known.laid and not lies_on(pile.centre, known.pile)
         if is_turned_up or was_in_hand:

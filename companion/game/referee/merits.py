@@ -116,12 +116,15 @@ class Merits:
     def _unknown_voice(self, case: Case, is_queried: bool) -> Ruling:
         call, number = case.call, case.number
         rulings = [self._by_the_piles(case, call, side) for side in self.line_up.sides]
+        # A side with a wrong card had reason to shout, which one whose pile lands later had not.
+        is_explained = any(r.finding and r.finding.proof and r.finding.proof.card for r in rulings)
 
         def alive(*contentions: Contention) -> list[Ruling]:
             return [
                 ruling
                 for ruling, claim in zip(rulings, case.claims, strict=True)
                 if ruling.decision is not Decision.REJECTED and claim.contention in contentions
+                if not (is_explained and ruling.finding and ruling.finding.landed_at)
             ]
 
         full = alive(Contention.FULL_SET)

@@ -103,6 +103,8 @@ class Host:
             self._on("stalled", "stalled", lines.STALLED)
         is_quiet = not any(ruling.decision.is_open for ruling in referee.rulings)
         for side in (side for side in referee.line_up.sides if side not in referee.out):
+            if referee.rules.starts_at(side) and not play.starts_in_s(side, now):
+                self._on(f"go {side.index}", "nudge", f"{side.name}, go!")
             left = side.piles_needed - finished[side.index] if finished and is_quiet else None
             if left == 1 and side.piles_needed > 1:
                 needs = f"{side.name} {side.verb('needs', 'need')} one more pile."

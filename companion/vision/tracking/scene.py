@@ -11,6 +11,7 @@ from companion.vision.tracking.cells import (
     Cells,
     Grid,
     blobs,
+    count,
     grown,
     share,
     without_cracks,
@@ -80,6 +81,10 @@ class Scene:
     def at_rest(self) -> bool:
         return bool(self._moving.mean() < 1 - _UPSET_TABLE)
 
+    @property
+    def shows_the_table(self) -> bool:
+        return share(self.ground.strange, self._tabletop.known) <= _UPSET_TABLE
+
     def glance(self, frame: Picture) -> None:
         """Compare a frame with what is known, which takes no model."""
         self._last = self.thumbnail
@@ -91,9 +96,8 @@ class Scene:
         self._memory.compare(self.thumbnail, noise)
         self.ground = self._tabletop.survey(self._change, noise, self._memory.showing)
         self._memory.recognise(self.ground.covered)
-        matching = [track.matching for track in self._memory.tracks]
-        self.lost = len(matching) >= _TELLING_PILES and bool(np.mean(matching) <= _MATCHING_PILES)
-        self.upset = self.lost or share(self.ground.strange, self._tabletop.known) > _UPSET_TABLE
+        self.lost = self._has_lost_the_piles()
+        self.upset = self.lost or not self.shows_the_table
         if not self.upset:
             self._noise = noise
 
@@ -118,6 +122,15 @@ class Scene:
             new = self.ground.covered | self.ground.loose
             still = self._attention.still_for(_HELD_STILL_S, at) & ~self._moving
             self._looker.look_for_held(self._moment(frame, at), paper & new, faces & new, still)
+
+    def _has_lost_the_piles(self) -> bool:
+        """Piles that were swept up leave bare table. After a bump they would lie somewhere else."""
+        tracks, ground = self._memory.tracks, self.ground
+        if len(tracks) < _TELLING_PILES or np.mean([t.matching for t in tracks]) > _MATCHING_PILES:
+            return False
+        places = self._memory.cells(tracks)
+        is_bare = share(ground.bare, places) >= 1 - _MATCHING_PILES
+        return not (is_bare and count(ground.loose) < count(places) / 2)
 
     def _read(self, moment: Moment, faces: Cells) -> None:
         memory, looker, attention = self._memory, self._looker, self._attention

@@ -80,7 +80,10 @@ class Tracker:
 
     def _next_scene(self, scene: Scene, frame: Picture, at: float) -> Scene | None:
         crept = scene.steadier.movement
-        least = 0 if at - self._calm_at > _UPSET_S else _PILES_KEPT * len(self._memory.tracks)
+        least = _PILES_KEPT * len(self._memory.tracks)
+        if at - self._calm_at > _UPSET_S:
+            # With neither the table nor any card in sight, the lens is still covered.
+            least = int(scene.lost and not scene.shows_the_table)
         if not scene.upset:
             self._calm, self._calm_at = scene.thumbnail, at
         afresh = at - self._afresh_at >= _AFRESH_EVERY_S and not self._looker.held.piles(at)
@@ -103,6 +106,8 @@ class Tracker:
         if found is None:
             return None
         self._drift = movement @ self._drift
+        if len(found) < _PILES_KEPT * len(self._memory.tracks):
+            self._memory.tracks = []
         self._memory.shift(movement, self._grid)
         self._scene = Scene(frame, at, found, self._memory, self._looker)
         self._calm, self._calm_at = self._scene.thumbnail, at

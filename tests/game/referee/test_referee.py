@@ -1,5 +1,7 @@
 """Several calls, the house rules and the players' last word."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -100,6 +102,12 @@ def test_an_unknown_shout_waits_for_a_rival_whose_last_pile_may_be_landing():
     game = Game().call(None, 1, via=Via.VOICE).show(DONE[1:], 1.3)
     assert game.winner is None
     assert game.show(with_first(DONE, "AS AH AD AC", not_up_at=1.2), 2).decisions == ["who"]
+
+
+def test_a_cheats_unknown_shout_does_not_win_for_a_pile_that_lands_a_second_later():
+    game = Game().call(None, 1, via=Via.VOICE).show(ANN_WRONG[:-1], 2.1)
+    landed = replace(DONE[-1], since=2.1, not_up_at=2.0)
+    assert game.show([*ANN_WRONG[:-1], landed], 4).decisions == ["rejected"]
 
 
 def test_a_stray_shout_wins_nothing_for_a_pile_uncovered_long_after():

@@ -66,6 +66,19 @@ def test_a_blind_camera_says_so_and_loses_nothing(table, level):
     assert not table.view.blind
 
 
+def test_a_table_that_is_swept_clear_at_once_is_seen_to_be_empty(table):
+    table.until(0.3)
+    table.game.lying.clear()
+    table.until(6)
+    assert not (table.view.blind or table.view.piles)
+
+
+def test_a_lens_that_stays_covered_is_no_empty_table(table):
+    table.until(0.3)
+    table.until(7, lambda frame: np.full_like(frame, 170))
+    assert table.view.blind and len(table.view.piles) == 4
+
+
 def test_a_camera_that_starts_black_reads_the_table_once_it_can(table):
     table.lay(SEVENS)
     assert table.until(0.3, np.zeros_like) is None and table.view.blind

@@ -22,7 +22,7 @@ def play(page, table, game):
 
 
 def exported(table):
-    return table.get("/history/export.json")
+    return table.get("/history/games.json")
 
 
 def test_a_child_with_five_piles_beats_a_parent_with_seven(browse, filmed):

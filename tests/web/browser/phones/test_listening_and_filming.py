@@ -9,6 +9,7 @@ from companion.media.sound import wav_bytes
 from companion.simulation.games.endings import Ending, endgame
 from tests.live.shouts import write_shout
 from tests.waiting import eventually
+from tests.web.browser.dashboard.family import settle
 from tests.web.browser.phones import PHONE, faults_of_layout, join, start
 from tests.web.browser.room import FAKE_DEVICES, room
 
@@ -144,6 +145,7 @@ def test_deleting_the_voices_asks_first(browse, table):
     screen.on("request", lambda request: "forget-voices" in request.url and sent.append(request))
     screen.get_by_role("button", name="Delete our voices").dblclick()
     expect(screen.get_by_role("alertdialog")).to_be_visible()
+    settle(screen)
     screen.keyboard.press("Enter")
     expect(screen.get_by_role("alertdialog")).to_be_hidden()
     press(screen, "Delete our voices")
