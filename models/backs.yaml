@@ -1,6 +1,6 @@
-# The back finder: a YOLO detect model that boxes face-down piles and jokers.
+# The back finder: a YOLO detect model that boxes face-down piles, jokers and face-up piles.
 # It looks at a small copy of the picture, and each cell of its one head sees a whole card.
-nc: 2
+nc: 3
 reg_max: 1
 activation: torch.nn.ReLU()
 

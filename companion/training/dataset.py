@@ -31,14 +31,14 @@ class Lesson(Enum):
     """What a data set is for."""
 
     INDICES = "the finder and the reader"
-    BACKS = "the finder of face-down piles and jokers"
+    BACKS = "the finder of piles and jokers"
     CARDS = "any 52-class detector"
 
 
 _LABELS = {Lesson.INDICES: finder_labels, Lesson.BACKS: pile_labels, Lesson.CARDS: card_labels}
 _CLASSES: dict[Lesson, dict[str, object]] = {
     Lesson.INDICES: {"names": ["index", "face-down", "joker"], "kpt_shape": [3, 3]},
-    Lesson.BACKS: {"names": ["face-down", "joker"]},
+    Lesson.BACKS: {"names": ["face-down", "joker", "face-up"]},
     Lesson.CARDS: {"names": [str(card) for card in DECK]},
 }
 

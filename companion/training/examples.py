@@ -45,9 +45,9 @@ def finder_labels(tile: Tile) -> Iterator[list[float]]:
 
 
 def pile_labels(tile: Tile) -> Iterator[list[float]]:
-    """Rows of a YOLO detection label file, for face-down piles and jokers."""
+    """Rows of a YOLO detection label file, for face-down piles, jokers and face-up piles."""
     side = tile.picture.shape[0]
-    for kind, things in enumerate((tile.backs, tile.jokers)):
+    for kind, things in enumerate((tile.backs, tile.jokers, tile.faces)):
         for points in things:
             low, high = points.min(axis=0) / side, points.max(axis=0) / side
             yield [kind, *(low + high) / 2, *(high - low)]

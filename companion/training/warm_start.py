@@ -57,8 +57,10 @@ def start_from(export: Path, model: Any, pictures: torch.Tensor) -> None:
                 rows = _by_class(weights[f"{name}.linear.{part}"], names, handicap)
                 getattr(layer.linear, part).copy_(rows)
         elif isinstance(layer, torch.nn.Conv2d) and layer.bias is not None:
-            layer.weight.copy_(weights[f"{name}.weight"])
-            layer.bias.copy_(weights[f"{name}.bias"])
+            # Classes that the export lacks come last, and keep their fresh weights.
+            for part in ("weight", "bias"):
+                rows = weights[f"{name}.{part}"]
+                getattr(layer, part)[: len(rows)].copy_(rows)
     model.eval()(pictures)
     model.train()
     for hook in hooks:

@@ -1,6 +1,6 @@
 """Small, crowded, badly lit pieces of table, with their labels: what the models learn from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from math import cos, pi, radians, sin
@@ -34,8 +34,8 @@ FACE_UP_SHAPES = (
     Shape.EDGE_TO_EDGE,
     Shape.SQUARED,
 )
-# Of the 144 points sampled on a card, how many must show for a back or a joker to be labelled.
-_MIN_BACK_POINTS = 66
+# Of the 144 points sampled on a card, how many must show for a pile or a joker to be labelled.
+_MIN_PILE_POINTS = 66
 _MIN_JOKER_POINTS = 26
 _MAX_TILT_DEG = 60
 # So many tiles lie nearly flat, as after the recogniser has flattened a picture, and so many shots
@@ -64,7 +64,7 @@ class LabelledIndex:
 
 @dataclass
 class Tile:
-    """`backs` and `jokers` hold the visible points of each face-down pile and each joker.
+    """`backs`, `faces` and `jokers` hold the visible points of each pile and each joker.
 
     `elsewhere` holds points on faces and jokers, where there is usually no index.
     """
@@ -76,13 +76,19 @@ class Tile:
     indices: list[LabelledIndex] = field(default_factory=list)
     backs: list[Points] = field(default_factory=list)
     jokers: list[Points] = field(default_factory=list)
+    faces: list[Points] = field(default_factory=list)
     elsewhere: list[Points] = field(default_factory=list)
 
-    def label(self, canvas: Canvas, face_down: list[list[Laid]], jokers: list[Laid]) -> None:
-        for pile in face_down:
-            points = np.vstack([canvas.visible_points(laid) for laid in pile])
-            if len(points) >= _MIN_BACK_POINTS:
-                self.backs.append(points)
+    def label(
+        self,
+        canvas: Canvas,
+        face_down: Sequence[list[Laid]],
+        jokers: Sequence[Laid],
+        face_up: Sequence[list[Laid]] = (),
+    ) -> None:
+        for piles, labelled in ((face_down, self.backs), (face_up, self.faces)):
+            shown = (np.vstack([canvas.visible_points(laid) for laid in pile]) for pile in piles)
+            labelled.extend(points for points in shown if len(points) >= _MIN_PILE_POINTS)
         for laid in jokers:
             self.elsewhere.append(points := canvas.visible_points(laid))
             if len(points) >= _MIN_JOKER_POINTS:

@@ -1,4 +1,4 @@
-"""Pieces of table seen from further off, which teach face-down piles and jokers."""
+"""Pieces of table seen from further off, which teach piles, either way up, and jokers."""
 
 from dataclasses import replace
 from math import pi
@@ -21,7 +21,14 @@ from companion.simulation.scenes.clutter import (
 from companion.simulation.scenes.hands import Hand
 from companion.simulation.scenes.layouts import Pose, Shape, arrange, footprint
 from companion.simulation.scenes.optics import Lens
-from companion.simulation.scenes.tiles import FACE_UP_SHAPES, Tile, any_finish, any_light, any_view
+from companion.simulation.scenes.tiles import (
+    FACE_UP_SHAPES,
+    Tile,
+    any_finish,
+    any_light,
+    any_view,
+    shot_from_low,
+)
 
 _MAX_TILT_DEG = 56
 _MAT_SHARE = 0.13
@@ -29,6 +36,11 @@ _LOOK_ALIKE_SHARES = (0, 0.15, 0.3, 0.6)
 # A picture is usually shrunk before the model sees it, which leaves little blur or noise.
 _SHRUNK_SHARE = 0.6
 _BLUR_AS_FOR_INDEX_PX = 18
+# So many tiles are the far end of a flattened table, where a camera has between these many pixels
+# for the length of a card that points at it, and this many times more across.
+_FAR_SHARE = 0.3
+_FAR_CARD_PX = (20, 55)
+_FAR_STRETCH = 2.7
 _COURT_CARDS = [card for card in DECK if card.rank.value in "JQK"]
 
 
@@ -48,26 +60,33 @@ def make_wide_tile(art: Art, rng: Rng, side_px: int, card_px: tuple[float, float
         drop_blocks(canvas, art, rng, length_px)
     for _ in range(pick(rng, (0, 0, 0, 0, 1, 2, 4))):
         drop_clutter(canvas, art, rng, length_px)
-    piles, jokers = ([], []) if bare else _deal(canvas, art, deck, rng, span)
+    piles, jokers, faces = ([], [], []) if bare else _deal(canvas, art, deck, rng, span)
     if rng.random() < 0.2:
         reach = span / 2 + 0.5
         hand = Hand.any(rng, art.hands if rng.random() < 0.5 else ())
         hand.draw(canvas, Pose.at(rng.uniform(-reach, reach, 2), rng.uniform(0, 2 * pi)))
-    lit = any_light(rng).on(canvas.picture)
+    picture = _shot(any_light(rng).on(canvas.picture), length_px, rng)
+    tile = Tile(picture, False, length_px * (deck.index_box[3] - deck.index_box[1]))
+    tile.label(canvas, piles, jokers, faces)
+    return tile
+
+
+def _shot(lit: Pixels, card_px: float, rng: Rng) -> Pixels:
+    if rng.random() < _FAR_SHARE:
+        along = log_uniform(rng, *_FAR_CARD_PX) / card_px
+        return shot_from_low(lit, along * _FAR_STRETCH, along, rng)
     lens = Lens.any(rng, _BLUR_AS_FOR_INDEX_PX)
     if rng.random() < _SHRUNK_SHARE:
         lens = replace(lens, blur_px=0.3, noise=lens.noise / 3, jpeg_quality=None)
-    picture = lens.shoot(lit, rng)
-    tile = Tile(picture, False, length_px * (deck.index_box[3] - deck.index_box[1]))
-    tile.label(canvas, piles, jokers)
-    return tile
+    return lens.shoot(lit, rng)
 
 
 def _deal(
     canvas: Canvas, art: Art, deck: Deck, rng: Rng, span: float
-) -> tuple[list[list[Laid]], list[Laid]]:
-    """Fill a square of `span` card lengths. Returns the face-down piles and the jokers."""
+) -> tuple[list[list[Laid]], list[Laid], list[list[Laid]]]:
+    """Fill a square of `span` card lengths. Returns face-down piles, jokers and face-up piles."""
     piles: list[list[Laid]] = []
+    faces: list[list[Laid]] = []
     jokers: list[Laid] = []
     taken: list[Points] = []
     planned = []
@@ -101,12 +120,14 @@ def _deal(
             continue
         # Court cards are the faces most like a back or a joker.
         cards = _COURT_CARDS if rng.random() < 0.35 else DECK
+        pile = []
         for pose in filter(canvas.may_show, poses):
             if rng.random() < (0.5 if len(poses) == 1 else 0.02):
                 jokers.append(canvas.lay(_sized(art.any_joker(rng), canvas.card_px(pose)), pose))
             else:
-                canvas.lay(deck.face(pick(rng, cards), canvas.card_px(pose)), pose)
-    return piles, jokers
+                pile.append(canvas.lay(deck.face(pick(rng, cards), canvas.card_px(pose)), pose))
+        faces += [pile] if pile else []
+    return piles, jokers, faces
 
 
 def _sized(picture: Pixels, length_px: float) -> Face:

@@ -1,14 +1,15 @@
-"""The YOLO model that finds face-down piles and jokers, on a smaller copy of the picture."""
+"""The YOLO model that finds piles and jokers, on a smaller copy of the picture."""
 
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from companion.vision.models.detections import BACK_SIDE, Corner, Patch, Vector, Zoom
+from companion.vision.models.detections import BACK_SIDE, Corner, Detections, Patch, Vector, Zoom
 from companion.vision.models.grid_network import CellNetwork
 from companion.vision.models.windows import Window
 
+# A box, and its scores as a back and as a joker. Not every model has one more, as a face-up pile.
 _OUTPUT_ROWS = 4 + 2
 # With no face-up card to measure by, the picture is searched with its longer side at these lengths.
 _SEARCH_SIDES_PX = (160, 384, 896)
@@ -40,28 +41,27 @@ _BRIGHTNESS_WEIGHT = 0.25
 
 class BackFinder:
     def __init__(self, file: Path) -> None:
-        self._network = CellNetwork(file, _OUTPUT_ROWS)
+        self._network = CellNetwork(file, [_OUTPUT_ROWS, _OUTPUT_ROWS + 1])
 
-    def find(
-        self, window: Window, zoom: Zoom | None, corners: list[Corner]
-    ) -> tuple[list[Patch], list[Patch]]:
-        """Backs and jokers. Without a zoom, their size comes from the cards that were read."""
+    def find(self, window: Window, zoom: Zoom | None, corners: list[Corner]) -> Detections:
+        """Piles and jokers. Without a zoom, their size comes from the cards that were read."""
         if zoom and not zoom.for_cards:
-            return [], []
-        scale = zoom.for_cards if zoom else _scale(window, corners)
-        if scale:
-            finds = self._checked(window, _one_each(self._pass(window, scale)), _SETTLED_SCORE)
+            return Detections()
+        found = Detections()
+        if scale := zoom.for_cards if zoom else _scale(window, corners):
+            finds, faces = self._pass(window, scale)
+            finds = self._checked(window, _one_each(finds), _SETTLED_SCORE)
+            found.faces.extend(Patch(face[:4], float(face[4])) for face in _one_each(faces))
         else:
             finds = self._search(window)
-        found: tuple[list[Patch], list[Patch]] = [], []
         for find in finds:
             patch = Patch(find[:4], float(find[4:].max()), _appearance(window, find[:4]))
-            found[int(find[4:].argmax())].append(patch)
+            (found.backs, found.jokers)[int(find[4:].argmax())].append(patch)
         return found
 
     def _search(self, window: Window) -> Vector:
         """A label or a book looks like a back at some scale, so one sure find must set the size."""
-        passes = [self._pass(window, px / max(window.size_wh)) for px in _SEARCH_SIDES_PX]
+        passes = [self._pass(window, px / max(window.size_wh))[0] for px in _SEARCH_SIDES_PX]
         finds = self._checked(window, _one_each(np.vstack(passes)), settled_score=1.0)
         sides, sure = _sides(finds), finds[:, 4:].max(axis=1) >= _SETTLED_SCORE
         alike = np.abs(np.log(sides[:, None] / sides[sure])) < np.log(_SIZE_FACTOR)
@@ -75,12 +75,17 @@ class BackFinder:
             finds[doubtful, 4:] = (finds[doubtful, 4:] + again.sum(axis=1)) / (1 + len(_LOOKS))
         return finds
 
-    def _pass(self, window: Window, scale: float) -> Vector:
-        """(n, 6): left, top, right, bottom, then the scores as a back and as a joker."""
+    def _pass(self, window: Window, scale: float) -> tuple[Vector, Vector]:
+        """Left, top, right and bottom, then the scores: as a back and a joker, and as a face."""
         cells, to_picture = self._network.on_window(window, scale)
-        things = cells[:, cells[4:].max(axis=0) > _MIN_SCORE].T
-        centres, halves = things[:, :2] * to_picture, things[:, 2:4] * to_picture / 2
-        return np.hstack([centres - halves, centres + halves, things[:, 4:]])
+        centres, halves = cells[:2].T * to_picture, cells[2:4].T * to_picture / 2
+        finds, faces = (
+            np.hstack([centres - halves, centres + halves, scores.T])[
+                (scores > _MIN_SCORE).any(axis=0)
+            ]
+            for scores in (cells[4:_OUTPUT_ROWS], cells[_OUTPUT_ROWS:])
+        )
+        return finds, faces
 
     def _look_again(self, window: Window, boxes: Vector) -> Vector:
         """(n, looks, 2): the two scores of what is in each box, turned and brought to size."""
@@ -91,7 +96,8 @@ class BackFinder:
         places = zip(origins.flat, steps.flat, strict=True)
         cells = self._network.on_batch([window.patch(*p, _PATCH_PX) for p in places])
         central = np.hypot(*(cells[:, :2] - _PATCH_PX / 2).transpose(1, 0, 2)) < _NEAR_PX
-        return np.asarray((cells[:, 4:] * central[:, None]).max(axis=2).reshape(*steps.shape, 2))
+        scores = cells[:, 4:_OUTPUT_ROWS] * central[:, None]
+        return np.asarray(scores.max(axis=2).reshape(*steps.shape, 2))
 
 
 def _appearance(window: Window, box: Vector) -> Vector:
@@ -121,10 +127,10 @@ def _sides(boxes: Vector) -> Vector:
 def _one_each(boxes: Vector) -> Vector:
     """The best first. A box that is mostly inside a better one, or around it, is the same thing."""
     found = []
-    rest = boxes[np.argsort(-boxes[:, 4:].max(axis=1))]
+    rest = boxes[np.argsort(-boxes[:, 4:].max(axis=1, initial=0))]
     while len(rest):
         found.append(best := rest[0])
         sides = np.minimum(rest[:, 2:4], best[2:4]) - np.maximum(rest[:, :2], best[:2])
         areas = (rest[:, 2:4] - rest[:, :2]).prod(axis=1)
         rest = rest[1:][(sides.clip(0).prod(axis=1) < 0.5 * np.minimum(areas, areas[0]))[1:]]
-    return np.array(found).reshape(-1, _OUTPUT_ROWS)
+    return np.array(found).reshape(-1, boxes.shape[1])

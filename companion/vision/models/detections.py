@@ -118,7 +118,7 @@ class Corner:
 
 @dataclass(frozen=True, eq=False)
 class Patch:
-    """A face-down pile or a joker. Those with one design are near in `appearance`."""
+    """A pile or a joker. Those with one design are near in `appearance`."""
 
     xyxy: Vector
     score: float
@@ -141,12 +141,13 @@ class Patch:
 class Detections:
     """`forwards` is how many more indices read forwards than backwards, as in a mirror.
 
-    `paper` is None unless enough indices were read to tell.
+    `faces` are face-up piles, readable or not. `paper` is None unless enough indices were read to tell.
     """
 
     corners: list[Corner] = field(default_factory=list)
     backs: list[Patch] = field(default_factory=list)
     jokers: list[Patch] = field(default_factory=list)
+    faces: list[Patch] = field(default_factory=list)
     forwards: float = 0.0
     paper: Paper | None = None
 

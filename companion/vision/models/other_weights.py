@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -81,7 +82,7 @@ class OtherSpotter:
                 odds[DECK.index(card)] = np.interp(score, (0, _TRUSTED_SCORE, 1), (0.4, 0.7, 1))
                 top, bottom, centre = _keypoints(np.reshape(xyxy, (2, 2)), finds)
                 corners.append(Corner(top, bottom, centre, float(score), odds))
-        return Detections(corners, *self._backs.find(window, zoom, corners))
+        return replace(self._backs.find(window, zoom, corners), corners=corners)
 
     def _detect(self, window: Window) -> Vector:
         """(n, 6): left, top, right, bottom, score and class."""

@@ -51,8 +51,8 @@ class ShippedSpotter:
         for paper in () if found.paper else papers[1:]:
             if (other := self._indices(window, zoom, paper)).paper:
                 found = other
-        backs, jokers = self._backs.find(window, zoom, found.corners)
-        return replace(found, backs=backs, jokers=jokers)
+        piles = self._backs.find(window, zoom, found.corners)
+        return replace(found, backs=piles.backs, jokers=piles.jokers, faces=piles.faces)
 
     def _indices(self, window: Window, zoom: Zoom | None, paper: Paper) -> Detections:
         if paper is Paper.BLACK:

@@ -90,9 +90,13 @@ def carried(detections: Detections, matrix: Vector) -> Detections:
         middle = mapped(matrix, old.centre)
         return replace(old, xyxy=np.concatenate([middle - half, middle + half]))
 
-    backs, jokers = list(map(patch, detections.backs)), list(map(patch, detections.jokers))
-    corners = carried_corners(detections.corners, matrix)
-    return replace(detections, corners=corners, backs=backs, jokers=jokers)
+    return replace(
+        detections,
+        corners=carried_corners(detections.corners, matrix),
+        backs=list(map(patch, detections.backs)),
+        jokers=list(map(patch, detections.jokers)),
+        faces=list(map(patch, detections.faces)),
+    )
 
 
 def carried_corners(corners: list[Corner], matrix: Vector) -> list[Corner]:
