@@ -102,7 +102,8 @@ class Game:
 
     def show(self, piles, until, **details):
         while (at := self.frames / 10) < until:
-            self.tally = self.ledger.observe(self.owners.seat(view(piles, at, **details)))
+            table = self.owners.seat(view(piles, at, **details))
+            self.tally = self.ledger.observe(table, self.referee.caller)
             self.take(self.tally).take(Tick(at, at - self.lag_s))
             self.frames += 1
         return self

@@ -49,7 +49,7 @@ def members(group: Group, trails: list[Trail], loose: list[Trail], at: float) ->
     return found
 
 
-def lifted_for(fan: Group, trails: list[Trail]) -> Trail | None:
+def lifted_for(fan: Group, trails: list[Trail], caller: int | None) -> Trail | None:
     """The side's pile that a fan at the lens is: it shows the same card, or else was unread."""
     ranks = {card.rank for card in fan.cards}
     if len(fan.cards) != PILE_SIZE or (len(ranks) > 1 and fan.tracked.pile.doubt):
@@ -68,10 +68,17 @@ def lifted_for(fan: Group, trails: list[Trail]) -> Trail | None:
     is_known = any(trail.known.proven in ranks for trail in trails)
     unread = [] if is_known else [trail for trail in missing if not trail.known.pile.cards]
     return max(
-        same or unread,
+        same or _of_the_holder(unread, caller),
         key=lambda t: (t.known.proven is not None, t.known.lies is Lies.AWAY, t.seen_at),
         default=None,
     )
+
+
+def _of_the_holder(unread: list[Trail], caller: int | None) -> list[Trail]:
+    """A fan hides piles of every side. It is the caller's, unless only another has lifted one."""
+    lifters = {trail.known.owner for trail in unread if trail.known.lies is Lies.AWAY}
+    holders = {caller} if caller is not None and (caller in lifters or not lifters) else lifters
+    return [trail for trail in unread if {trail.known.owner} == holders]
 
 
 def is_at_home(trail: Trail, group: Group | None) -> bool:

@@ -54,7 +54,8 @@ class Ledger:
         """The seats have been moved, so each pile on the table is whose it now seems to be."""
         self._reseating = True
 
-    def observe(self, table: SeatedTable) -> Tally:
+    def observe(self, table: SeatedTable, caller: int | None = None) -> Tally:
+        """`caller` is the side that is being asked to show its piles."""
         if table.view.blind:
             piles = map(_hidden, self.piles)
             return Tally(table.at, tuple(piles), (table.at,) * len(self._sides), blind=True)
@@ -64,12 +65,15 @@ class Ledger:
                 trail.note(table.at)
         else:
             before = self.piles
-            self._follow(groups, fans, table)
+            self._follow(groups, table)
+            for fan in fans:
+                self._hold_up(fan, caller, table.at)
+            self._prove()
             is_still = self.piles == before and not any(map(_is_timed, before))
             self._still = groups if is_still else None
         return Tally(table.at, tuple(self.piles), self._hiding.observe(table))
 
-    def _follow(self, groups: list[Group], fans: list[Group], table: SeatedTable) -> None:
+    def _follow(self, groups: list[Group], table: SeatedTable) -> None:
         self._trails = [trail for trail in self._trails if _put_back(trail)]
         homes: dict[int | None, Group] = {group.tracked.id: group for group in groups}
         loose = [
@@ -86,8 +90,8 @@ class Ledger:
         self._trails = sorted(shown + unshown, key=lambda trail: trail.known.id)
         self._turn_down()
         self._settle(groups, table)
-        for fan in fans:
-            self._hold_up(fan, table.at)
+
+    def _prove(self) -> None:
         proved = {known.id: known for known in with_proofs(self.piles)}
         self._trails = [trail for trail in self._trails if trail.known.id in proved]
         for trail in self._trails:
@@ -181,9 +185,9 @@ class Ledger:
             settled=known.settled and not is_turned_up,
         )
 
-    def _hold_up(self, fan: Group, at: float) -> None:
+    def _hold_up(self, fan: Group, caller: int | None, at: float) -> None:
         """A fan is hard to read against the table, so only a whole one counts for anything."""
-        pile, lifted = fan.whole(), lifted_for(fan, self._trails)
+        pile, lifted = fan.whole(), lifted_for(fan, self._trails, caller)
         if lifted:
             known = lifted.known
             held = replace(

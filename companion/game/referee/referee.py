@@ -66,6 +66,12 @@ class Referee:
         return self._judgement.out
 
     @property
+    def caller(self) -> int | None:
+        """The side whose piles are being waited for."""
+        waiting = (r for r in self.rulings if r.decision is Decision.WAITING)
+        return next((ruling.side and ruling.side.index for ruling in waiting), None)
+
+    @property
     def corrections(self) -> tuple[Correction, ...]:
         return tuple(word.correction for word in self._words)
 

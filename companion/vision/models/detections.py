@@ -141,7 +141,7 @@ class Patch:
 class Detections:
     """`forwards` is how many more indices read forwards than backwards, as in a mirror.
 
-    `faces` are face-up piles, readable or not. `paper` is None unless enough indices were read to tell.
+    `faces` are face-up piles, readable or not. `paper` is None unless enough indices were read.
     """
 
     corners: list[Corner] = field(default_factory=list)

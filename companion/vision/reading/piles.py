@@ -27,6 +27,7 @@ from companion.vision.reading.sight import Sight, carried_corners
 # Chosen on composed tables, where clutter scores lower. A picture card can look like a joker.
 _BACK_SCORE = 0.4
 _JOKER_SCORE = 0.6
+_FACE_SCORE = 0.4
 # It takes this score to accuse a pile of holding a joker. A weaker one only puts it in doubt.
 _ACCUSING_SCORE = 0.85
 # A patch's side, in lengths of the nearest cards. Outside this it is a book, a coaster or a motif.
@@ -110,7 +111,9 @@ def interpret(detections: Detections, sight: Sight) -> Reading:
         own_jokers, jokers = _split(jokers, spread.hull, _IN_THE_PILE * spread.size)
         found.append(_face_up(spread, own_jokers, sight, has_back=bool(own_backs)))
     found += [_alone(patch, sight.plane, face_down=True) for patch in backs]
-    found += [_alone(patch, sight.plane, face_down=False) for patch in jokers]
+    found += [_alone(patch, sight.plane, jokers=1) for patch in jokers]
+    faces = _too_far_to_read(detections.faces, found, sight)
+    found += [_alone(patch, sight.plane, doubt=Doubt.TOO_FAR) for patch in faces]
     found.sort(key=lambda each: each.pile.centre)
     copies = Counter(lying.card for lying in named)
     cards, doubles = ([card for card in DECK if copies[card] > n] for n in (0, 1))
@@ -228,9 +231,29 @@ def _split(things: list[Patch], hull: Vector, margin: float) -> tuple[list[Patch
     return inside, [thing for thing in things if thing not in inside]
 
 
-def _alone(patch: Patch, plane: Plane, *, face_down: bool) -> FoundPile:
+def _too_far_to_read(faces: list[Patch], found: list[FoundPile], sight: Sight) -> list[Patch]:
+    """Face-up piles with no index found on them. Where one would have been, they are clutter."""
+    plane = sight.plane
+    taken = [plane.to_table(each.pile.outline).astype(np.float32) for each in found]
+    return [
+        patch
+        for patch in faces
+        if patch.score >= _FACE_SCORE and _BACK_SIDES[0] < patch.side < _BACK_SIDES[1]
+        if not any(_split([patch], hull, 0)[0] for hull in taken)
+        if not is_readable(sight, plane.to_picture(patch.centre))[0]
+    ]
+
+
+def _alone(
+    patch: Patch,
+    plane: Plane,
+    *,
+    face_down: bool = False,
+    jokers: int = 0,
+    doubt: Doubt | None = None,
+) -> FoundPile:
     centre, outline = plane.to_picture(patch.centre), plane.to_picture(patch.corners)
-    pile = Pile(_point(centre), _points(outline), face_down=face_down, jokers=int(not face_down))
+    pile = Pile(_point(centre), _points(outline), (), face_down, jokers, doubt)
     return _in_pixels(pile, [], float(size_of_back(*(patch.xyxy[2:] - patch.xyxy[:2]))), plane)
 
 

@@ -13,6 +13,7 @@ from companion.vision.tracking.cells import (
     blobs,
     count,
     grown,
+    rim,
     share,
     without_cracks,
     without_specks,
@@ -49,6 +50,9 @@ _PRINTED_CLOTH = 0.12
 _HELD_STILL_S = 1.0
 # A pile lay there unread if this share of it was taken for such a thing.
 _TAKEN_FOR_TABLE = 0.45
+# A low camera sees past the table. Where a card would look this much smaller than in its midst,
+# players sit, and an arm ends in a body that hardly moves.
+_OFF_THE_TABLE = 0.6
 
 
 class Scene:
@@ -73,6 +77,7 @@ class Scene:
         self._things = grid.nowhere()
         self._began_empty = not any(each.pile.face_down for each in found)
         self._moving = grid.nowhere()
+        self._outside = self._off_the_table()
         self.ground = self._survey()
         self.upset = self.lost = False
         self.steadier.mark(self.thumbnail, ~self.ground.covered, at)
@@ -94,7 +99,9 @@ class Scene:
         noise = self._change.noise.clip(noise * _NOISE_FALL, noise * _NOISE_RISE + _LEAST_NOISE)
         self._moving = Difference(self.thumbnail, self._last).changed(noise)
         self._memory.compare(self.thumbnail, noise)
-        self.ground = self._tabletop.survey(self._change, noise, self._memory.showing)
+        self.ground = self._tabletop.survey(
+            self._change, noise, self._memory.showing, self._outside
+        )
         self._memory.recognise(self.ground.covered)
         self.lost = self._has_lost_the_piles()
         self.upset = self.lost or not self.shows_the_table
@@ -115,6 +122,7 @@ class Scene:
             self.steadier.mark(thumbnail, ~grown(self.ground.strange, 2), at)
             self._learn_faces()
             looker.refine()
+            self._outside = self._off_the_table()
 
     def look_for_held(self, frame: Picture, at: float) -> None:
         if self._looker.held.due(at):
@@ -176,7 +184,15 @@ class Scene:
         self._unread_faces = grown(without_specks(without_cracks(faces))) & known & telling
 
     def _survey(self) -> Ground:
-        return self._tabletop.survey(self._change, self._noise, self._memory.showing)
+        return self._tabletop.survey(self._change, self._noise, self._memory.showing, self._outside)
+
+    def _off_the_table(self) -> Cells:
+        grid, plane = self.steadier.grid, self._looker.reader.plane
+        if plane is None:
+            return rim(grid.shape)
+        sizes = plane.card_px(grid.points(~grid.nowhere()))[:, 1].reshape(grid.shape)
+        in_the_midst = plane.card_px(plane.to_picture((0, 0)))[0, 1]
+        return rim(grid.shape) | np.asarray(sizes < _OFF_THE_TABLE * in_the_midst)
 
     def _moment(self, frame: Picture, at: float) -> Moment:
         empty = self.ground.bare & ~self._things & self._began_empty

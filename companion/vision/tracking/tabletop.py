@@ -12,7 +12,6 @@ from companion.vision.tracking.cells import (
     Cells,
     grown,
     joined_to,
-    rim,
     share,
     without_cracks,
     without_specks,
@@ -45,7 +44,7 @@ _LEARNING_RATE = 0.02
 
 @dataclass(frozen=True)
 class Ground:
-    """`covered` cells lead to the picture's edge, as an arm does. `loose` things lie alone.
+    """`covered` cells lead off the table, as an arm does. `loose` things lie alone.
 
     `strange` cells are neither table nor a known pile. They hold both of those, and the specks.
     """
@@ -66,14 +65,14 @@ class Tabletop:
         self._usual, self._spread = _fit_plain_table(_features(thumbnail), table & ~occupied)
         self.known = self._plain(thumbnail, occupied) & ~occupied
 
-    def survey(self, change: Difference, noise: Vector, showing: Cells) -> Ground:
+    def survey(self, change: Difference, noise: Vector, showing: Cells, outside: Cells) -> Ground:
         """`change` is from `picture`. The `showing` cells are of piles that look as when read."""
         alike = self.known & ~change.changed(noise) & (np.abs(change.light) < _DEEPEST_SHADE)
         lit = alike & (np.abs(change.light) < _SAME_LIGHT)
         table = lit | (alike & joined_to(lit, alike | showing, _LIT_CELLS))
         strange = ~(table | showing)
         solid = without_specks(without_cracks(strange))
-        covered = joined_to(rim(solid.shape), solid)
+        covered = joined_to(outside, solid)
         return Ground(table & ~solid, strange, covered, solid & ~covered)
 
     def uncovered(self, thumbnail: Thumbnail, ground: Ground, doubtful: Cells) -> Cells:

@@ -197,6 +197,25 @@ def test_a_pile_held_up_to_the_lens_is_judged_as_the_one_that_was_lifted(cards, 
     assert game.show(DONE[1:8], 5, held=(pile((960, 500), cards, id=7),)).decisions == [decision]
 
 
+def too_far(*piles):
+    return [pile(each.pile.centre, doubt=Doubt.TOO_FAR) for each in piles]
+
+
+def test_an_unread_pile_held_up_is_the_callers_though_it_hides_a_rivals():
+    anns, bobs = too_far(DONE[0], DONE[6])
+    game = Game().call("Ann", 1).show([anns, bobs, *DONE[1:6]], 3)
+    game.show([hidden(anns), bobs, *DONE[1:6]], 4)
+    game.show([hidden(anns), hidden(bobs), *DONE[1:6]], 5, held=(pile((960, 500), ACES, id=7),))
+    assert (game.winner, game.tally.proven(1)) == ("Ann", 0)
+
+
+def test_an_unread_pile_that_a_rival_lifted_proves_nothing_for_the_caller():
+    anns, bobs = too_far(DONE[0], DONE[6])
+    game = Game().call("Ann", 1).show([anns, bobs, *DONE[1:6]], 3)
+    game.show([hidden(anns), *DONE[1:6]], 5, held=(pile((960, 500), ACES, id=7),))
+    assert (game.decisions, game.tally.proven(1)) == (["waiting"], 1)
+
+
 def test_a_middle_card_that_shows_past_a_held_fan_is_not_in_it():
     fan, king = pile((960, 500), ACES, id=7), middle_row()[1]
     cards = replace(fan.pile, cards=fan.pile.cards + king.pile.cards, doubt=Doubt.CROWDED)
