@@ -11,6 +11,9 @@ from companion.game.piles import PILE_SIZE
 SLIDE_S = 3.0
 """An unproven pile that turns up at another seat later than this went there card by card."""
 
+GLIMPSE_S = 0.5
+"""What was seen for less than this may have been cards on their way."""
+
 
 @dataclass(eq=False)
 class Trail:
@@ -32,8 +35,6 @@ class Trail:
         """The pile lies at this moment as `known` says."""
         if self.known.is_seen:
             self.seen_at = at
-        else:
-            self.stirred_at = at
         if self.known.is_seen or self.known.is_on_table:
             self.on_table_at = at
 
@@ -67,11 +68,14 @@ def lifted_for(fan: Group, trails: list[Trail], caller: int | None) -> Trail | N
         return same[0] if len(same) == 1 else None
     is_known = any(trail.known.proven in ranks for trail in trails)
     unread = [] if is_known else [trail for trail in missing if not trail.known.pile.cards]
-    return max(
-        same or _of_the_holder(unread, caller),
-        key=lambda t: (t.known.proven is not None, t.known.lies is Lies.AWAY, t.seen_at),
-        default=None,
-    )
+    return max(same or _of_the_holder(unread, caller), key=_likely_lifted, default=None)
+
+
+def _likely_lifted(trail: Trail) -> tuple[bool, bool, bool, float]:
+    """A glimpse may be no pile. The hand hides the one that it lifts before any other."""
+    known = trail.known
+    has_lain = trail.seen_at - known.first_seen >= GLIMPSE_S
+    return known.proven is not None, has_lain, known.lies is Lies.AWAY, -trail.seen_at
 
 
 def _of_the_holder(unread: list[Trail], caller: int | None) -> list[Trail]:

@@ -118,4 +118,9 @@ def radius(pile: Pile) -> float:
 
 
 def lies_on(point: Point, pile: Pile) -> bool:
-    return math.dist(point, pile.centre) <= radius(pile)
+    """Within its radius, which a low camera foreshortens."""
+    (x, y), reach = pile.centre, radius(pile)
+    if math.dist(point, pile.centre) >= reach:
+        return False
+    depth = min(reach, math.sqrt(2) * max(abs(corner[1] - y) for corner in pile.outline))
+    return math.hypot((point[0] - x) * depth, (point[1] - y) * reach) <= depth * reach

@@ -45,6 +45,8 @@ class Arrivals:
             elif known.is_seen and known.pile.shows_a_face:
                 self._looks[known.pile.doubt in (Doubt.UNREAD, Doubt.TOO_FAR)] += 1
             self._confirm(known)
+            if known.id in self._unvouched and known.rank is not None:
+                self._take_for_a_lifted_pile(known)
             is_there = known.proven is not None or known.lies is not Lies.AWAY
             if known.id in self._in_time or not (is_there and known.could_be_finished):
                 continue
@@ -147,7 +149,9 @@ class Arrivals:
         """A pile that could not be read, or was in a heap, cannot be followed by its cards."""
         for then in self._piles:
             is_heap = _room_in(then) > 1
-            if then.rank is None and then.settled and (is_heap or self._has_left(then)):
+            is_unread = then.rank is None and then.settled and then.id not in self._unvouched
+            if is_unread and (is_heap or self._has_left(then)):
+                self._unvouched.discard(known.id)
                 self._in_time[known.id] = replace(known, not_up_at=then.not_up_at)
                 del self._in_time[then.id]
                 if is_heap and then.id in self._now:

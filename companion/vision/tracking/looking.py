@@ -44,6 +44,8 @@ _INDEX_CELLS = 4
 _WHOLE_EVERY_S = 1.5
 # Paper in a hand may be a fan held up if it covers this many square card lengths.
 _HELD_AREA = 1.3
+# This many card lengths are read round it: a fan that faces the lamp may not look like paper.
+_HELD_CONTEXT = 0.8
 
 
 @dataclass(frozen=True)
@@ -160,19 +162,24 @@ class Looker:
 
     def look_for_held(self, moment: Moment, paper: Cells, faces: Cells, still: Cells) -> None:
         """`paper` is that which no pile explains. What has long been `still` has had its looks."""
-        if not (self.held.due(moment.at) and self.can_look(urgent=True) and self.reader.plane):
+        # The second look at a fan cannot wait, for it will be gone.
+        may_look = self.held.unsettled() or self.can_look(urgent=True)
+        if not (self.held.due(moment.at) and may_look and self.reader.plane):
             return
-        sheets = blobs(without_cracks(paper | faces), 9)
-        if not self.held.piles(moment.at):
+        sheets, last = blobs(without_cracks(paper | faces), 9), moment.grid.nowhere()
+        for fan in self.held.piles(moment.at):
+            last |= moment.grid.under(fan.pile.outline) & (len(fan.pile.cards) > 1)
+        if not last.any():
             sheets = [sheet for sheet in sheets if (sheet & ~still).any()]
-        sheet = max(sheets, key=lambda each: count(each & faces), default=None)
-        if sheet is None or not (sheet & faces).any():
+        sheet = max(sheets, key=lambda s: (count(s & last), count(s & faces)), default=last) | last
+        if not (sheet & faces).any():
             return
-        region = moment.grid.region(grown(sheet, 4))
         cell_px = float(moment.grid.cell_wh.prod())
         card_px = float(self.reader.plane.card_px(self.reader.plane.to_picture((0, 0))).prod())
         if count(sheet) * cell_px >= _HELD_AREA * card_px:
             self._allowed -= 3 * _WORK_PER_LOOK
+            margin = round(_HELD_CONTEXT * math.sqrt(card_px / cell_px))
+            region = moment.grid.region(grown(sheet, margin))
             self.held.learn(self.reader.read_held(moment.frame, region), moment.at)
 
     def read_afresh(self, frame: Picture, movement: Vector, least: float) -> list[FoundPile] | None:

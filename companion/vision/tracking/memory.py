@@ -344,7 +344,7 @@ def _likeness(track: PileTrack, found: FoundPile, place: Place) -> tuple[int, in
 
 
 def _shares(track: PileTrack, found: FoundPile, place: Place) -> bool:
-    if found.pile.cards or track.pile.cards:
+    if found.pile.cards:
         return bool(cards_of(track.pile) & cards_of(found.pile))
     same_kind = track.pile.face_down == found.pile.face_down
     return same_kind and track.place.overlap(place) > _SAME_PLACE

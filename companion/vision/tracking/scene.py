@@ -13,7 +13,6 @@ from companion.vision.tracking.cells import (
     blobs,
     count,
     grown,
-    rim,
     share,
     without_cracks,
     without_specks,
@@ -77,7 +76,7 @@ class Scene:
         self._things = grid.nowhere()
         self._began_empty = not any(each.pile.face_down for each in found)
         self._moving = grid.nowhere()
-        self._outside = self._off_the_table()
+        self.room = self._off_the_table()
         self.ground = self._survey()
         self.upset = self.lost = False
         self.steadier.mark(self.thumbnail, ~self.ground.covered, at)
@@ -99,9 +98,7 @@ class Scene:
         noise = self._change.noise.clip(noise * _NOISE_FALL, noise * _NOISE_RISE + _LEAST_NOISE)
         self._moving = Difference(self.thumbnail, self._last).changed(noise)
         self._memory.compare(self.thumbnail, noise)
-        self.ground = self._tabletop.survey(
-            self._change, noise, self._memory.showing, self._outside
-        )
+        self.ground = self._tabletop.survey(self._change, noise, self._memory.showing, self.room)
         self._memory.recognise(self.ground.covered)
         self.lost = self._has_lost_the_piles()
         self.upset = self.lost or not self.shows_the_table
@@ -122,7 +119,7 @@ class Scene:
             self.steadier.mark(thumbnail, ~grown(self.ground.strange, 2), at)
             self._learn_faces()
             looker.refine()
-            self._outside = self._off_the_table()
+            self.room = self._off_the_table()
 
     def look_for_held(self, frame: Picture, at: float) -> None:
         if self._looker.held.due(at):
@@ -184,15 +181,15 @@ class Scene:
         self._unread_faces = grown(without_specks(without_cracks(faces))) & known & telling
 
     def _survey(self) -> Ground:
-        return self._tabletop.survey(self._change, self._noise, self._memory.showing, self._outside)
+        return self._tabletop.survey(self._change, self._noise, self._memory.showing, self.room)
 
     def _off_the_table(self) -> Cells:
         grid, plane = self.steadier.grid, self._looker.reader.plane
         if plane is None:
-            return rim(grid.shape)
+            return grid.nowhere()
         sizes = plane.card_px(grid.points(~grid.nowhere()))[:, 1].reshape(grid.shape)
         in_the_midst = plane.card_px(plane.to_picture((0, 0)))[0, 1]
-        return rim(grid.shape) | np.asarray(sizes < _OFF_THE_TABLE * in_the_midst)
+        return np.asarray(sizes < _OFF_THE_TABLE * in_the_midst)
 
     def _moment(self, frame: Picture, at: float) -> Moment:
         empty = self.ground.bare & ~self._things & self._began_empty

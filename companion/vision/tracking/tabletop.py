@@ -12,6 +12,7 @@ from companion.vision.tracking.cells import (
     Cells,
     grown,
     joined_to,
+    rim,
     share,
     without_cracks,
     without_specks,
@@ -65,14 +66,14 @@ class Tabletop:
         self._usual, self._spread = _fit_plain_table(_features(thumbnail), table & ~occupied)
         self.known = self._plain(thumbnail, occupied) & ~occupied
 
-    def survey(self, change: Difference, noise: Vector, showing: Cells, outside: Cells) -> Ground:
+    def survey(self, change: Difference, noise: Vector, showing: Cells, room: Cells) -> Ground:
         """`change` is from `picture`. The `showing` cells are of piles that look as when read."""
         alike = self.known & ~change.changed(noise) & (np.abs(change.light) < _DEEPEST_SHADE)
         lit = alike & (np.abs(change.light) < _SAME_LIGHT)
         table = lit | (alike & joined_to(lit, alike | showing, _LIT_CELLS))
         strange = ~(table | showing)
         solid = without_specks(without_cracks(strange))
-        covered = joined_to(outside, solid)
+        covered = joined_to(rim(solid.shape) | room, solid)
         return Ground(table & ~solid, strange, covered, solid & ~covered)
 
     def uncovered(self, thumbnail: Thumbnail, ground: Ground, doubtful: Cells) -> Cells:

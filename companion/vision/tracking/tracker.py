@@ -121,7 +121,7 @@ class Tracker:
             at,
             self._grid.size_wh,
             self._memory.piles(),
-            self._grid.points(scene.ground.covered, _COVERED_STEP_CELLS),
+            self._grid.points(scene.ground.covered & ~scene.room, _COVERED_STEP_CELLS),
             self._affine(),
             plane.homography if plane else None,
             self._looker.held.piles(at),
