@@ -149,8 +149,10 @@ class Session:
     @property
     def tally(self) -> Tally | None:
         """The latest, however old."""
+        if self.play:
+            return self.play.tally
         table = self._seats.table
-        return self.play.tally if self.play else table and Ledger(self.line_up).observe(table)
+        return Ledger(self.line_up).observe(table) if table else None
 
     @property
     def seating(self) -> Seating:

@@ -69,7 +69,7 @@ class Referee:
     def caller(self) -> int | None:
         """The side whose piles are being waited for."""
         waiting = (r for r in self.rulings if r.decision is Decision.WAITING)
-        return next((ruling.side and ruling.side.index for ruling in waiting), None)
+        return next((ruling.side.index for ruling in waiting if ruling.side), None)
 
     @property
     def corrections(self) -> tuple[Correction, ...]:

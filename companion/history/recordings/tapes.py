@@ -57,7 +57,7 @@ class FileTape:
         for number in count(1):
             self.path = folder / f"{stem}{f'_{number}' if number > 1 else ''}{SUFFIX}"
             with suppress(FileExistsError):
-                self._file = self.path.open("xb")
+                self._file: BinaryIO = self.path.open("xb")
                 break
         self.size_bytes = 0
 

@@ -73,8 +73,11 @@ class Host:
             if ruling is focus or not ruling.decision.is_open:
                 text = lines.on_ruling(ruling, ruling.side in referee.out, outcome is None)
                 self._on(ruling.number, "ruling", text, about=ruling.decision.value)
-        result = outcome and lines.on_result(outcome, board.line_up, play.clock_s(outcome.at))
-        self._on("result", "ruling", result, about=outcome and str(outcome.side))
+        result = winner = None
+        if outcome:
+            result = lines.on_result(outcome, board.line_up, play.clock_s(outcome.at))
+            winner = str(outcome.side)
+        self._on("result", "ruling", result, about=winner)
         is_scored = outcome is not None and not board.line_up.solo
         self._on(
             "score", "score", lines.on_score(board.match, board.line_up) if is_scored else None

@@ -51,8 +51,9 @@ def on_ruling(ruling: Ruling, is_out: bool, plays_on: bool) -> str | None:
             why = ruling.reason
             if finding and why == finding.reason:
                 why = finding.proof.gist if finding.proof else "One pile is not four of a kind."
-            out = f"{ruling.side.name} {ruling.side.verb('is', 'are')} out."
-            then = [out if is_out else "Play on!"] if plays_on else []
+            out = ruling.side if is_out else None
+            fate = f"{out.name} {out.verb('is', 'are')} out." if out else "Play on!"
+            then = [fate] if plays_on else []
             return " ".join([f"Not good, {who(ruling)}.", why, *then])
         case Decision.UNCLEAR:
             return f"{ruling.reason} Look at the piles: was {who(ruling)}'s call good?"

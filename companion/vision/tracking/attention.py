@@ -80,6 +80,9 @@ class Attention:
         np.copyto(self._strange_when_read, self._strange, where=read)
         self._stirred, self.unread = self._stirred & ~read, self.unread & ~read
 
+    def read_again(self, cells: Cells) -> None:
+        self._strange_when_read &= ~cells
+
     def wants(
         self, tracks: Sequence[PileTrack], ground: Ground, faces: Cells, things: Cells, at: float
     ) -> Iterator[Want]:

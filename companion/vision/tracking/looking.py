@@ -149,6 +149,8 @@ class Looker:
                 memory.learn(each, place, moment.thumbnail, arms, at)
                 lying.append(place)
                 continue
+            if resting and not odd_size and moment.stillness.has_kept_still(telling):
+                attention.read_again(place.cells)
             raised += [each.pile] if odd_size and each.size > 1 else []
             for track in sought:
                 if (track.place.cells & place.cells).any():

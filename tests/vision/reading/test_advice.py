@@ -7,7 +7,10 @@ from tests.scenes import Scene, shipped_reader
 
 
 def advice_on(frame):
-    return camera_advice(frame, Tracker(shipped_reader()).observe(frame, 0))
+    """After a second: until they have kept still, cards at the edge may be in a hand."""
+    tracker = Tracker(shipped_reader())
+    *_, view = (tracker.observe(frame, n / 4) for n in range(5))
+    return camera_advice(frame, view)
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,8 @@ function title({ sides, picture }, { ruling, player, side }) {
   }
   if (ruling === "who") return "Who shouted?";
   if (ruling === "too-close") return "Too close to call!";
-  if (ruling === "unclear" && picture !== "none") return player ? `Was ${player}'s call good?` : "Was that call good?";
+  if (ruling === "unclear" && picture !== "none")
+    return player ? `Was ${player}'s call good?` : "Was that call good?";
   return player ? `${player} calls!` : "Someone called!";
 }
 

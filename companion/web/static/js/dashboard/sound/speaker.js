@@ -33,7 +33,9 @@ function claim() {
 }
 
 for (const press of ["pointerdown", "keydown"]) {
-  addEventListener(press, () => (wasLocked = toggle.classList.contains("asking")), { capture: true });
+  addEventListener(press, () => (wasLocked = toggle.classList.contains("asking")), {
+    capture: true,
+  });
 }
 for (const touch of ["pointerup", "keydown"]) {
   addEventListener(touch, () => {
