@@ -27,6 +27,8 @@ from companion.vision.tracking.thumbnail import Difference
 
 # The scene is upset when this share of the table has changed.
 _UPSET_TABLE = 0.55
+# Taking the cards away moves a camera's white balance by less than this, in logarithms.
+_WHITE_BALANCE = 0.2
 # It is lost from sight when, of at least so many piles, no more than this share look as they did.
 _TELLING_PILES = 4
 _MATCHING_PILES = 0.2
@@ -62,7 +64,7 @@ class Scene:
         grid = Grid((frame.shape[1], frame.shape[0]))
         self._memory, self._looker = memory, looker
         self.steadier = Steadier(grid)
-        self.thumbnail = self._last = self.steadier.steadied(frame)
+        self.thumbnail = self._last = self._as_shot = self.steadier.steadied(frame)
         for each in found:
             memory.learn(each, Place.of(each, grid), self.thumbnail, grid.nowhere(), at)
         self._tabletop = Tabletop(self.thumbnail, memory.around(memory.tracks))
@@ -87,12 +89,15 @@ class Scene:
 
     @property
     def shows_the_table(self) -> bool:
-        return share(self.ground.strange, self._tabletop.known) <= _UPSET_TABLE
+        """But for its colour, a plain cloth over the lens looks just like a plain table."""
+        tints = self._as_shot.cast_from(self._tabletop.picture)[1:]
+        return bool(np.abs(tints).max() < _WHITE_BALANCE) and not self._has_changed()
 
     def glance(self, frame: Picture) -> None:
         """Compare a frame with what is known, which takes no model."""
         self._last = self.thumbnail
-        self.thumbnail = self.steadier.steadied(frame).lit_as(self._tabletop.picture)
+        self._as_shot = self.steadier.steadied(frame)
+        self.thumbnail = self._as_shot.lit_as(self._tabletop.picture)
         self._change = Difference(self.thumbnail, self._tabletop.picture)
         noise = self._noise
         noise = self._change.noise.clip(noise * _NOISE_FALL, noise * _NOISE_RISE + _LEAST_NOISE)
@@ -101,7 +106,7 @@ class Scene:
         self.ground = self._tabletop.survey(self._change, noise, self._memory.showing, self.room)
         self._memory.recognise(self.ground.covered)
         self.lost = self._has_lost_the_piles()
-        self.upset = self.lost or not self.shows_the_table
+        self.upset = self.lost or self._has_changed()
         if not self.upset:
             self._noise = noise
 
@@ -127,6 +132,9 @@ class Scene:
             new = self.ground.covered | self.ground.loose
             still = self._attention.still_for(_HELD_STILL_S, at) & ~self._moving
             self._looker.look_for_held(self._moment(frame, at), paper & new, faces & new, still)
+
+    def _has_changed(self) -> bool:
+        return share(self.ground.strange, self._tabletop.known) > _UPSET_TABLE
 
     def _has_lost_the_piles(self) -> bool:
         """Piles that were swept up leave bare table. After a bump they would lie somewhere else."""

@@ -91,9 +91,12 @@ class Thumbnail:
 
     def lit_as(self, other: "Thumbnail") -> "Thumbnail":
         """Undoes a change in the camera's exposure or white balance."""
+        return replace(self, colours=self.colours - self.cast_from(other)[:, None, None])
+
+    def cast_from(self, other: "Thumbnail") -> Vector:
+        """How much brighter, redder and bluer most of it is."""
         casts = (self.colours - other.colours)[:, ::3, ::3].reshape(3, -1)
-        colours = self.colours - np.median(casts, axis=1)[:, None, None]
-        return replace(self, colours=colours)
+        return np.asarray(np.median(casts, axis=1))
 
     def take(self, other: "Thumbnail", cells: Cells) -> None:
         """Make these cells as they are in the other."""

@@ -27,12 +27,12 @@ def test_a_seed_always_gives_the_same_tile_with_labels_inside_it(seed):
         assert all(0 <= number <= 1 or number == 2 for number in numbers)
 
 
-def test_wide_tiles_teach_backs_and_jokers_with_boxes_inside_them():
+def test_wide_tiles_teach_backs_jokers_and_faces_with_boxes_inside_them():
     rng = np.random.default_rng(0)
     tiles = [make_wide_tile(DRAWN, rng, 192, (44, 124)) for _ in range(40)]
     rows = np.array([row for tile in tiles for row in pile_labels(tile)])
     kinds, centres, sizes = rows[:, 0], rows[:, 1:3], rows[:, 3:]
-    assert set(kinds) == {0, 1}
+    assert set(kinds) == {0, 1, 2}
     assert (sizes > 0).all()
     assert (np.abs(centres - 0.5) + sizes / 2 < 0.5 + 1e-6).all()
 

@@ -4,7 +4,7 @@ import pytest
 from companion.game.piles import Doubt
 from companion.simulation.scenes.cameras import Viewpoint, view_from
 from companion.simulation.scenes.layouts import Pose
-from companion.vision.models.detections import Detections
+from companion.vision.models.detections import Detections, Patch
 from companion.vision.reading.piles import interpret
 from tests.scenes import summary
 from tests.vision.reading.made_up import index, true_sight
@@ -32,6 +32,12 @@ def test_a_reading_that_counts_from_above_leaves_a_far_pile_unclear(last, verdic
     [near], [far] = piles(corners), piles(corners, LOW)
     assert near.verdict.value == verdict
     assert (far.doubt, len(far.cards)) == (Doubt.TOO_FAR, 3)
+
+
+def test_a_face_with_no_index_is_a_pile_only_where_none_could_be_read():
+    faces = Detections(faces=[Patch(np.array((-0.5, -3.0, 0.5, -2.0)), 0.9)])
+    assert [pile.doubt for pile in interpret(faces, LOW).piles] == [Doubt.TOO_FAR]
+    assert interpret(faces, ABOVE).piles == []
 
 
 def test_a_sliver_of_an_index_accuses_nobody():

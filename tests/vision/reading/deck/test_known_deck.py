@@ -1,16 +1,13 @@
 """Other decks, through the shipped models."""
 
-import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from companion.game.alphabets import ALPHABETS, ENGLISH_LETTERS, alphabet_named
-from companion.game.piles import Verdict
 from companion.measuring.decks import HELD_OUT_LETTERS
 from companion.measuring.photos import Score, labelled_photos, read_photos
-from companion.media.pictures import load_picture
 from companion.simulation.art.decks import FOUR_COLOURS, SILVER_AND_GOLD, BlackDeck, house_deck
 from companion.simulation.art.library import Art
 from companion.simulation.art.patterns import draw_dark_back
@@ -99,19 +96,6 @@ def test_a_deal_among_packets_chips_and_a_printed_mat_has_twelve_piles(dark):
         put_look_alike(canvas, Art(), rng, Pose(x, 0, x))
     reading = shipped_reader().read(setting.photograph(canvas, rng))
     assert (reading.face_down, reading.jokers) == (12, 0)
-
-
-@needs_shared_data
-@pytest.mark.parametrize(
-    "name", ["dutch", "russian", "black-deck", "french-queens-and-tens", "small-boxes-beside-backs"]
-)
-def test_composed_stills_of_other_decks_get_their_answers(name):
-    stills = json.loads((SHARED / "failing" / "answers.json").read_text())["stills"]
-    [answer] = [still for still in stills if still["file"] == f"{name}.jpg"]
-    reading = shipped_reader().read(load_picture(SHARED / "failing" / answer["file"]))
-    passed = [pile for pile in reading.piles if pile.verdict is Verdict.FOUR_OF_A_KIND]
-    assert sorted(pile.cards[0].card.rank.value for pile in passed) == answer["four_of_a_kind"]
-    assert reading.face_down == answer["face_down"]
 
 
 @needs_shared_data

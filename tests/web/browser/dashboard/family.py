@@ -64,7 +64,10 @@ def with_voices(*voices):
 
     `spoken` keeps what it says, with the large words then on screen, and `tones` counts notes.
     """
-    listed = [{"name": n, "localService": local, "lang": "en-GB"} for n, local in voices]
+    listed = [
+        {"name": name, "localService": local, "lang": "en-GB", "default": False}
+        for name, local in voices
+    ]
     return (
         f"const voices = {json.dumps(listed)};"
         + """

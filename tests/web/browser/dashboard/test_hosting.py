@@ -133,7 +133,7 @@ def test_in_the_next_deal_the_result_can_be_corrected_and_a_lopsided_run_evened(
 
 def test_a_stalled_game_can_be_ended_on_most_piles_and_has_a_picture(browse, filmed):
     [game] = short_games(TWO)
-    filmed.film.show(game, game.calls[0].at - 1)
+    filmed.film.show(game, game.calls[0].at + 0.9)
     page = browse(filmed.url, script=VOICED)
     already_playing(filmed, "Ann", "Bob")
     expect(page.locator(".side .four-of-a-kind").first).to_be_visible()
