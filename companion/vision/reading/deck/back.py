@@ -6,9 +6,10 @@ import numpy as np
 
 from companion.vision.models.detections import Patch, Vector
 
-# So many alike, each with this score and each in a place of its own, are the deck's back.
+# So many alike, each in a place of its own, are the deck's back if their scores add up to this.
+# One card of an odd design may be anything, but a table full of them is a deal.
 _EXAMPLES = 4
-_EXAMPLE_SCORE = 0.6
+_TOTAL_SCORE = 2.4
 # Finds nearer than this, in their own sides, are in one place.
 _SAME_PLACE = 0.6
 # Two deals' worth. Beyond that the oldest is forgotten.
@@ -27,15 +28,17 @@ class DeckBack:
         self._appearances: Vector | None = None
 
     def learn(self, backs: list[Patch]) -> None:
-        for back in (back for back in backs if back.score >= _EXAMPLE_SCORE):
+        for back in backs:
             reach = _SAME_PLACE * back.side
             elsewhere = [e for e in self._examples if np.hypot(*(e.centre - back.centre)) > reach]
             self._examples = [*elsewhere, back][-_MAX_PLACES:]
         if len(self._examples) >= _EXAMPLES:
             looks = np.array([example.appearance for example in self._examples])
             alike = np.linalg.norm(looks[:, None] - looks, axis=2) < _DISTANCES[0]
-            commonest = looks[alike[alike.sum(axis=1).argmax()]]
-            self._appearances = commonest if len(commonest) >= _EXAMPLES else None
+            totals = alike @ [example.score for example in self._examples]
+            commonest = looks[alike[totals.argmax()]]
+            is_a_deal = len(commonest) >= _EXAMPLES and totals.max() >= _TOTAL_SCORE
+            self._appearances = commonest if is_a_deal else None
 
     def weighed(self, back: Patch) -> Patch:
         """More believed if it looks like the deck's back, and less if it does not."""

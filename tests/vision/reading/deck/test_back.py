@@ -18,6 +18,13 @@ def test_a_deal_makes_a_faint_back_sure_and_a_sure_box_faint():
     assert back.weighed(find(20, RED)).score < 0.2
 
 
+def test_a_whole_deal_of_faint_finds_is_learnt_and_a_few_are_not():
+    deal, few = DeckBack(), DeckBack()
+    deal.learn([find(x, BLUE, 0.3) for x in range(0, 24, 2)])
+    few.learn([find(x, BLUE, 0.3) for x in range(0, 8, 2)])
+    assert deal.weighed(find(0, BLUE, 0.3)).score > 0.5 > few.weighed(find(0, BLUE, 0.3)).score
+
+
 def test_one_box_seen_again_and_again_is_not_learnt_as_the_back():
     back = DeckBack()
     for _ in range(30):
