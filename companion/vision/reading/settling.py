@@ -1,6 +1,7 @@
 """Decides which card each index belongs to, knowing that a deck holds each card once."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
@@ -147,12 +148,13 @@ def _without_borrowed_suits(corners: list[Corner]) -> list[Corner]:
     """The tip of a club reads as a spade. If that spade lies elsewhere, the other end decides."""
     sure = [corner for corner in corners if corner.confidence >= _SURE]
     borrowed: list[Corner] = []
-    for whole in (corner for corner in sure if corner.confidence < _CERTAIN):
-        for end in sure:
-            other_suit = end.card.rank is whole.card.rank and end.card != whole.card
-            alike = other_suit and end.card.suit.is_red == whole.card.suit.is_red
-            if alike and _are_ends_of_a_card(end, whole):
-                twins = [c for c in sure if c.card == end.card and c not in (end, *borrowed)]
+    alike = defaultdict(list)
+    for corner in sure:
+        alike[corner.card.rank, corner.card.suit.is_red].append(corner)
+    for same in alike.values():
+        for whole, end in permutations(same, 2):
+            if whole not in borrowed and end.card != whole.card and _are_ends_of_a_card(end, whole):
+                twins = [c for c in same if c.card == end.card and c not in (end, *borrowed)]
                 if twins and not any(_are_ends_of_a_card(end, twin) for twin in twins):
                     borrowed.append(end)
     return [corner for corner in corners if corner not in borrowed]

@@ -7,6 +7,7 @@ import numpy as np
 
 from companion.game.alphabets import ALPHABETS, Alphabet, Letters, glyph_of
 from companion.game.cards import DECK
+from companion.game.piles import PILE_SIZE
 from companion.vision.models.classes import PRINTS
 from companion.vision.models.detections import Corner, Vector
 
@@ -19,6 +20,11 @@ _UNUSUAL = 0.05
 _FOREIGN = 0.05
 # A fainter find may be a scrap of court art, and says nothing about the deck.
 _WITNESS_SCORE = 0.4
+
+# A deck in which a whole rank is this plainly unknown has strange letters. Any doubt about another
+# of its indices then counts so many times as much, since a strange G looks much like a 6.
+_PLAINLY_UNKNOWN = 0.95
+_STRANGE = 20.0
 
 _VARIANTS = [(alphabet, letters) for alphabet in ALPHABETS for letters in alphabet.variants]
 _PRIORS = np.array(
@@ -47,14 +53,17 @@ class DeckLetters:
 
     seen: Vector = field(default_factory=lambda: np.zeros(len(PRINTS)))
     chosen: Alphabet | None = None
+    strange: bool = False
 
     def after(self, corners: list[Corner]) -> "DeckLetters":
         witnesses = [
-            corner.prints[: len(PRINTS)]
+            corner.prints
             for corner in corners
             if corner.prints is not None and corner.score > _WITNESS_SCORE
         ]
-        return replace(self, seen=np.max([self.seen, *witnesses], axis=0))
+        seen = np.max([self.seen, *(prints[: len(PRINTS)] for prints in witnesses)], axis=0)
+        unknown = sum(prints[len(PRINTS)] > _PLAINLY_UNKNOWN for prints in witnesses)
+        return replace(self, seen=seen, strange=self.strange or bool(unknown >= PILE_SIZE))
 
     @property
     def alphabet(self) -> Alphabet:
@@ -91,4 +100,5 @@ class DeckLetters:
     def _weights(self) -> Vector:
         """For each print, how well it fits what the other prints say. The last is for unknown."""
         others = self._belief[:, None] / self._agreement
-        return np.append((others * _FITS).sum(axis=0) / others.sum(axis=0), 1.0)
+        fits = (others * _FITS).sum(axis=0) / others.sum(axis=0)
+        return np.append(fits, _STRANGE if self.strange else 1.0)
