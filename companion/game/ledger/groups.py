@@ -116,8 +116,13 @@ class Hiding:
         )
 
     def over(self, pile: Pile) -> float | None:
-        """Since when this pile's place was hidden, if it has only just been uncovered."""
-        return self._since(point for point in self._covered if lies_on(point, pile))
+        """Since when this pile's place was hidden, if it has only just been uncovered.
+
+        It is the middle that counts: a hand at the edge of a place hides no pile there.
+        """
+        on_it = [point for point in self._covered if lies_on(point, pile)]
+        on_it.sort(key=lambda point: math.dist(point, pile.centre))
+        return self._since(on_it[: HIDING_SAMPLES + 1])
 
     def _since(self, points: Iterable[Point]) -> float | None:
         times = sorted(self._covered[point][0] for point in points)

@@ -28,8 +28,8 @@ _CHANGED_CELLS = 2
 _MARGIN = 0.14
 # Two outlines are at one place if this share of the smaller lies in the other.
 _SAME_PLACE = 0.45
-# A place is bare when this share of it is.
-_BARE = 0.8
+# A place is bare when this share of it is. The rest may lie under a hand that is beside it.
+_BARE = 0.65
 # An index that is this near where it was, in index heights, has not moved.
 _UNMOVED = 0.5
 # A pile that this many looks in a row cannot find, with no arm on it, is not there.
@@ -309,7 +309,7 @@ class Memory:
         near: list[PileTrack],
         at: float,
     ) -> PileTrack:
-        # Nearly all of its place must have been clear, for the pile cannot have been there.
+        # Most of its place must have been clear, for the pile cannot have been there.
         clear_at = float(np.quantile(self._not_up_at[place.cells], 1 - _BARE, method="lower"))
         not_up_at = clear_at if math.isfinite(clear_at) and not found.pile.face_down else None
         earlier = [track for track in (*near, old) if track and track.found_at < at]
