@@ -8,7 +8,7 @@ from functools import cached_property
 from companion.game.cards import Card, Rank
 from companion.game.ledger.tally import KnownPile, lies_on, radius
 from companion.game.piles import PILE_SIZE, Doubt, Pile, Point, SeenCard
-from companion.game.seating.ownership import SeatedTable
+from companion.game.seating.ownership import SeatedTable, possible_owners
 from companion.game.table import TableView, TrackedPile
 
 HIDING_SAMPLES = 3
@@ -27,6 +27,8 @@ class Group:
 
     tracked: TrackedPile
     seat: int | None
+    astride: frozenset[Card] = frozenset()
+    """Where piles have run together: the cards that lie where they could be someone else's."""
 
     @cached_property
     def cards(self) -> frozenset[Card]:
@@ -59,7 +61,18 @@ class Group:
 
 def groups_in(table: SeatedTable) -> list[Group]:
     areas = [(None, table.middle), *enumerate(table.seats)]
-    return [Group(tracked, seat) for seat, area in areas for tracked in area.piles]
+    return [
+        Group(tracked, seat, _astride(tracked.pile, seat, table))
+        for seat, area in areas
+        for tracked in area.piles
+    ]
+
+
+def _astride(pile: Pile, seat: int | None, table: SeatedTable) -> frozenset[Card]:
+    crowd = pile.cards if pile.doubt is Doubt.CROWDED or len(pile.cards) > PILE_SIZE else ()
+    return frozenset(
+        seen.card for seen in crowd if possible_owners(table.chart.bearing(seen.index_at)) != [seat]
+    )
 
 
 def fans_in(view: TableView, known: Iterable[KnownPile]) -> list[Group]:

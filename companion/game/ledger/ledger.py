@@ -150,7 +150,7 @@ class Ledger:
         known, tracked = self._arrived(trail, group, pile, at), group.tracked
         if math.dist(pile.centre, known.pile.centre) > STIR * radius(pile):
             trail.stirred_at = at
-        now = replace(known, lies=Lies.IN_VIEW, pile=pile)
+        now = replace(known, lies=Lies.IN_VIEW, pile=pile, astride=group.astride)
         shown = now.cards | known.shown if now.rank and now.rank is known.rank else now.cards
         stray = known.stray and len(now.cards) == 1 and trail.track == tracked.id
         trail.known = replace(now, shown=shown, stray=stray, owner=_owner(now, shown, group))

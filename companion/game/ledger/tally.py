@@ -50,6 +50,8 @@ class KnownPile:
     """The pile whose place it took, and when that was last seen there."""
     across: float = 0.0
     """Puts a side's piles in order, from its players' left."""
+    astride: frozenset[Card] = frozenset()
+    """Its cards that may belong to a neighbour's pile, which has run into it."""
 
     @cached_property
     def cards(self) -> frozenset[Card]:

@@ -40,6 +40,8 @@ class Elsewhere:
     def __init__(self, side: Side, timing: Timing) -> None:
         self._side, self._timing = side, timing
         self._lay_there: set[tuple[int, Card]] = set()
+        self._were_theirs: set[Card] = set()
+        """Since the call, so wherever they go next says nothing about it."""
         self._sightings: dict[tuple[int, Card], Sighting] = {}
 
     @property
@@ -62,6 +64,7 @@ class Elsewhere:
                 sighting = self._weigh(seen, known, own, tally.at)
                 if sighting and (earlier is None or (sighting.certain and not earlier.certain)):
                     self._sightings[known.id, seen.card] = sighting
+        self._were_theirs.update(*(known.cards for known in own if known.is_seen and known.rank))
 
     def of_rank(self, rank: Rank | None) -> Sighting | None:
         """The first certain one, or else any."""
@@ -84,4 +87,5 @@ class Elsewhere:
         may_be_theirs = where.rank is not None and len(where.cards) == PILE_SIZE
         may_be_swept = is_new and bool(piles)
         is_certain = is_in_place or not (may_be_theirs or may_be_swept)
-        return Sighting(seen, where, at, is_certain and not where.doubled)
+        is_unsure = where.doubled or card in where.astride or card in self._were_theirs
+        return Sighting(seen, where, at, is_certain and not is_unsure)

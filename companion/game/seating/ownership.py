@@ -104,7 +104,7 @@ class PileOwners:
         if all(_count(piles, side) == side.piles_needed for side in self._sides):
             self._places = [(pile.spot, pile.owner) for pile in piles if pile.owner is not None]
 
-        covered = [(point, _possible_owners(chart.bearing(point))) for point in view.covered]
+        covered = [(point, possible_owners(chart.bearing(point))) for point in view.covered]
         piles.sort(key=lambda pile: pile.spot)
 
         def area(owner: int | None) -> Area:
@@ -155,7 +155,7 @@ class PileOwners:
             pile.owner = neighbour
 
 
-def _possible_owners(bearing: Bearing) -> list[int | None]:
+def possible_owners(bearing: Bearing) -> list[int | None]:
     """Everyone whose pile could lie there."""
     owners: list[int | None] = [None] if bearing.reach <= 1 else []
     if bearing.reach > CORE_REACH:

@@ -107,6 +107,14 @@ def test_a_pile_that_comes_up_late_behind_an_arm_makes_the_call_early():
     assert game.reason == "Too early: a pile came up after the call."
 
 
+def test_a_card_of_hers_that_is_grouped_with_the_middle_accuses_nobody():
+    heap = pile((960, 540), "KS KH KD AH", doubt=Doubt.CROWDED)
+    *kings, ace = heap.pile.cards
+    heap = replace(heap, pile=replace(heap.pile, cards=(*kings, replace(ace, index_at=FIRST))))
+    game = Game().call("Ann", 1).show(DONE[1:], 3, covered=ARM, middle=[heap])
+    assert "rejected" not in game.show(DONE, 5).decisions
+
+
 def test_shouting_and_then_taking_the_last_card_is_caught():
     game = Game().call("Ann", 1).show(DONE[1:], 2, covered=ARM, middle=ACE_IN_THE_MIDDLE)
     game.show(DONE[1:], 3, covered=ARM).show(with_first(DONE, ACES, since=3), 4)
