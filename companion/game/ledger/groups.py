@@ -28,7 +28,7 @@ class Group:
     tracked: TrackedPile
     seat: int | None
     astride: frozenset[Card] = frozenset()
-    """Where piles have run together: the cards that lie where they could be someone else's."""
+    """Where piles have run together: the cards that lie outside its seat."""
 
     @cached_property
     def cards(self) -> frozenset[Card]:
@@ -71,7 +71,9 @@ def groups_in(table: SeatedTable) -> list[Group]:
 def _astride(pile: Pile, seat: int | None, table: SeatedTable) -> frozenset[Card]:
     crowd = pile.cards if pile.doubt is Doubt.CROWDED or len(pile.cards) > PILE_SIZE else ()
     return frozenset(
-        seen.card for seen in crowd if possible_owners(table.chart.bearing(seen.index_at)) != [seat]
+        seen.card
+        for seen in crowd
+        if seat not in possible_owners(table.chart.bearing(seen.index_at))
     )
 
 
