@@ -11,6 +11,9 @@ from companion.game.piles import PILE_SIZE
 SLIDE_S = 3.0
 """An unproven pile that turns up at another seat later than this went there card by card."""
 
+TO_THE_LENS_S = 3.0
+"""A pile is fanned and held up within this of being lifted."""
+
 GLIMPSE_S = 0.5
 """What was seen for less than this may have been cards on their way."""
 
@@ -50,7 +53,7 @@ def members(group: Group, trails: list[Trail], loose: list[Trail], at: float) ->
     return found
 
 
-def lifted_for(fan: Group, trails: list[Trail], caller: int | None) -> Trail | None:
+def lifted_for(fan: Group, trails: list[Trail], caller: int | None, at: float) -> Trail | None:
     """The side's pile that a fan at the lens is: it shows the same card, or else was unread."""
     ranks = {card.rank for card in fan.cards}
     if len(fan.cards) != PILE_SIZE or (len(ranks) > 1 and fan.tracked.pile.doubt):
@@ -68,7 +71,7 @@ def lifted_for(fan: Group, trails: list[Trail], caller: int | None) -> Trail | N
         return same[0] if len(same) == 1 else None
     is_known = any(trail.known.proven in ranks for trail in trails)
     unread = [] if is_known else [trail for trail in missing if not trail.known.pile.cards]
-    return max(same or _of_the_holder(unread, caller), key=_likely_lifted, default=None)
+    return max(same or _of_the_holder(unread, caller, at), key=_likely_lifted, default=None)
 
 
 def _likely_lifted(trail: Trail) -> tuple[bool, bool, bool, float]:
@@ -78,9 +81,10 @@ def _likely_lifted(trail: Trail) -> tuple[bool, bool, bool, float]:
     return known.proven is not None, has_lain, known.lies is Lies.AWAY, -trail.seen_at
 
 
-def _of_the_holder(unread: list[Trail], caller: int | None) -> list[Trail]:
-    """A fan hides piles of every side. It is the caller's, unless only another has lifted one."""
-    lifters = {trail.known.owner for trail in unread if trail.known.lies is Lies.AWAY}
+def _of_the_holder(unread: list[Trail], caller: int | None, at: float) -> list[Trail]:
+    """A fan hides piles of every side. It is the caller's, unless only another just lifted one."""
+    since = -math.inf if caller is None else at - TO_THE_LENS_S
+    lifters = {t.known.owner for t in unread if t.known.lies is Lies.AWAY and t.seen_at >= since}
     holders = {caller} if caller is not None and (caller in lifters or not lifters) else lifters
     return [trail for trail in unread if {trail.known.owner} == holders]
 

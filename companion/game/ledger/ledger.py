@@ -187,7 +187,7 @@ class Ledger:
 
     def _hold_up(self, fan: Group, caller: int | None, at: float) -> None:
         """A fan is hard to read against the table, so only a whole one counts for anything."""
-        pile, lifted = fan.whole(), lifted_for(fan, self._trails, caller)
+        pile, lifted = fan.whole(), lifted_for(fan, self._trails, caller, at)
         if lifted:
             known = lifted.known
             held = replace(
