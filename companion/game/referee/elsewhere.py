@@ -71,6 +71,12 @@ class Elsewhere:
         found = (s for s in self._sightings.values() if s.seen.card.rank is rank)
         return min(found, key=lambda sighting: (not sighting.certain, sighting.at), default=None)
 
+    def explains(self, known: KnownPile) -> bool:
+        """Whether it is a held fan whose odd cards lie on the table, and show past it."""
+        lay = {s.seen.card for s in self._sightings.values() if s.where.lies is not Lies.HELD}
+        odd = {seen.card for seen in known.pile.odd_cards}
+        return known.lies is Lies.HELD and bool(odd) and odd <= lay
+
     def _weigh(
         self, seen: SeenCard, where: KnownPile, own: list[KnownPile], at: float
     ) -> Sighting | None:

@@ -68,7 +68,8 @@ class Scene:
         """Beside a full set of other face-up piles, mixed cards are somebody else's."""
         if len(self.face_up) >= self.side.piles_needed:
             return []
-        return [k for k in self.own if k.is_seen and k.pile.verdict is Verdict.MISMATCH]
+        mixed = (k for k in self.own if k.is_seen and k.pile.verdict is Verdict.MISMATCH)
+        return [known for known in mixed if not self.elsewhere.explains(known)]
 
     def _wrong_card(self) -> Proof | None:
         for known in self.wrong_piles():

@@ -201,7 +201,7 @@ def test_a_squared_bad_pile_is_caught_when_it_is_fanned():
 
 @pytest.mark.parametrize(("cards", "decision"), [(ACES, "upheld"), ("AS AH AD 9C", "rejected")])
 def test_a_pile_held_up_to_the_lens_is_judged_as_the_one_that_was_lifted(cards, decision):
-    game = Game().call("Ann", 1).show(SQUARED, 3).show(DONE[1:8], 4)
+    game = Game().call("Ann", 1).show(SQUARED[:8], 3).show(DONE[1:8], 4)
     assert game.show(DONE[1:8], 5, held=(pile((960, 500), cards, id=7),)).decisions == [decision]
 
 
@@ -222,6 +222,13 @@ def test_an_unread_pile_that_a_rival_lifted_proves_nothing_for_the_caller():
     game = Game().call("Ann", 1).show([anns, bobs, *DONE[1:6]], 3)
     game.show([hidden(anns), *DONE[1:6]], 5, held=(pile((960, 500), ACES, id=7),))
     assert (game.decisions, game.tally.proven(1)) == (["waiting"], 1)
+
+
+def test_a_middle_card_that_was_lost_under_a_held_fan_does_not_spoil_it():
+    game = Game().show(SQUARED, 2).call("Ann", 2).show(SQUARED, 4)
+    game.show(DONE[1:], 5, middle=[], held=(pile((960, 500), "AS AH AD KC", id=7),))
+    assert game.decisions == ["waiting"]
+    assert game.show(DONE[1:], 6, held=(pile((960, 500), ACES, id=7),)).decisions == ["upheld"]
 
 
 def test_a_middle_card_that_shows_past_a_held_fan_is_not_in_it():
