@@ -1,5 +1,6 @@
 """Measures whole claims on composed tables: card art, laid out and shot by the simulator."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -203,9 +204,10 @@ def bad_table(
 
 def verdict_at(laid: LaidPile, piles: Sequence[Pile], canvas: Canvas) -> Verdict | None:
     """Of the piles read at a laid pile's place, the one with the most cards."""
-    centre = project(canvas.view, [laid.centre])[0]
-    reach = _SAME_PILE * canvas.card_px(Pose(*laid.centre))
-    near = [pile for pile in piles if np.hypot(*(pile.centre - centre)) < reach]
+    to_table = np.linalg.inv(canvas.view)
+    near = [
+        p for p in piles if math.dist(project(to_table, [p.centre])[0], laid.centre) < _SAME_PILE
+    ]
     return max(near, key=lambda pile: len(pile.cards)).verdict if near else None
 
 

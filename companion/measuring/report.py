@@ -57,8 +57,8 @@ def on_tables(recogniser: Recogniser, art: Art, count: int, first_seed: int = 0)
         (
             name,
             _percent(t["honest_verified"] / t["honest_piles"]),
-            *(f"{t[part]}/{t['tables']}" for part in ("claims_upheld", "cheats_caught")),
-            t["cheats_passed"],
+            *(f"{t[part]:d}/{t['tables']}" for part in ("claims_upheld", "cheats_caught")),
+            int(t["cheats_passed"]),
             f"{t['face_down_seen']}/{t['face_down_piles']}",
             f"{t['honest_called_mismatch']}/{t['honest_piles']}",
         )
