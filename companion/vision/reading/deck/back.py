@@ -9,15 +9,15 @@ from companion.vision.models.detections import Patch, Vector
 # So many alike, each in a place of its own, are the deck's back if their scores add up to this.
 # One card of an odd design may be anything, but a table full of them is a deal.
 _EXAMPLES = 4
-_TOTAL_SCORE = 2.4
+_TOTAL_SCORE = 1.6
 # Finds nearer than this, in their own sides, are in one place.
 _SAME_PLACE = 0.6
 # Two deals' worth. Beyond that the oldest is forgotten.
 _MAX_PLACES = 24
 # Appearances nearer than the first are alike, and those beyond the second are of different things.
 # The odds that a find is a back are multiplied by these at those distances.
-_DISTANCES = (0.2, 0.45)
-_ODDS = (4.0, 0.01)
+_DISTANCES = (0.15, 0.25)
+_ODDS = (8.0, 0.01)
 
 
 class DeckBack:
@@ -40,10 +40,16 @@ class DeckBack:
             is_a_deal = len(commonest) >= _EXAMPLES and totals.max() >= _TOTAL_SCORE
             self._appearances = commonest if is_a_deal else None
 
+    def is_on(self, patch: Patch) -> bool:
+        """Whether this shows the deck's back, whatever it was taken for."""
+        return self._appearances is not None and self._distance(patch) < _DISTANCES[0]
+
     def weighed(self, back: Patch) -> Patch:
         """More believed if it looks like the deck's back, and less if it does not."""
         if self._appearances is None:
             return back
-        distance = np.linalg.norm(self._appearances - back.appearance, axis=1).min()
-        odds = back.score * np.exp(np.interp(distance, _DISTANCES, np.log(_ODDS)))
+        odds = back.score * np.exp(np.interp(self._distance(back), _DISTANCES, np.log(_ODDS)))
         return replace(back, score=float(odds / (odds + 1 - back.score)))
+
+    def _distance(self, patch: Patch) -> float:
+        return float(np.linalg.norm(patch.appearance - self._appearances, axis=1).min())

@@ -1,7 +1,8 @@
 import numpy as np
 
-from companion.vision.models.detections import Patch
+from companion.vision.models.detections import Detections, Patch
 from companion.vision.reading.deck.back import DeckBack
+from companion.vision.reading.deck.known_deck import KnownDeck
 
 BLUE, RED = np.array([0.4, -0.3]), np.array([-0.1, 0.7])
 
@@ -23,6 +24,12 @@ def test_a_whole_deal_of_faint_finds_is_learnt_and_a_few_are_not():
     deal.learn([find(x, BLUE, 0.3) for x in range(0, 24, 2)])
     few.learn([find(x, BLUE, 0.3) for x in range(0, 8, 2)])
     assert deal.weighed(find(0, BLUE, 0.3)).score > 0.5 > few.weighed(find(0, BLUE, 0.3)).score
+
+
+def test_a_table_full_of_one_joker_is_a_deal():
+    jokers = [*(find(x, BLUE) for x in range(0, 24, 2)), find(30, RED)]
+    found = KnownDeck().learn_from(Detections(jokers=jokers))
+    assert (len(found.backs), found.jokers) == (12, jokers[-1:])
 
 
 def test_one_box_seen_again_and_again_is_not_learnt_as_the_back():
