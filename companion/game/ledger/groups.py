@@ -28,7 +28,7 @@ class Group:
     tracked: TrackedPile
     seat: int | None
     astride: frozenset[Card] = frozenset()
-    """Where piles have run together: the cards that lie outside its seat."""
+    """Cards that may not be its seat's: outside it in a crowd, or alone by the middle."""
 
     @cached_property
     def cards(self) -> frozenset[Card]:
@@ -69,6 +69,9 @@ def groups_in(table: SeatedTable) -> list[Group]:
 
 
 def _astride(pile: Pile, seat: int | None, table: SeatedTable) -> frozenset[Card]:
+    if seat is not None and len(pile.cards) == 1:
+        could_be_the_middles = None in possible_owners(table.chart.bearing(pile.centre))
+        return frozenset(seen.card for seen in pile.cards if could_be_the_middles)
     crowd = pile.cards if pile.doubt is Doubt.CROWDED or len(pile.cards) > PILE_SIZE else ()
     return frozenset(
         seen.card

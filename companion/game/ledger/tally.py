@@ -51,7 +51,7 @@ class KnownPile:
     across: float = 0.0
     """Puts a side's piles in order, from its players' left."""
     astride: frozenset[Card] = frozenset()
-    """Its cards that may belong to a neighbour's pile, which has run into it."""
+    """Its cards that lie where they may be a neighbour's, or the middle's."""
 
     @cached_property
     def cards(self) -> frozenset[Card]:

@@ -201,7 +201,8 @@ class Claim:
         arrivals = self._arrivals
         if not all(arrivals.is_in_time(k) and arrivals.is_vouched_for(k) for k in proven):
             return "The camera did not see whether every pile was down in time."
-        if any(self._elsewhere.of_rank(known.proven) for known in proven):
+        elsewhere = self._elsewhere
+        if any(elsewhere.of_rank(k.proven) or elsewhere.may_have_fetched(k) for k in proven):
             return "A card of one pile may have been somewhere else."
         if any(self._wrong_at.get(k.id, -math.inf) >= self._timing.began for k in proven):
             return "One pile looked wrong at the call, and was then hidden."

@@ -109,7 +109,9 @@ class Scene:
         )
 
     def _late_pile(self) -> Proof | None:
-        if self.arrivals.may_hide_another or self.arrivals.are_dim:
+        """Where other piles cannot be found at all, this one may have been missed too."""
+        are_all_found = len(self.own) >= self.side.piles_needed
+        if self.arrivals.may_hide_another or self.arrivals.are_dim or not are_all_found:
             return None
         for known in self.face_up:
             is_late = known.is_seen and known.rank and not self.arrivals.is_in_time(known)

@@ -115,6 +115,17 @@ def test_a_card_of_hers_that_is_grouped_with_the_middle_accuses_nobody():
     assert "rejected" not in game.show(DONE, 5).decisions
 
 
+def test_a_late_pile_proves_nothing_while_others_cannot_be_found():
+    game = Game().call("Ann", 1).show(DONE[3:], 3).show([lands(3)[0], *DONE[3:]], 4)
+    assert game.decisions == ["waiting"]
+
+
+def test_a_fifth_card_of_the_middle_is_not_fetched_as_if_it_were_her_squared_pile():
+    game = Game().call("Ann", 1).show([pile((960, 700), "AH"), *DONE[1:]], 3, covered=ARM)
+    game.show(DONE[1:], 4, covered=ARM).show(with_first(DONE, ACES, since=4), 5)
+    assert "upheld" not in game.decisions
+
+
 def test_shouting_and_then_taking_the_last_card_is_caught():
     game = Game().call("Ann", 1).show(DONE[1:], 2, covered=ARM, middle=ACE_IN_THE_MIDDLE)
     game.show(DONE[1:], 3, covered=ARM).show(with_first(DONE, ACES, since=3), 4)
