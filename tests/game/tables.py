@@ -103,7 +103,7 @@ class Game:
     def show(self, piles, until, **details):
         while (at := self.frames / 10) < until:
             table = self.owners.seat(view(piles, at, **details))
-            self.tally = self.ledger.observe(table, self.referee.caller)
+            self.tally = self.ledger.observe(table, self.referee.caller_at(at))
             self.take(self.tally).take(Tick(at, at - self.lag_s))
             self.frames += 1
         return self

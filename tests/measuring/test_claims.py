@@ -30,4 +30,5 @@ def test_a_queen_half_under_a_fingertip_does_not_pass_for_a_ten(seed):
     art = Recipe.load().art(SHARED / "art", held_out=True)
     *_, picture = bad_table(art, Fault.HALF_HIDDEN, np.random.default_rng([2, seed]))
     verdicts = {pile.verdict for pile in shipped_reader().read(picture).piles}
+    assert verdicts
     assert verdicts <= {Verdict.MISMATCH, Verdict.UNCLEAR}

@@ -1,18 +1,21 @@
 """Telling which known piles a group of cards is, now that they may have been moved or squared."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.game.cards import Card
 from companion.game.ledger.groups import Group
-from companion.game.ledger.tally import KnownPile, Lies
-from companion.game.piles import PILE_SIZE
+from companion.game.ledger.tally import KnownPile, Lies, lies_on
+from companion.game.piles import PILE_SIZE, Pile
 
 SLIDE_S = 3.0
 """An unproven pile that turns up at another seat later than this went there card by card."""
 
 TO_THE_LENS_S = 3.0
 """A pile is fanned and held up within this of being lifted."""
+
+LIFTED_S = 15.0
+"""An unproven pile is looked for this long after it was lifted: time to fan it and hold it up."""
 
 GLIMPSE_S = 0.5
 """What was seen for less than this may have been cards on their way."""
@@ -71,7 +74,9 @@ def lifted_for(fan: Group, trails: list[Trail], caller: int | None, at: float) -
         return same[0] if len(same) == 1 else None
     is_known = any(trail.known.proven in ranks for trail in trails)
     unread = [] if is_known else [trail for trail in missing if not trail.known.pile.cards]
-    return max(same or _of_the_holder(unread, caller, at), key=_likely_lifted, default=None)
+    holders = _holders([t for t in unread if _is_bare(t.known.pile, trails)], caller, at)
+    theirs = [trail for trail in unread if {trail.known.owner} == holders]
+    return max(same or theirs, key=_likely_lifted, default=None)
 
 
 def _likely_lifted(trail: Trail) -> tuple[bool, bool, bool, float]:
@@ -81,12 +86,31 @@ def _likely_lifted(trail: Trail) -> tuple[bool, bool, bool, float]:
     return known.proven is not None, has_lain, known.lies is Lies.AWAY, -trail.seen_at
 
 
-def _of_the_holder(unread: list[Trail], caller: int | None, at: float) -> list[Trail]:
+def _holders(gone: list[Trail], caller: int | None, at: float) -> set[int | None]:
     """A fan hides piles of every side. It is the caller's, unless only another just lifted one."""
     since = -math.inf if caller is None else at - TO_THE_LENS_S
-    lifters = {t.known.owner for t in unread if t.known.lies is Lies.AWAY and t.seen_at >= since}
-    holders = {caller} if caller is not None and (caller in lifters or not lifters) else lifters
-    return [trail for trail in unread if {trail.known.owner} == holders]
+    lifters = {t.known.owner for t in gone if t.known.lies is Lies.AWAY and t.seen_at >= since}
+    return {caller} if caller is not None and (caller in lifters or not lifters) else lifters
+
+
+def _is_bare(place: Pile, trails: list[Trail]) -> bool:
+    return not any(t.known.is_on_table and lies_on(t.known.pile.centre, place) for t in trails)
+
+
+def note_unread_slides(trails: list[Trail]) -> None:
+    """A pile that was never read cannot be followed, but it may be the one that turned up next."""
+    lost = [t for t in trails if t.known.lies is Lies.AWAY and not t.known.pile.cards]
+    for trail in trails:
+        known = trail.known
+        places = [known.rival_lost, *(t.known.pile for t in lost if _came_as_it_went(known, t))]
+        place = next((each for each in places if each and _is_bare(each, trails)), None)
+        if place != known.rival_lost:
+            trail.known = replace(known, rival_lost=place)
+
+
+def _came_as_it_went(known: KnownPile, lost: Trail) -> bool:
+    has_come = known.not_up_at is not None and known.owner not in (None, lost.known.owner)
+    return has_come and abs(known.first_seen - lost.on_table_at) <= SLIDE_S
 
 
 def is_at_home(trail: Trail, group: Group | None) -> bool:

@@ -8,7 +8,7 @@ from functools import cached_property
 from companion.game.cards import Card, Rank
 from companion.game.ledger.tally import KnownPile, lies_on, radius
 from companion.game.piles import PILE_SIZE, Doubt, Pile, Point, SeenCard
-from companion.game.seating.ownership import SeatedTable, possible_owners
+from companion.game.seating.ownership import CORE_REACH, SeatedTable, possible_owners
 from companion.game.table import TableView, TrackedPile
 
 HIDING_SAMPLES = 3
@@ -94,6 +94,14 @@ def is_out_of_hand(pile: Pile, view: TableView) -> bool:
         clear < x < width - clear and clear < y < height - clear for x, y in pile.outline
     )
     return is_whole and not any(lies_on(point, pile) for point in view.covered)
+
+
+def is_hand_in_middle(table: SeatedTable) -> bool:
+    middle = table.middle
+    if middle.piles and all(tracked.seen for tracked in middle.piles):
+        return False
+    reaches = (table.chart.bearing(point).reach for point in middle.covered)
+    return sum(reach <= CORE_REACH for reach in reaches) >= HIDING_SAMPLES
 
 
 def _in_the_air(tracked: TrackedPile, on_table: list[SeenCard]) -> TrackedPile:

@@ -6,14 +6,23 @@ from dataclasses import replace
 
 from companion.game.cards import Card
 from companion.game.ledger.following import (
+    LIFTED_S,
     Trail,
     is_at_home,
     is_touched_by_strays,
     lifted_for,
     members,
+    note_unread_slides,
 )
-from companion.game.ledger.groups import Group, Hiding, fans_in, groups_in, is_out_of_hand
-from companion.game.ledger.proving import with_proofs
+from companion.game.ledger.groups import (
+    Group,
+    Hiding,
+    fans_in,
+    groups_in,
+    is_hand_in_middle,
+    is_out_of_hand,
+)
+from companion.game.ledger.proving import SeenInHand, with_proofs
 from companion.game.ledger.tally import KnownPile, Lies, Tally, lies_on, radius
 from companion.game.lineup import LineUp
 from companion.game.piles import PILE_SIZE, Doubt, Pile, SeenCard, Verdict
@@ -28,9 +37,6 @@ STILL_S = 1.0
 STIR = 0.03
 """Of a pile's radius. Two readings of a pile that has not moved agree better than this."""
 
-LIFTED_S = 15.0
-"""An unproven pile is looked for this long after it was lifted: time to fan it and hold it up."""
-
 
 class Ledger:
     """Show it every frame of a game. `earlier` takes up a game that was interrupted."""
@@ -42,6 +48,7 @@ class Ledger:
         self._trails = [Trail(known, None, -math.inf, -math.inf) for known in earlier]
         self.next_id = next_id
         self._hiding = Hiding()
+        self._in_hand = SeenInHand()
         self._reseating = False
         self._still: list[Group] | None = None
         """A frame that changed nothing, as most do, and that would change nothing again."""
@@ -68,10 +75,16 @@ class Ledger:
             self._follow(groups, table)
             for fan in fans:
                 self._hold_up(fan, caller, table.at)
-            self._prove()
+            self._prove(table.at)
             is_still = self.piles == before and not any(map(_is_timed, before))
             self._still = groups if is_still else None
-        return Tally(table.at, tuple(self.piles), self._hiding.observe(table))
+        return Tally(
+            table.at,
+            tuple(self.piles),
+            self._hiding.observe(table),
+            hand_in_middle=is_hand_in_middle(table),
+            fan_held=bool(table.view.held),
+        )
 
     def _follow(self, groups: list[Group], table: SeatedTable) -> None:
         self._trails = [trail for trail in self._trails if _put_back(trail)]
@@ -89,10 +102,12 @@ class Ledger:
         unshown = [t for t in self._trails if t not in shown and self._miss(t, groups, table.at)]
         self._trails = sorted(shown + unshown, key=lambda trail: trail.known.id)
         self._turn_down()
+        note_unread_slides(self._trails)
         self._settle(groups, table)
 
-    def _prove(self) -> None:
-        proved = {known.id: known for known in with_proofs(self.piles)}
+    def _prove(self, at: float) -> None:
+        piles = with_proofs(self._in_hand.vouch_for(self.piles, at))
+        proved = {known.id: known for known in piles}
         self._trails = [trail for trail in self._trails if trail.known.id in proved]
         for trail in self._trails:
             trail.known = proved[trail.known.id]
@@ -194,6 +209,8 @@ class Ledger:
                 known, lies=Lies.HELD, pile=replace(pile, doubt=None), shown=fan.cards, laid=True
             )
             lifted.known, lifted.lying = held, known
+        elif pile.verdict is Verdict.FOUR_OF_A_KIND:
+            self._in_hand.note(pile.cards[0].card.rank, at)
         elif (
             pile.verdict is Verdict.MISMATCH and pile.doubt is None and len(fan.cards) == PILE_SIZE
         ):

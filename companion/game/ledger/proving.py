@@ -3,9 +3,34 @@
 from collections import Counter
 from dataclasses import replace
 
-from companion.game.cards import Card
+from companion.game.cards import Card, Rank
+from companion.game.ledger.following import LIFTED_S
 from companion.game.ledger.tally import KnownPile, Lies
 from companion.game.piles import Verdict
+
+
+class SeenInHand:
+    """Four of a kind that were seen in a hand, before their pile had been found on the table."""
+
+    def __init__(self) -> None:
+        self._seen_at: dict[Rank, float] = {}
+
+    def note(self, rank: Rank, at: float) -> None:
+        self._seen_at[rank] = at
+
+    def vouch_for(self, piles: list[KnownPile], at: float) -> list[KnownPile]:
+        """The first cards of that rank to be laid are the pile, or show it to be broken up."""
+        self._seen_at = {r: then for r, then in self._seen_at.items() if at - then <= LIFTED_S}
+        return [self._vouched_for(known) for known in piles]
+
+    def _vouched_for(self, known: KnownPile) -> KnownPile:
+        ranks = {card.rank for card in known.cards} & self._seen_at.keys()
+        if not ranks or known.lies is not Lies.IN_VIEW or not (known.laid or known.owner is None):
+            return known
+        for rank in ranks:
+            del self._seen_at[rank]
+        is_a_pile = known.rank is not None and not (known.stray or known.astride)
+        return replace(known, proven=known.rank) if is_a_pile else known
 
 
 def with_proofs(piles: list[KnownPile]) -> list[KnownPile]:

@@ -52,6 +52,8 @@ class KnownPile:
     """Puts a side's piles in order, from its players' left."""
     astride: frozenset[Card] = frozenset()
     """Its cards that lie where they may be a neighbour's, or the middle's."""
+    rival_lost: Pile | None = None
+    """Another side's unread pile that went as this one came, and whose place is still bare."""
 
     @cached_property
     def cards(self) -> frozenset[Card]:
@@ -98,6 +100,8 @@ class Tally:
     piles: tuple[KnownPile, ...]
     hiding_since: tuple[float | None, ...]
     blind: bool = False
+    hand_in_middle: bool = False
+    fan_held: bool = False
 
     def of(self, owner: int | None) -> list[KnownPile]:
         own = (known for known in self.piles if known.owner == owner)

@@ -15,6 +15,7 @@ from companion.game.lineup import Side
 from companion.game.piles import Doubt, Verdict
 from companion.game.referee.arrivals import Arrivals
 from companion.game.referee.elsewhere import Elsewhere
+from companion.game.referee.fetching import Fetching
 from companion.game.referee.findings import (
     CheckedPile,
     Finding,
@@ -66,6 +67,7 @@ class Claim:
         self._timing = Timing.of(call)
         self._arrivals = Arrivals(self._timing)
         self._elsewhere = Elsewhere(side, self._timing)
+        self._fetching = Fetching(self._timing)
         self._before: Tally | None = None
         self._scene: Scene | None = None
         self._seen_at = self._progress_at = call.at
@@ -120,8 +122,10 @@ class Claim:
     def _judge(self, tally: Tally) -> None:
         if self._scene is None and self._before:
             self._note_what_lay_there(self._before)
-        self._arrivals.observe(tally, tally.of(self.side.index), self._seen_at)
+        own = tally.of(self.side.index)
+        self._arrivals.observe(tally, own, self._seen_at)
         self._elsewhere.observe(tally)
+        self._fetching.observe(tally, own)
         self._seen_at = max(self._seen_at, tally.at)
         scene = self._scene = Scene(self.side, self._timing, tally, self._arrivals, self._elsewhere)
         self._wrong_at |= {known.id: tally.at for known in scene.wrong_piles()}
@@ -132,7 +136,8 @@ class Claim:
             self._proven, self._progress_at = proven, tally.at
         self._contend(scene)
 
-        if len(self._arrivals.lifted) >= max(SWEEPING_PILES, self.side.piles_needed // 2 + 1):
+        most = max(SWEEPING_PILES, self.side.piles_needed // 2 + 1)
+        if len(self._arrivals.lifted) >= most and not tally.fan_held:
             self._freeze("The piles were gathered up before every one was read.")
         elif tally.at - self._progress_at > PATIENCE_S:
             self._freeze("Not every pile could be read.")
@@ -201,8 +206,10 @@ class Claim:
         arrivals = self._arrivals
         if not all(arrivals.is_in_time(k) and arrivals.is_vouched_for(k) for k in proven):
             return "The camera did not see whether every pile was down in time."
-        elsewhere = self._elsewhere
-        if any(elsewhere.of_rank(k.proven) or elsewhere.may_have_fetched(k) for k in proven):
+        if any(known.rival_lost for known in proven):
+            return "One pile may be another player's."
+        elsewhere, fetching = self._elsewhere, self._fetching
+        if any(elsewhere.of_rank(k.proven) or fetching.may_have_mended(k) for k in proven):
             return "A card of one pile may have been somewhere else."
         if any(self._wrong_at.get(k.id, -math.inf) >= self._timing.began for k in proven):
             return "One pile looked wrong at the call, and was then hidden."

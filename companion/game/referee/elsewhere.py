@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from companion.game.cards import Card, Rank
-from companion.game.ledger.tally import KnownPile, Lies, Tally, lies_on
+from companion.game.ledger.tally import KnownPile, Lies, Tally
 from companion.game.lineup import Side
-from companion.game.piles import PILE_SIZE, Pile, SeenCard
+from companion.game.piles import PILE_SIZE, SeenCard
 from companion.game.referee.findings import Proof
 from companion.game.referee.timing import Timing
 
@@ -42,8 +42,6 @@ class Elsewhere:
         self._lay_there: set[tuple[int, Card]] = set()
         self._were_theirs: set[Card] = set()
         """Since the call, so wherever they go next says nothing about it."""
-        self._by_the_middle: dict[Rank | None, Pile] = {}
-        """The side's unproven piles that may each be just a card of the middle."""
         self._sightings: dict[tuple[int, Card], Sighting] = {}
 
     @property
@@ -66,20 +64,12 @@ class Elsewhere:
                 sighting = self._weigh(seen, known, own, tally.at)
                 if sighting and (earlier is None or (sighting.certain and not earlier.certain)):
                     self._sightings[known.id, seen.card] = sighting
-        for known in own:
-            if known.lies is Lies.IN_VIEW and known.astride and known.proven is None:
-                self._by_the_middle.setdefault(known.rank, known.pile)
         self._were_theirs.update(*(known.cards for known in own if known.is_seen and known.rank))
 
     def of_rank(self, rank: Rank | None) -> Sighting | None:
         """The first certain one, or else any."""
         found = (s for s in self._sightings.values() if s.seen.card.rank is rank)
         return min(found, key=lambda sighting: (not sighting.certain, sighting.at), default=None)
-
-    def may_have_fetched(self, known: KnownPile) -> bool:
-        """Whether a card that lay by the middle has gone into this pile, in another place."""
-        lay = self._by_the_middle.get(known.proven)
-        return lay is not None and not lies_on(lay.centre, known.pile)
 
     def explains(self, known: KnownPile) -> bool:
         """Whether it is a held fan whose odd cards lie on the table, and show past it."""

@@ -109,7 +109,7 @@ class Scene:
         )
 
     def _late_pile(self) -> Proof | None:
-        """Where other piles cannot be found at all, this one may have been missed too."""
+        """One that was seen to arrive late, by a camera that could not have missed it before."""
         are_all_found = len(self.own) >= self.side.piles_needed
         if self.arrivals.may_hide_another or self.arrivals.are_dim or not are_all_found:
             return None

@@ -65,11 +65,11 @@ class Referee:
     def out(self) -> frozenset[Side]:
         return self._judgement.out
 
-    @property
-    def caller(self) -> int | None:
-        """The side whose piles are being waited for."""
+    def caller_at(self, at: float) -> int | None:
+        """The side whose piles are being waited for. Until the shout is over, play goes on."""
         waiting = (r for r in self.rulings if r.decision is Decision.WAITING)
-        return next((ruling.side.index for ruling in waiting if ruling.side), None)
+        over = (ruling for ruling in waiting if Timing.of(ruling.call).deadline < at)
+        return next((ruling.side.index for ruling in over if ruling.side), None)
 
     @property
     def corrections(self) -> tuple[Correction, ...]:

@@ -114,7 +114,7 @@ class Play:
         self._run_clock(now)
 
     def see(self, table: SeatedTable) -> None:
-        tally = self.ledger.observe(table, self.referee.caller)
+        tally = self.ledger.observe(table, self.referee.caller_at(table.at))
         self._log(tally, tally.at)
         if tally.blind:
             return

@@ -235,6 +235,45 @@ def test_an_unread_pile_that_a_rival_lifted_proves_nothing_for_the_caller():
     assert (game.decisions, game.tally.proven(1)) == (["waiting"], 1)
 
 
+def test_a_fan_in_play_before_the_call_proves_no_unread_pile_that_it_hides():
+    [anns] = too_far(DONE[0])
+    game = Game().call("Ann", 5).show([anns, *DONE[1:]], 3)
+    game.show([hidden(anns), *DONE[1:]], 4, held=(pile((960, 500), ACES, id=7),))
+    assert game.show([anns, *DONE[1:]], 8).decisions == ["waiting"]
+
+
+@pytest.mark.parametrize(("discarded", "decision"), [(False, "upheld"), (True, "rejected")])
+def test_four_of_a_kind_seen_in_the_hand_is_proven_when_it_is_laid_squared(discarded, decision):
+    middle = ACE_IN_THE_MIDDLE if discarded else None
+    game = Game().show(DONE[1:], 2, held=(pile((960, 500), ACES, id=7),))
+    game.show(DONE[1:], 3, middle=middle).call("Ann", 4).show(lands(3, "AS"), 7, middle=middle)
+    assert game.decisions == [decision]
+
+
+@pytest.mark.parametrize(("put_back", "decision"), [(False, "unclear"), (True, "upheld")])
+def test_a_pile_that_came_as_a_rivals_unread_one_went_may_be_the_rivals(put_back, decision):
+    [bobs] = too_far(DONE[6])
+    rest = [*DONE[1:6], *DONE[7:]]
+    game = Game().show([bobs, *rest], 2).show(rest, 3)
+    game.show([lands(3)[0], *rest, *[bobs] * put_back], 25).call("Ann", 24)
+    assert game.decisions == [decision]
+
+
+@pytest.mark.parametrize(("is_read", "decision"), [(False, "unclear"), (True, "upheld")])
+def test_a_pile_fanned_after_a_reach_into_an_unread_middle_may_be_mended(is_read, decision):
+    middle = middle_row() if is_read else too_far(*middle_row())
+    game = Game().call("Ann", 1).show(SQUARED, 3, middle=middle)
+    game.show(SQUARED, 4, middle=[*map(hidden, middle)], covered=hand((960, 540)))
+    assert game.show(DONE, 6, middle=middle).decisions == [decision]
+
+
+def test_a_fan_that_hides_an_unread_middle_on_its_way_to_the_lens_is_no_reach():
+    middle = too_far(*middle_row())
+    under = {"middle": [*map(hidden, middle)], "covered": hand((960, 540))}
+    game = Game().call("Ann", 1).show(SQUARED, 3, middle=middle).show(DONE[1:], 3.5, **under)
+    assert game.show(DONE[1:], 5, held=(pile((960, 500), ACES, id=7),), **under).winner == "Ann"
+
+
 def test_a_middle_card_that_was_lost_under_a_held_fan_does_not_spoil_it():
     game = Game().show(SQUARED, 2).call("Ann", 2).show(SQUARED, 4)
     game.show(DONE[1:], 5, middle=[], held=(pile((960, 500), "AS AH AD KC", id=7),))
