@@ -76,11 +76,7 @@ class Finder:
         passes, sure = [first], finds.sure_heights
         if len(sure) < _PLENTY or sure.max() * scale > _HANDED_OVER_PX:
             for smaller in (px / side for px in _CLOSE_UP_SIDES_PX if px / side < scale / 1.25):
-                glance = self._pass(window, smaller)
-                passes.append(glance.taller_than(_HANDED_OVER_PX / scale))
-                sure = glance.sure_heights
-                if len(sure) and sure.max() * smaller <= _HANDED_OVER_PX:
-                    break
+                passes.append(self._pass(window, smaller).taller_than(_HANDED_OVER_PX / scale))
             finds = _one_each(reduce(Finds.__add__, passes))
         while True:
             wanted = _EMPTY_SEARCH_SIDE_PX / side
