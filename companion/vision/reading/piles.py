@@ -31,14 +31,9 @@ _FACE_SCORE = 0.4
 # It takes this score to accuse a pile of holding a joker. A weaker one only puts it in doubt.
 _ACCUSING_SCORE = 0.85
 # A patch's side, in lengths of the nearest cards. Outside this it is a book, a coaster or a motif.
-_BACK_SIDES = (0.55, 1.9)
-_JOKER_SIDES = (0.3, 1.5)
-# A patch whose centre is this near a card's, in card lengths, is on that card.
-_SAME_PLACE = 0.22
+_PATCH_SIDES = (0.55, 1.9)
 # Nothing lies on a card that shows both ends, within this many card lengths of its centre.
 _ON_THE_CARD = 0.33
-# On a face-up card, it takes this score to believe a patch over the card's own picture.
-_OVER_A_FACE_SCORE = 0.75
 # A card whose centre is this near a pile's outline, in card lengths, overlaps the pile.
 _IN_THE_PILE = 0.3
 # An unread index puts a pile in doubt if it has this chance of being a card not yet read there.
@@ -97,8 +92,8 @@ def interpret(detections: Detections, sight: Sight) -> Reading:
     """The detections are on the sight's plane, and the reading is in the picture's pixels."""
     settled = settle(by_elimination(detections.corners))
     named = [lying for lying in settled if lying.card]
-    backs = _believed(detections.backs, _BACK_SCORE, _BACK_SIDES, named)
-    jokers = _believed(detections.jokers, _JOKER_SCORE, _JOKER_SIDES, named)
+    backs = _believed(detections.backs, _BACK_SCORE, named)
+    jokers = _believed(detections.jokers, _JOKER_SCORE, named)
     spreads = _spreads(named, sight)
     strangers = _join_nearest([lying for lying in settled if not lying.card], spreads)
     # One unread index may be print on anything. Several together are a pile that cannot be read.
@@ -205,9 +200,7 @@ def _seen(cards: list[LocatedCard], plane: Plane, card_px: float) -> tuple[SeenC
     return tuple(sorted(seen, key=lambda each: DECK.index(each.card)))
 
 
-def _believed(
-    patches: list[Patch], min_score: float, sides: tuple[float, float], read: list[LocatedCard]
-) -> list[Patch]:
+def _believed(patches: list[Patch], min_score: float, read: list[LocatedCard]) -> list[Patch]:
     """Those that are sure enough, are the size of a card, and are not just a court card's art."""
     patches = [patch for patch in patches if patch.score >= min_score]
     if not read:
@@ -217,10 +210,8 @@ def _believed(
     for patch in patches:
         distances = np.hypot(*(centres - patch.centre).T)
         length = float(np.median(lengths[np.argsort(distances)[:5]]))
-        beneath = [read[n] for n in np.flatnonzero(distances < _SAME_PLACE * length)]
         whole = any(read[n].diagonal for n in np.flatnonzero(distances < _ON_THE_CARD * length))
-        a_face = whole or (beneath and patch.score < _OVER_A_FACE_SCORE)
-        if sides[0] < patch.side / length < sides[1] and not a_face:
+        if _PATCH_SIDES[0] < patch.side / length < _PATCH_SIDES[1] and not whole:
             believed.append(patch)
     return believed
 
@@ -238,7 +229,7 @@ def _too_far_to_read(faces: list[Patch], found: list[FoundPile], sight: Sight) -
     return [
         patch
         for patch in faces
-        if patch.score >= _FACE_SCORE and _BACK_SIDES[0] < patch.side < _BACK_SIDES[1]
+        if patch.score >= _FACE_SCORE and _PATCH_SIDES[0] < patch.side < _PATCH_SIDES[1]
         if not any(_split([patch], hull, 0)[0] for hull in taken)
         if not is_readable(sight, plane.to_picture(patch.centre))[0]
     ]

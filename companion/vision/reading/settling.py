@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import permutations
+from itertools import chain, permutations
 
 import numpy as np
 
@@ -29,8 +29,6 @@ _CARD = 1.3
 _LONG_CARD = 1.8
 # Indices this near, in card lengths, cannot be two corners of one card.
 _SAME_CORNER = 0.35
-# A doubtful find this near a read index, in index heights, is a stray fit to the same ink.
-_STRAY = 0.36
 # One deck's indices are alike. Even in a slanting view, neighbours differ by less than this factor.
 _SIZE_FACTOR = 1.65
 _UNIT_CARD = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (0.7, 1)
@@ -98,7 +96,7 @@ def settle(corners: list[Corner]) -> list[LocatedCard]:
             continue
         odds = corner.odds
         if corner.confidence < _CERTAIN or faint:
-            if any(_explains(c, corner, corners) for copies in known.values() for c in copies):
+            if any(_is_spare_corner(c, corner, corners) for c in chain(*known.values())):
                 continue
             rivals = [n for n in known if odds[n] > 1e-4]
             fitting = [n for n in rivals if any(_fits(c, corner, four_index) for c in known[n])]
@@ -110,7 +108,7 @@ def settle(corners: list[Corner]) -> list[LocatedCard]:
         elif corner.score > _UNREAD_SCORE and corner.index_chance > _UNREAD_CHANCE:
             unread.append(corner)
     read = [lying for copies in known.values() for lying in copies]
-    unread = [corner for corner in unread if not any(_explains(c, corner, corners) for c in read)]
+    unread = [one for one in unread if not any(_is_spare_corner(c, one, corners) for c in read)]
     disputed = _disputed(read)
     read = [lying for lying in read if lying not in disputed]
     unread += [lying.corners[0] for lying in disputed]
@@ -192,11 +190,6 @@ def _fits(lying: LocatedCard, corner: Corner, four_index: bool) -> bool:
     # Side by side, it is either the far corner of a four-index card or a neighbour in a fan.
     believed = corner.confidence >= _CERTAIN or four_index
     return bool(believed and turn > 0.7 and abs(along) < 0.35 and 0.25 < abs(across) < 0.9)
-
-
-def _explains(lying: LocatedCard, corner: Corner, corners: list[Corner]) -> bool:
-    stray = any(math.dist(c.middle, corner.middle) < _STRAY * c.height for c in lying.corners)
-    return (stray and corner.confidence < _SURE) or _is_spare_corner(lying, corner, corners)
 
 
 def _is_spare_corner(lying: LocatedCard, corner: Corner, corners: list[Corner]) -> bool:

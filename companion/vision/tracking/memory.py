@@ -34,17 +34,12 @@ _BARE = 0.65
 _UNMOVED = 0.5
 # A pile that this many looks in a row cannot find, with no arm on it, is not there.
 _MISSES = 3
-# A pile that left its place is known again for this long: time to show it and put it back.
-_KNOWN_AGAIN_S = 8.0
 # Found again within this time, it was slid and never left the table.
 _SLIDE_S = 0.7
-# One card does not tell a pile from the card alone, beyond this many card lengths.
-_NUDGE = 1.2
 # Something with arm along this share of its edge may be part of the arm.
 _ARM_AROUND = 0.1
 # A card this long shows its index plainly.
 _PLAIN_CARD_PX = 85.0
-_MAX_GONE = 24
 
 
 @dataclass(eq=False)
@@ -293,13 +288,9 @@ class Memory:
         cards = cards_of(found.pile)
         if old and cards & cards_of(old.pile):
             return old
-        gone = [track for track in self._gone if at - track.gone_at < _KNOWN_AGAIN_S]
-        for track in (*(t for t in self.tracks if not t.seen), *reversed(gone)):
-            shared = len(cards & cards_of(track.pile))
-            near = math.dist(track.pile.centre, found.pile.centre) < _NUDGE * found.card_length_px
-            if shared > 1 or (shared and near and not old):
-                return track
-        return old
+        gone = [track for track in self._gone if at - track.gone_at < _SLIDE_S]
+        lost = (*(track for track in self.tracks if not track.seen), *reversed(gone))
+        return next((track for track in lost if len(cards & cards_of(track.pile)) > 1), old)
 
     def _track(
         self,
@@ -329,7 +320,7 @@ class Memory:
     def _remove(self, track: PileTrack, at: float) -> None:
         self.tracks.remove(track)
         track.gone_at = at
-        self._gone = [*self._gone, track][-_MAX_GONE:]
+        self._gone = [*(t for t in self._gone if at - t.gone_at < _SLIDE_S), track]
 
 
 def _only_a_thumb(changed: Cells, place: Place, covered: Cells) -> bool:

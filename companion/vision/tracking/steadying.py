@@ -27,7 +27,6 @@ _MARK_EVERY_S = 1.0
 # After a bump, fewer features than this can agree by chance, or belong to one pile that was slid.
 _LEAST_MATCHED = 25
 _LEAST_MATCHED_SHARE = 0.4
-_LEAST_SPAN = 0.3
 
 
 class Steadier:
@@ -85,7 +84,7 @@ class Steadier:
         )
         kept = found.ravel() > 0
         least = max(_LEAST_FOLLOWED, _LEAST_MATCHED_SHARE * len(kept))
-        offset = _agreed(self._marks[kept], places[kept], _FOLLOWED_PX, least, levels)
+        offset = _agreed(self._marks[kept], places[kept], _FOLLOWED_PX, least)
         if offset is not None:
             self._offset = offset
 
@@ -101,7 +100,7 @@ def bump(before: Thumbnail, after: Thumbnail, grid: Grid) -> Vector | None:
     starts = np.array([old[match.queryIdx].pt for match in matches])
     ends = np.array([new[match.trainIdx].pt for match in matches])
     least = max(_LEAST_MATCHED, _LEAST_MATCHED_SHARE * len(matches))
-    movement = _agreed(starts, ends, 6 * _FOLLOWED_PX, least, pictures[0])
+    movement = _agreed(starts, ends, 6 * _FOLLOWED_PX, least)
     return None if movement is None else _enlarged(movement, grid)
 
 
@@ -112,10 +111,8 @@ def cells_moved(movement: Vector, grid: Grid) -> float:
     return float(np.abs(movement @ corners - corners).max() / grid.cell_wh[0])
 
 
-def _agreed(
-    starts: Vector, ends: Vector, within_px: float, least: float, picture: Picture
-) -> Vector | None:
-    """The turn and shift that enough of the points, from all over the picture, agree on."""
+def _agreed(starts: Vector, ends: Vector, within_px: float, least: float) -> Vector | None:
+    """The turn and shift that enough of the points agree on."""
     if len(starts) < least:
         return None
     affine, agreeing = cv2.estimateAffinePartial2D(
@@ -123,8 +120,7 @@ def _agreed(
     )
     if affine is None or agreeing.sum() < least:
         return None
-    span = np.ptp(starts[agreeing.ravel() > 0], axis=0).max()
-    return np.vstack([affine, (0, 0, 1)]) if span >= _LEAST_SPAN * max(picture.shape) else None
+    return np.vstack([affine, (0, 0, 1)])
 
 
 def _enlarged(movement: Vector, grid: Grid) -> Vector:
