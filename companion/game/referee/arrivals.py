@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from dataclasses import replace
 
+from companion.game.cards import Rank
 from companion.game.ledger.tally import KnownPile, Lies, Tally, lies_on
 from companion.game.piles import PILE_SIZE, Doubt, Pile
 from companion.game.referee.timing import Timing
@@ -28,6 +29,7 @@ class Arrivals:
         self._unvouched: set[int] = set()
         self._proven_at: dict[int, float] = {}
         self._held: set[int] = set()
+        self._strays: set[Rank | None] = set()
         self._looks: Counter[bool] = Counter()
         """How often its piles were in view, by whether a corner could not be read."""
         self._blind_at_deadline = False
@@ -44,6 +46,8 @@ class Arrivals:
                 self._held.add(known.id)
             elif known.is_seen and known.pile.shows_a_face:
                 self._looks[known.pile.doubt in (Doubt.UNREAD, Doubt.TOO_FAR)] += 1
+            if known.stray and (known.not_up_at or -math.inf) <= deadline:
+                self._strays.add(known.rank)
             self._confirm(known)
             if known.id in self._unvouched and known.rank is not None:
                 self._take_for_a_lifted_pile(known)
@@ -60,6 +64,10 @@ class Arrivals:
 
     def is_in_time(self, known: KnownPile) -> bool:
         return known.id in self._in_time
+
+    def came_late(self, known: KnownPile) -> bool:
+        """A card that lay against another pile in time may have been the top of this one."""
+        return not self.is_in_time(known) and known.rank not in self._strays
 
     def as_it_came(self, known: KnownPile) -> Pile:
         return self._in_time.get(known.id, known).pile

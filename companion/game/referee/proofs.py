@@ -114,7 +114,7 @@ class Scene:
         if self.arrivals.may_hide_another or self.arrivals.are_dim or not are_all_found:
             return None
         for known in self.face_up:
-            is_late = known.is_seen and known.rank and not self.arrivals.is_in_time(known)
+            is_late = known.is_seen and known.rank and self.arrivals.came_late(known)
             if is_late and self._is_surely_a_pile(known):
                 return self._ringing(known, "Too early: a pile came up after the call.")
         return None

@@ -345,6 +345,12 @@ def test_a_pile_that_comes_off_an_unseen_stack_is_not_accused_of_arriving():
     assert game.decisions == ["unclear"]
 
 
+def test_a_pile_that_lay_squared_against_another_is_not_accused_of_arriving():
+    stack = pile(SECOND, "2S 2H 2D 2C AS")
+    game = Game().show(DONE[1:], 2).call("Ann", 3).show([stack, *DONE[2:]], 5).show(DONE[1:], 6)
+    assert game.show(lands(6), 8).decisions == ["unclear"]
+
+
 def test_a_pile_stacked_late_on_another_is_not_upheld():
     game = Game().call("Ann", 1).show(DONE[1:], 3).show([pile(SECOND, ACES, since=3), *DONE[2:]], 4)
     assert game.decisions == ["unclear"]
