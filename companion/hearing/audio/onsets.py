@@ -25,7 +25,6 @@ _DWARFED_DB = 18  # A quiet call this far under a loud one is still traced back 
 _NOTHING_DB = 90  # No room is this quiet: the recording had not begun, and its lulls are used.
 _KNOCK_DECAY_DB = 5.0  # A slapped pile has lost this much while a voice would still be rising.
 _KNOCK_ECHO = 0.5  # Of its amplitude: the most that a room keeps of it after 0.1 s.
-_KNOCK_RANGE_DB = 12  # A burst further below the voice than this is its own first consonant.
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ def voice_start(sound: Sound, near: float) -> float | None:
     while start > max(middle - 24, 0) and level[start - 1] > threshold:
         start -= 1
     burst, sequel = level[start : start + 5], level[start + 12 : start + 24]
-    if len(sequel) and burst.max() > max(sequel.mean() + _KNOCK_DECAY_DB, peak - _KNOCK_RANGE_DB):
+    if len(sequel) and burst.max() > sequel.mean() + _KNOCK_DECAY_DB:
         knock, after = (
             sound.between(near + a, near + b).mono() for a, b in ((0, 0.1), (0.1, 0.25))
         )

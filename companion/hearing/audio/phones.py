@@ -22,7 +22,6 @@ _DEAD_ROOM_MATCH = 0.8  # Above it the room has no echoes, and they say nothing 
 _HEARD = 1.5  # Times the amplitude of its lulls. A covered phone's hiss stays under it.
 _NEARER_DB = 3.0  # A bin is a phone's own when it is this much louder than at every other.
 _OWN_VOTES = 3.0  # Sudden bins of its own, in a frame, at which a seat has begun to speak.
-_LOWEST_BIN = 3  # Below 190 Hz is the table being knocked.
 _SYLLABLE_FRAMES = 60  # 0.3 s
 _PAUSE_FRAMES = 16  # Votes nearer together than 80 ms are one start.
 _VOICE_RANGE_DB = 25  # A sound this far below the seat's loudest is a breath.
@@ -91,7 +90,7 @@ class PhoneScene(Scene):
             own, foreign = (np.sum(sudden * (side > _NEARER_DB), axis=1) for side in (lead, -lead))
             votes = running_mean(own - foreign, 0, 3)
             # A breath has sudden bins too, but is far below the voice that follows it.
-            excess = np.maximum(power[index] - elsewhere, 0)[:, _LOWEST_BIN:].sum(axis=1)
+            excess = np.maximum(power[index] - elsewhere, 0).sum(axis=1)
             level = decibels(running_mean(excess, 0, 3))
             ahead = np.pad(level, (0, _SYLLABLE_FRAMES - 1), "edge")
             peak = np.lib.stride_tricks.sliding_window_view(ahead, _SYLLABLE_FRAMES).max(axis=1)

@@ -10,7 +10,6 @@ from companion.hearing.audio.onsets import rises, voice_start
 from companion.hearing.audio.sound import Sound
 
 MOST_STARTS = 5  # Each costs a run of the model.
-_VOICE_RANGE_DB = 22  # A sound this far below the shout is a breath or the background.
 _JOINED_ERROR_S = 0.06  # Only the model heard the second voice begin, in steps of 20 ms.
 _APART_S = 0.05  # Two rises may be traced back to one start.
 _STRONG_SHARE = 0.2  # Of the largest rise. Smaller ones are the inside of a word.
@@ -37,8 +36,7 @@ class Scene:
     def starts(self, earliest: float, latest: float) -> list[Start]:
         """The moments in this span at which a shout may have begun, in order."""
         found = [rise for rise in rises(self.sound) if earliest <= rise.at <= latest]
-        loud = max((rise.level_db for rise in found), default=0) - _VOICE_RANGE_DB
-        timed = [(rise, voice_start(self.sound, rise.at)) for rise in found if rise.level_db > loud]
+        timed = [(rise, voice_start(self.sound, rise.at)) for rise in found]
         voices = [(rise.size_db, at) for rise, at in timed if at is not None]
         voices = sorted(voices, reverse=True)[:MOST_STARTS]
         strong = sorted(at for size, at in voices if size >= _STRONG_SHARE * voices[0][0])

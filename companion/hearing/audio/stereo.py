@@ -12,7 +12,6 @@ from companion.hearing.audio.spectra import RATE_HZ, Floats, istft, running_mean
 _SIZE, _HOP = 256, 80
 _FRAME_S = _HOP / RATE_HZ
 _LAGS = np.arange(-16, 16.01, 0.125)  # Samples: microphones up to 34 cm apart.
-_LOWEST_BIN = 5  # Below 300 Hz the two microphones hear nearly the same, from anywhere.
 _SAME = 1e-3  # Channels that differ by less than this share of their power are one microphone.
 _DEAD = 1e-3  # So is a pair in which one has less than this share of the other's power.
 _SURE_VOTES = 40.0  # Enough sudden bins to fix a direction: about 15 ms of a clear shout.
@@ -86,9 +85,9 @@ class StereoScene(Scene):
         left, right = (stft(side / scale, _SIZE, _HOP) for side in self.sound.samples.T)
         cross = right * left.conj()
         cross *= suddenness(np.abs(left) ** 2 + np.abs(right) ** 2) / (np.abs(cross) + 1e-20)
-        turns = np.outer(np.arange(_LOWEST_BIN, _SIZE // 2 + 1) / _SIZE, _LAGS)
+        turns = np.outer(np.fft.rfftfreq(_SIZE), _LAGS)
         delays = np.exp(-2j * np.pi * turns).astype(np.complex64)
-        return np.asarray((cross[:, _LOWEST_BIN:] @ delays).real, np.float32)
+        return np.asarray((cross @ delays).real, np.float32)
 
     def _frames(self, start: float, end: float) -> slice:
         return slice(*(max(0, round((t - self.sound.start) / _FRAME_S)) for t in (start, end)))

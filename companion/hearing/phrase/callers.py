@@ -13,7 +13,6 @@ _OVER_CHATTER_DB = 8.0  # Below this the chatter would be named, and not the sho
 _CLEARER = 2.0  # Evidence by which one direction must hold the phrase better than another.
 _SURELY_CALLING = 0.0  # Evidence. From `TAKING_PART` up to this, the call is given no name.
 _UNAIDED = 4.0  # Evidence for a second call where the first cannot be turned down.
-_FAIRLY_SURE = 0.6  # Of `Score.crowding`: a lone voice all but never reaches it.
 _LEAST_ALONE_S = 0.08  # Less of a voice than this cannot be named by its sound,
 _WHOLE_S = 0.6  # and more than this adds nothing.
 
@@ -44,7 +43,7 @@ def first_caller_among(
 
     if SAME_START_S < alone_s < _WHOLE_S:
         opens = scorer.openings.opens(scene.heard_at(start), start.at, alone_s)
-        if opens is False and (located or own.crowding > _FAIRLY_SURE):
+        if opens is False and (located or own.crowding):
             return Heard(others[0] if others else Start(start.at + alone_s, _IN_TALK_ERROR_S))
         if not opens and (located or start.lag is None):
             return Heard(replace(start, lag=None), others=located)

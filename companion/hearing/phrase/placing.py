@@ -21,7 +21,6 @@ _AS_GOOD = 1.5  # Evidence. Scores of one shout differ by this much,
 _STILL_GOOD = 4.5  # the clearest by up to this, and without its first word it loses more.
 _STILL_GOOD_SHARE = 0.3  # Between the two, in step with how clear it is.
 _NEW_SOUND_DB = (-2.0, 6.0)  # Prominence that earns that allowance: less is one word going on.
-_SHORTEST_REMARK_S = 0.45  # Hardly anything is said, and over, in less.
 
 
 @dataclass(frozen=True)
@@ -75,8 +74,7 @@ def place(scorer: Scorer, scene: Scene, at: float, score: Score, earliest: float
             return True  # A weak first syllable, which the model can do without.
         # In a race the first voice goes on under the second, where an earlier remark has ended.
         still_on = later.joined_at is not None and later.joined_at < last.at + OPENING_S
-        joined = own.joined_at is not None and ahead_s < _SHORTEST_REMARK_S
-        racing = still_on or joined or ahead_s < OPENING_S
+        racing = still_on or own.joined_at is not None or ahead_s < OPENING_S
         alone_s = min(ahead_s, (own.joined_at or last.at) - start.at)
         sound = scene.heard_at(start)
         return racing and scorer.openings.opens(sound, start.at, alone_s) is not False
