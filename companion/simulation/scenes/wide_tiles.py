@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.game.cards import DECK
 from companion.simulation.art.decks import Deck, Face
-from companion.simulation.art.library import Art
+from companion.simulation.art.library import Art, spread
 from companion.simulation.art.paint import Pixels, Points, Rng, log_uniform, pick, resized
 from companion.simulation.scenes.canvas import Canvas, Laid
 from companion.simulation.scenes.clutter import (
@@ -32,6 +32,8 @@ from companion.simulation.scenes.tiles import (
 
 _MAX_TILT_DEG = 56
 _MAT_SHARE = 0.13
+_RECUT_SHARE = 0.15
+_PALED_SHARE = 0.15
 _LOOK_ALIKE_SHARES = (0, 0.15, 0.3, 0.6)
 # A picture is usually shrunk before the model sees it, which leaves little blur or noise.
 _SHRUNK_SHARE = 0.6
@@ -115,7 +117,7 @@ def _deal(
     # A look-alike may be larger than the pile whose place it took, so the cards go on last.
     for face_down, poses in planned:
         if face_down:
-            back = _sized(art.any_back(rng), canvas.card_px(poses[0]))
+            back = _sized(_varied(art.any_back(rng), rng), canvas.card_px(poses[0]))
             piles.append([canvas.lay(back, pose) for pose in poses])
             continue
         # Court cards are the faces most like a back or a joker.
@@ -128,6 +130,18 @@ def _deal(
                 pile.append(canvas.lay(deck.face(pick(rng, cards), canvas.card_px(pose)), pose))
         faces += [pile] if pile else []
     return piles, jokers, faces
+
+
+def _varied(back: Pixels, rng: Rng) -> Pixels:
+    """There are few backs to learn from, so some are recut without their border, or paled."""
+    if rng.random() < _RECUT_SHARE:
+        height, width = back.shape[:2]
+        inside = back[height // 10 : -height // 10, width // 8 : -width // 8]
+        back = spread(inside, rng, (width, height))
+    if rng.random() < _PALED_SHARE:
+        ink = rng.uniform(0.4, 0.8)
+        back = cv2.convertScaleAbs(back, alpha=ink, beta=255 * (1 - ink))
+    return back
 
 
 def _sized(picture: Pixels, length_px: float) -> Face:

@@ -60,12 +60,15 @@ class BackFinder:
         return found
 
     def _search(self, window: Window) -> Vector:
-        """A label or a book looks like a back at some scale, so one sure find must set the size."""
+        """A label or a book looks like a back at some scale, so the size must be well attested.
+
+        One sure find will do, and so will many fainter ones of one size.
+        """
         passes = [self._pass(window, px / max(window.size_wh))[0] for px in _SEARCH_SIDES_PX]
         finds = self._checked(window, _one_each(np.vstack(passes)), settled_score=1.0)
-        sides, sure = _sides(finds), finds[:, 4:].max(axis=1) >= _SETTLED_SCORE
-        alike = np.abs(np.log(sides[:, None] / sides[sure])) < np.log(_SIZE_FACTOR)
-        return np.asarray(finds[alike.any(axis=1)])
+        sides, scores = _sides(finds), finds[:, 4:].max(axis=1, initial=0)
+        alike = np.abs(np.log(sides[:, None] / sides)) < np.log(_SIZE_FACTOR)
+        return np.asarray(finds[alike @ scores**3 >= _SETTLED_SCORE**3])
 
     def _checked(self, window: Window, finds: Vector, settled_score: float) -> Vector:
         """The finds, with each doubtful one's scores averaged over more looks."""

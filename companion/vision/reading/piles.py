@@ -34,6 +34,8 @@ _ACCUSING_SCORE = 0.85
 _PATCH_SIDES = (0.55, 1.9)
 # Nothing lies on a card that shows both ends, within this many card lengths of its centre.
 _ON_THE_CARD = 0.33
+# A card that lay this near another's centre would hide its index.
+_SQUARELY_ON = 0.08
 # A card whose centre is this near a pile's outline, in card lengths, overlaps the pile.
 _IN_THE_PILE = 0.3
 # An unread index puts a pile in doubt if it has this chance of being a card not yet read there.
@@ -206,12 +208,13 @@ def _believed(patches: list[Patch], min_score: float, read: list[LocatedCard]) -
     if not read:
         return patches
     centres, lengths = np.array([c.centre for c in read]), np.array([c.length for c in read])
+    reaches = np.array([_ON_THE_CARD if card.diagonal else _SQUARELY_ON for card in read])
     believed = []
     for patch in patches:
         distances = np.hypot(*(centres - patch.centre).T)
         length = float(np.median(lengths[np.argsort(distances)[:5]]))
-        whole = any(read[n].diagonal for n in np.flatnonzero(distances < _ON_THE_CARD * length))
-        if _PATCH_SIDES[0] < patch.side / length < _PATCH_SIDES[1] and not whole:
+        is_its_art = (distances < reaches * length).any()
+        if _PATCH_SIDES[0] < patch.side / length < _PATCH_SIDES[1] and not is_its_art:
             believed.append(patch)
     return believed
 

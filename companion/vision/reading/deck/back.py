@@ -1,23 +1,25 @@
-"""Learns a deck's back from the piles of a deal, which all show it, and doubts what does not."""
+"""Learns a deck's back from the piles that show it, and doubts what does not."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from companion.vision.models.detections import Patch, Vector
 
-# So many alike, each in a place of its own, are the deck's back if their scores add up to this.
-# One card of an odd design may be anything, but a table full of them is a deal.
-_EXAMPLES = 4
-_TOTAL_SCORE = 1.6
+# Alike finds, each in a place of its own, are the deck's back if their scores add up to more than
+# any one can have. One card of an odd design may be anything, but a table full of them is a deal.
+_TOTAL_SCORE = 1.0
+# A picture on a white back passes for a joker. That counts this much: a deck may have three jokers.
+_AS_A_JOKER = 1 / 3
 # Finds nearer than this, in their own sides, are in one place.
 _SAME_PLACE = 0.6
 # Two deals' worth. Beyond that the oldest is forgotten.
 _MAX_PLACES = 24
 # Appearances nearer than the first are alike, and those beyond the second are of different things.
 # The odds that a find is a back are multiplied by these at those distances.
-_DISTANCES = (0.15, 0.25)
-_ODDS = (8.0, 0.01)
+_DISTANCES = (0.1, 0.25)
+_ODDS = (30.0, 0.001)
 
 
 class DeckBack:
@@ -27,18 +29,17 @@ class DeckBack:
         self._examples: list[Patch] = []
         self._appearances: Vector | None = None
 
-    def learn(self, backs: list[Patch]) -> None:
-        for back in backs:
+    def learn(self, backs: list[Patch], jokers: Sequence[Patch] = ()) -> None:
+        for back in backs + [replace(each, score=each.score * _AS_A_JOKER) for each in jokers]:
             reach = _SAME_PLACE * back.side
             elsewhere = [e for e in self._examples if np.hypot(*(e.centre - back.centre)) > reach]
             self._examples = [*elsewhere, back][-_MAX_PLACES:]
-        if len(self._examples) >= _EXAMPLES:
+        if self._examples:
             looks = np.array([example.appearance for example in self._examples])
             alike = np.linalg.norm(looks[:, None] - looks, axis=2) < _DISTANCES[0]
             totals = alike @ [example.score for example in self._examples]
             commonest = looks[alike[totals.argmax()]]
-            is_a_deal = len(commonest) >= _EXAMPLES and totals.max() >= _TOTAL_SCORE
-            self._appearances = commonest if is_a_deal else None
+            self._appearances = commonest if totals.max() > _TOTAL_SCORE else None
 
     def is_on(self, patch: Patch) -> bool:
         """Whether this shows the deck's back, whatever it was taken for."""

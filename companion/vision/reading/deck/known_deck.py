@@ -52,10 +52,9 @@ class KnownDeck:
     def learn_from(self, found: Detections) -> Detections:
         """The detections, which are on the table's plane, in the light of all seen so far."""
         self._letters = self._as_chosen().after(found.corners)
-        # A picture on a white back passes for a joker, but no deck has a table full of those.
-        self._back.learn(found.backs + found.jokers)
+        self._back.learn(found.backs, found.jokers)
         jokers = [joker for joker in found.jokers if not self._back.is_on(joker)]
-        backs = [*found.backs, *filter(self._back.is_on, found.jokers)]
+        backs = found.backs + [joker for joker in found.jokers if joker not in jokers]
         corners = list(map(self._letters.named, found.corners))
         return replace(
             found, corners=corners, backs=list(map(self._back.weighed, backs)), jokers=jokers

@@ -22,7 +22,7 @@ def test_a_deal_makes_a_faint_back_sure_and_a_sure_box_faint():
 def test_a_whole_deal_of_faint_finds_is_learnt_and_a_few_are_not():
     deal, few = DeckBack(), DeckBack()
     deal.learn([find(x, BLUE, 0.3) for x in range(0, 24, 2)])
-    few.learn([find(x, BLUE, 0.3) for x in range(0, 8, 2)])
+    few.learn([find(x, BLUE, 0.3) for x in range(0, 6, 2)])
     assert deal.weighed(find(0, BLUE, 0.3)).score > 0.5 > few.weighed(find(0, BLUE, 0.3)).score
 
 
@@ -30,6 +30,17 @@ def test_a_table_full_of_one_joker_is_a_deal():
     jokers = [*(find(x, BLUE) for x in range(0, 24, 2)), find(30, RED)]
     found = KnownDeck().learn_from(Detections(jokers=jokers))
     assert (len(found.backs), found.jokers) == (12, jokers[-1:])
+
+
+def test_a_decks_own_three_jokers_are_not_its_back():
+    found = KnownDeck().learn_from(Detections(jokers=[find(x, BLUE, 0.99) for x in (0, 2, 4)]))
+    assert (found.backs, len(found.jokers)) == ([], 3)
+
+
+def test_two_piles_with_one_back_put_a_box_in_doubt():
+    back = DeckBack()
+    back.learn([find(0, BLUE), find(2, BLUE), find(4, RED)])
+    assert back.weighed(find(4, RED)).score < 0.2
 
 
 def test_one_box_seen_again_and_again_is_not_learnt_as_the_back():
