@@ -1,11 +1,13 @@
 """Telling which known piles a group of cards is, now that they may have been moved or squared."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from companion.game.cards import Card
 from companion.game.ledger.groups import Group
 from companion.game.ledger.tally import KnownPile, Lies, lies_on
+from companion.game.lineup import Side
 from companion.game.piles import PILE_SIZE, Pile
 
 SLIDE_S = 3.0
@@ -56,7 +58,9 @@ def members(group: Group, trails: list[Trail], loose: list[Trail], at: float) ->
     return found
 
 
-def lifted_for(fan: Group, trails: list[Trail], caller: int | None, at: float) -> Trail | None:
+def lifted_for(
+    fan: Group, trails: list[Trail], sides: Sequence[Side], caller: int | None, at: float
+) -> Trail | None:
     """The side's pile that a fan at the lens is: it shows the same card, or else was unread."""
     ranks = {card.rank for card in fan.cards}
     if len(fan.cards) != PILE_SIZE or (len(ranks) > 1 and fan.tracked.pile.doubt):
@@ -75,7 +79,8 @@ def lifted_for(fan: Group, trails: list[Trail], caller: int | None, at: float) -
     is_known = any(trail.known.proven in ranks for trail in trails)
     unread = [] if is_known else [trail for trail in missing if not trail.known.pile.cards]
     holders = _holders([t for t in unread if _is_bare(t.known.pile, trails)], caller, at)
-    theirs = [trail for trail in unread if {trail.known.owner} == holders]
+    holder = next((s for s in sides if {s.index} == holders and _lacks_a_rank(s, trails)), None)
+    theirs = [trail for trail in unread if holder and trail.known.owner == holder.index]
     return max(same or theirs, key=_likely_lifted, default=None)
 
 
@@ -91,6 +96,12 @@ def _holders(gone: list[Trail], caller: int | None, at: float) -> set[int | None
     since = -math.inf if caller is None else at - TO_THE_LENS_S
     lifters = {t.known.owner for t in gone if t.known.lies is Lies.AWAY and t.seen_at >= since}
     return {caller} if caller is not None and (caller in lifters or not lifters) else lifters
+
+
+def _lacks_a_rank(side: Side, trails: list[Trail]) -> bool:
+    """Once each of its piles has shown a card, what else seems to be one is none."""
+    own = (t.known for t in trails if t.known.owner == side.index and not t.known.astride)
+    return len({known.rank for known in own if known.is_finished}) < side.piles_needed
 
 
 def _is_bare(place: Pile, trails: list[Trail]) -> bool:

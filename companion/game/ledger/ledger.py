@@ -202,7 +202,7 @@ class Ledger:
 
     def _hold_up(self, fan: Group, caller: int | None, at: float) -> None:
         """A fan is hard to read against the table, so only a whole one counts for anything."""
-        pile, lifted = fan.whole(), lifted_for(fan, self._trails, caller, at)
+        pile, lifted = fan.whole(), lifted_for(fan, self._trails, self._sides, caller, at)
         if lifted:
             known = lifted.known
             held = replace(

@@ -66,10 +66,10 @@ class Referee:
         return self._judgement.out
 
     def caller_at(self, at: float) -> int | None:
-        """The side whose piles are being waited for. Until the shout is over, play goes on."""
-        waiting = (r for r in self.rulings if r.decision is Decision.WAITING)
-        over = (ruling for ruling in waiting if Timing.of(ruling.call).deadline < at)
-        return next((ruling.side.index for ruling in over if ruling.side), None)
+        """The one side that has reason to show its piles: its shout is over, and no other's is."""
+        open_ = (r for r in self.rulings if r.decision.is_open and Timing.of(r.call).deadline < at)
+        sides = {ruling.side.index for ruling in open_ if ruling.side}
+        return sides.pop() if len(sides) == 1 else None
 
     @property
     def corrections(self) -> tuple[Correction, ...]:

@@ -235,6 +235,20 @@ def test_an_unread_pile_that_a_rival_lifted_proves_nothing_for_the_caller():
     assert (game.decisions, game.tally.proven(1)) == (["waiting"], 1)
 
 
+def test_with_two_calls_waiting_a_fan_proves_no_unread_pile_that_it_merely_hides():
+    anns, bobs = too_far(DONE[0], DONE[6])
+    game = Game().call("Ann", 1).call("Bob", 1.5).show([anns, bobs, *DONE[1:6], *DONE[7:]], 3)
+    under = [hidden(anns), hidden(bobs), *DONE[1:6], *DONE[7:]]
+    assert game.show(under, 5, held=(pile((960, 500), ACES, id=7),)).winner is None
+
+
+def test_a_side_whose_piles_have_all_shown_a_card_has_no_other_to_hold_up():
+    [seeming] = too_far(pile(BESIDE, id=9))
+    game = Game().call("Ann", 1).show([seeming, *SQUARED[:6]], 3)
+    fan = pile((960, 500), "QS QH QD QC", id=7)
+    assert game.show([hidden(seeming), *SQUARED[:6]], 5, held=(fan,)).winner is None
+
+
 def test_a_fan_in_play_before_the_call_proves_no_unread_pile_that_it_hides():
     [anns] = too_far(DONE[0])
     game = Game().call("Ann", 5).show([anns, *DONE[1:]], 3)
