@@ -15,6 +15,9 @@ SLAP_S = 0.15
 UNWATCHED_S = 0.7
 """A pile can be laid in a gap this long between frames, with no hand ever seen over its place."""
 
+RESTING_S = 1.5
+"""What has hidden a place for longer before a call may be glare, or cloth that a pile lay on."""
+
 DIM_SHARE = 0.4
 """Of the looks at a side's piles. From above, hands spoil far fewer than this."""
 
@@ -56,7 +59,7 @@ class Arrivals:
                 continue
             if known.not_up_at is None or known.not_up_at <= deadline:
                 self._in_time[known.id] = known
-                was_hidden = known.hidden_from is not None and known.hidden_from <= deadline
+                was_hidden = self._was_under_a_hand(known)
                 if known.first_seen > deadline and (self._blind_at_deadline or not was_hidden):
                     self._unvouched.add(known.id)
             elif known.rank is not None:
@@ -129,6 +132,10 @@ class Arrivals:
             for then in self._in_time.values()
             if self._is_still_counted(then, self._now.get(then.id))
         ]
+
+    def _was_under_a_hand(self, known: KnownPile) -> bool:
+        since, timing = known.hidden_from, self._timing
+        return since is not None and timing.began - RESTING_S <= since <= timing.deadline
 
     def _is_still_counted(self, then: KnownPile, now: KnownPile | None) -> bool:
         if now is None or now.lies is Lies.AWAY:

@@ -17,6 +17,7 @@ class Fetching:
         self._read_in_the_middle: set[Card] = set()
         self._by_the_middle: dict[Rank | None, Pile] = {}
         """The side's unproven piles that may each be just a card of the middle."""
+        self._unread: list[Pile] = []
         self._fan_at, self._reached_at = -math.inf, math.inf
         self._proven_by_then: set[Rank | None] = set()
 
@@ -34,6 +35,7 @@ class Fetching:
                 self._reached_at = math.inf
         elif tally.at < self._reached_at and self._is_a_reach(tally):
             self._reached_at, self._proven_by_then = tally.at, {known.proven for known in own}
+        self._unread = [k.pile for k in tally.of(None) if k.is_on_table and not k.cards]
 
     def may_have_mended(self, known: KnownPile) -> bool:
         lay = self._by_the_middle.get(known.proven)
@@ -44,4 +46,7 @@ class Fetching:
     def _is_a_reach(self, tally: Tally) -> bool:
         """Once the middle's four cards have been read, taking one is a proof in itself."""
         is_after = tally.at > max(self._timing.deadline, self._fan_at + SWING_S)
-        return is_after and tally.hand_in_middle and len(self._read_in_the_middle) < PILE_SIZE
+        lying = [known.pile for known in tally.piles if known.is_on_table]
+        has_gone = any(not any(lies_on(old.centre, now) for now in lying) for old in self._unread)
+        is_unread = len(self._read_in_the_middle) < PILE_SIZE
+        return is_after and is_unread and (tally.hand_in_middle or has_gone)

@@ -326,6 +326,18 @@ def test_a_pile_first_found_long_after_the_call_where_no_hand_was_is_not_vouched
     assert game.decisions == ["unclear"]
 
 
+@pytest.mark.parametrize(("hidden_s", "decision"), [(4.5, "upheld"), (1, "unclear")])
+def test_what_has_long_hidden_a_place_may_be_no_hand(hidden_s, decision):
+    game = Game().call("Ann", 5).show(DONE[1:], hidden_s).show(DONE[1:], 8, covered=ARM)
+    assert game.show([pile(FIRST, ACES, since=8), *DONE[1:]], 9).decisions == [decision]
+
+
+def test_a_pile_fanned_after_an_unread_card_has_left_the_middle_may_be_mended():
+    middle = [*middle_row()[:3], *too_far(middle_row()[3])]
+    game = Game().call("Ann", 1).show(SQUARED, 3, middle=middle).show(SQUARED, 4, middle=middle[:3])
+    assert game.show(DONE, 6, middle=middle[:3]).decisions == ["unclear"]
+
+
 def test_a_fan_held_at_the_pictures_edge_is_not_down_though_no_hand_shows():
     game = Game().show(DONE[1:], 1).call("Ann", 1)
     for step in range(20):
