@@ -10,13 +10,14 @@ from companion.game.calls import Call
 from companion.game.cards import Card
 from companion.game.lineup import LineUp
 from companion.live.replay import replay
-from companion.measuring.games import LINE_UPS, Result, Tally, Trial, referee
+from companion.measuring.games import LINE_UPS, Result, Tally, Trial, endgame_trial, referee
 from companion.media.video import video_frames
 from companion.simulation.art.decks import house_deck
 from companion.simulation.art.paint import resized
 from companion.simulation.games.endings import Ending, endgame
 from companion.simulation.scenes.cameras import Viewpoint
 from companion.simulation.scenes.tables import Setting
+from companion.training.recipe import Recipe
 from tests.scenes import SHARED, needs_shared_data, shipped_reader
 
 HD = (1280, 720)
@@ -82,3 +83,9 @@ def test_asking_the_table_is_neither_of_the_two_errors_but_loses_the_winner():
         right_winner_at_first_showing=1,
         wholly_right=1,
     )
+
+
+@needs_shared_data
+def test_a_back_laid_against_the_pictures_edge_is_no_hand_that_shelters_a_late_pile():
+    trial = endgame_trial(Recipe.load().art(SHARED / "art", held_out=True), 3000102)
+    assert "upheld" not in referee(trial, shipped_reader()).rulings

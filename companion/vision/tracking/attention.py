@@ -99,7 +99,7 @@ class Attention:
         for track in tracks:
             if track.read_at < at and _needs_a_look(track, at):
                 yield _at_pile(track, urgent=False)
-        for thing in self._news(ground.loose, at):
+        for thing in self._news(ground.loose | self._by_the_edge(tracks, ground, at), at):
             yield Want(thing, urgent=False)
         for track in tracks:
             if track.done and track.matching:
@@ -119,6 +119,16 @@ class Attention:
             fresh = count(thing & self.unread & resting)
             if fresh >= _LEAST_PRINT_CELLS and share(resting, thing) >= _RESTING:
                 yield thing
+
+    def _by_the_edge(self, tracks: Sequence[PileTrack], ground: Ground, at: float) -> Cells:
+        """What leads off the table, but is too small and too still for an arm, may be a pile."""
+        cells, still = np.zeros_like(ground.covered), self.still_for(_AGAIN_S, at)
+        if count(ground.covered & still & self.unread) >= _LEAST_PRINT_CELLS:
+            room = max((count(track.place.around) for track in tracks), default=0)
+            for thing in blobs(ground.covered, _LEAST_PRINT_CELLS):
+                if count(thing) <= room and still[thing].all():
+                    cells |= thing
+        return cells
 
     def _in_the_open(self, track: PileTrack, ground: Ground, at: float) -> bool:
         """A pile that was nudged beside a resting arm seems part of it, so that gets looks too."""

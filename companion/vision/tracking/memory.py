@@ -191,7 +191,7 @@ class Memory:
             return
         # A patterned sleeve can pass for a card's back, but it does not lie on the table alone.
         new_back = found.pile.face_down and not (old and old.pile.face_down)
-        if new_back and share(arms, grown(place.around) & ~place.around) > _ARM_AROUND:
+        if new_back and _is_part_of_an_arm(place, arms):
             return
         track = self._track(found, place, self._same_pile(found, old, at), near, at)
         for other in near:
@@ -321,6 +321,12 @@ class Memory:
         self.tracks.remove(track)
         track.gone_at = at
         self._gone = [*(t for t in self._gone if at - t.gone_at < _SLIDE_S), track]
+
+
+def _is_part_of_an_arm(place: Place, arms: Cells) -> bool:
+    """An arm is larger than a pile. Less may be only the pile's own edge."""
+    edge = grown(place.around) & ~place.around
+    return share(arms, edge) > _ARM_AROUND and count(joined_to(edge, arms)) > count(place.cells)
 
 
 def _only_a_thumb(changed: Cells, place: Place, covered: Cells) -> bool:
