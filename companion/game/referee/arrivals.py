@@ -32,6 +32,7 @@ class Arrivals:
         self._unvouched: set[int] = set()
         self._proven_at: dict[int, float] = {}
         self._held: set[int] = set()
+        self._read: set[int] = set()
         self._strays: set[Rank | None] = set()
         self._looks: Counter[bool] = Counter()
         """How often its piles were in view, by whether a corner could not be read."""
@@ -49,6 +50,8 @@ class Arrivals:
                 self._held.add(known.id)
             elif known.is_seen and known.pile.shows_a_face:
                 self._looks[known.pile.doubt in (Doubt.UNREAD, Doubt.TOO_FAR)] += 1
+            if known.is_seen and known.cards:
+                self._read.add(known.id)
             if known.stray and (known.not_up_at or -math.inf) <= deadline:
                 self._strays.add(known.rank)
             self._confirm(known)
@@ -105,7 +108,9 @@ class Arrivals:
 
     @property
     def may_hide_another(self) -> bool:
-        """Whether a squared pile has been moved, which could have been a stack of two."""
+        """Whether a pile could have been a stack of two: it is unread, or squared and moved."""
+        if any(then.settled and then.id not in self._read for then in self._piles):
+            return True
         moved = (
             then
             for then in self._piles

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from companion.game.ledger.tally import KnownPile, Lies, Tally, radius
 from companion.game.lineup import Side
-from companion.game.piles import PILE_SIZE, Verdict
+from companion.game.piles import PILE_SIZE, Pile, Verdict
 from companion.game.referee.arrivals import Arrivals
 from companion.game.referee.elsewhere import Elsewhere
 from companion.game.referee.findings import Proof, describe_mismatch
@@ -68,7 +68,7 @@ class Scene:
         """Beside a full set of other face-up piles, mixed cards are somebody else's."""
         if len(self.face_up) >= self.side.piles_needed:
             return []
-        mixed = (k for k in self.own if k.is_seen and k.pile.verdict is Verdict.MISMATCH)
+        mixed = (k for k in self.own if k.is_seen and _is_plainly_mixed(k.pile))
         return [known for known in mixed if not self.elsewhere.explains(known)]
 
     def _wrong_card(self) -> Proof | None:
@@ -136,3 +136,9 @@ class Scene:
     def _ringing(self, known: KnownPile, text: str, gist: str | None = None) -> Proof:
         pile = known.pile
         return Proof(text, gist or text, self.tally.at, known.id, pile.centre, radius(pile))
+
+
+def _is_plainly_mixed(pile: Pile) -> bool:
+    """With some of its cards unread, a neighbour's card may have been taken for one of them."""
+    is_whole = pile.doubt is None or len(pile.cards) + pile.jokers >= PILE_SIZE
+    return pile.verdict is Verdict.MISMATCH and is_whole

@@ -377,6 +377,17 @@ def test_a_pile_that_lay_squared_against_another_is_not_accused_of_arriving():
     assert game.show(lands(6), 8).decisions == ["unclear"]
 
 
+def test_a_pile_may_have_come_off_one_that_was_hidden_since_the_call():
+    under = [hidden(DONE[1]), *DONE[2:]]
+    game = Game().show(DONE[1:], 2).call("Ann", 3).show(under, 6)
+    assert game.show([lands(6)[0], *under], 8).decisions == ["unclear"]
+
+
+def test_a_wrong_card_among_unread_ones_accuses_nobody():
+    partly_read = with_first(DONE, "AS AH KC", doubt=Doubt.UNREAD)
+    assert Game().call("Ann", 1).show(partly_read, 4).decisions == ["waiting"]
+
+
 def test_a_pile_stacked_late_on_another_is_not_upheld():
     game = Game().call("Ann", 1).show(DONE[1:], 3).show([pile(SECOND, ACES, since=3), *DONE[2:]], 4)
     assert game.decisions == ["unclear"]
