@@ -27,7 +27,8 @@ class Fetching:
         for known in own:
             if known.lies is Lies.IN_VIEW and known.astride and known.proven is None:
                 self._by_the_middle.setdefault(known.rank, known.pile)
-        in_view = (known for known in tally.of(None) if known.lies is Lies.IN_VIEW)
+        middle = tally.of(None)
+        in_view = (known for known in middle if known.lies is Lies.IN_VIEW)
         self._read_in_the_middle.update(*(known.cards for known in in_view))
         if tally.fan_held:
             self._fan_at = tally.at
@@ -35,7 +36,7 @@ class Fetching:
                 self._reached_at = math.inf
         elif tally.at < self._reached_at and self._is_a_reach(tally):
             self._reached_at, self._proven_by_then = tally.at, {known.proven for known in own}
-        self._unread = [k.pile for k in tally.of(None) if k.is_on_table and not k.cards]
+        self._unread = [known.pile for known in middle if known.is_on_table and not known.cards]
 
     def may_have_mended(self, known: KnownPile) -> bool:
         lay = self._by_the_middle.get(known.proven)
@@ -46,7 +47,9 @@ class Fetching:
     def _is_a_reach(self, tally: Tally) -> bool:
         """Once the middle's four cards have been read, taking one is a proof in itself."""
         is_after = tally.at > max(self._timing.deadline, self._fan_at + SWING_S)
-        lying = [known.pile for known in tally.piles if known.is_on_table]
-        has_gone = any(not any(lies_on(old.centre, now) for now in lying) for old in self._unread)
         is_unread = len(self._read_in_the_middle) < PILE_SIZE
-        return is_after and is_unread and (tally.hand_in_middle or has_gone)
+        return is_after and is_unread and (tally.hand_in_middle or self._has_lost_a_card(tally))
+
+    def _has_lost_a_card(self, tally: Tally) -> bool:
+        lying = [known.pile for known in tally.piles if known.is_on_table]
+        return any(not any(lies_on(old.centre, now) for now in lying) for old in self._unread)
