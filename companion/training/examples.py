@@ -104,6 +104,7 @@ def _decoys(tile: Tile, rng: Rng) -> Iterator[tuple[Points, Points]]:
             on_card = index.top + (labelled.card_centre - index.top) * rng.uniform(0.25, 1.2)
             on_card += rng.normal(0, 0.3 * tile.index_px, 2)
             yield on_card, on_card + (index.bottom - index.top) * log_uniform(rng, 0.7, 1.8)
+    yield from ((each.top, each.bottom) for each in tile.false_indices if min(each.shown) > 0.5)
     on_cards = np.vstack([*tile.elsewhere, *tile.backs, np.empty((0, 2))])
     edges = np.argwhere(cv2.Canny(tile.picture[::4, ::4], 60, 160))[:, ::-1] * 4
     for x, y in (*rng.permutation(edges)[:1], *rng.permutation(on_cards)[:1]):

@@ -20,6 +20,7 @@ from companion.simulation.art.decks import (
     PrintedDeck,
     ReprintedDeck,
 )
+from companion.simulation.art.jokers import draw_joker, engraved
 from companion.simulation.art.lettering import (
     Lettering,
     font_lettering,
@@ -39,7 +40,6 @@ from companion.simulation.art.patterns import (
     bordered,
     draw_back,
     draw_dark_back,
-    draw_joker,
     draw_surface,
 )
 from companion.simulation.art.pips import Pips, draw_pips, plump_club, strange_pips
@@ -139,12 +139,14 @@ class Art:
         return bordered(back, rng) if rng.random() < 0.3 else back
 
     def any_joker(self, rng: Rng) -> Pixels:
-        if not self.jokers or rng.random() < 0.3:
-            return draw_joker(rng)
+        if self.clutter and rng.random() < 0.25:
+            return draw_joker(rng, engraved(load_stock(pick(rng, self.clutter)), rng), self.fonts)
+        if not self.jokers or rng.random() < 0.2:
+            return draw_joker(rng, None, self.fonts)
         joker = load_stock(pick(rng, self.jokers))
         if rng.random() < 0.4:
             joker = np.ascontiguousarray(joker[..., rng.permutation(3)])
-        return draw_joker(rng, joker[60:-60, 55:-55]) if rng.random() < 0.45 else joker
+        return draw_joker(rng, joker[60:-60, 55:-55], self.fonts) if rng.random() < 0.6 else joker
 
     def any_surface(self, rng: Rng, size_wh: tuple[int, int]) -> Pixels:
         if not self.surfaces or rng.random() < 0.25:

@@ -1,9 +1,9 @@
-"""Drawn card backs, jokers and table tops."""
+"""Drawn card backs and table tops."""
 
 import cv2
 import numpy as np
 
-from companion.simulation.art.bodies import FACE_WH, draw_figure
+from companion.simulation.art.bodies import FACE_WH
 from companion.simulation.art.decks import blank_card
 from companion.simulation.art.lettering import written
 from companion.simulation.art.paint import (
@@ -66,7 +66,7 @@ def draw_back(rng: Rng) -> Pixels:
         for ring, radius in enumerate(np.sort(rng.uniform(8, 85, 6))[::-1]):
             polygon(back, ellipse_points(180, y, radius, radius), ink if ring % 2 else line)
     if rng.random() < 0.15:
-        back = _emblem(filled(FACE_WH, any_colour(rng, 20, 205)), rng, spread_px=80)
+        back = draw_emblem(filled(FACE_WH, any_colour(rng, 20, 205)), rng, spread_px=80)
     if rng.random() < 0.3:
         word = written(pick(rng, ("CASINO", "Royal", "CLUB 52", "Poker", "No. 98")))
         stamp(back, resized(word, 220, 50), 180, 225, line)
@@ -102,7 +102,7 @@ def _plaid(rng: Rng) -> Pixels:
     return np.asarray(bands[warp % period] * bands[weft % period] * 250, np.uint8)
 
 
-def _emblem(picture: Pixels, rng: Rng, spread_px: float) -> Pixels:
+def draw_emblem(picture: Pixels, rng: Rng, spread_px: float) -> Pixels:
     """A few bold shapes around the middle: a face, a hat, a crest or a maker's mark."""
     for _ in range(int(rng.integers(2, 9))):
         x, y = np.divide(FACE_WH, 2) + rng.normal(0, spread_px, 2) * (0.6, 1.3)
@@ -130,32 +130,6 @@ def draw_sleeve(rng: Rng) -> Pixels:
     colour = any_colour(rng) if rng.random() < 0.6 else (int(rng.integers(10, 200)),) * 3
     sheen = smooth_noise(rng, (92, 128), (2, 3)).clip(0) * rng.uniform(0, 40)
     return np.asarray(cv2.convertScaleAbs(filled((92, 128), colour) + sheen[..., None]))
-
-
-def draw_joker(rng: Rng, figure: Pixels | None = None) -> Pixels:
-    """JOKER or a star in two corners, around the given figure or a drawn one."""
-    joker = blank_card()
-    if figure is None and rng.random() < 0.7:
-        _emblem(joker, rng, spread_px=45)
-    elif figure is None:
-        draw_figure(joker, rng)
-        joker = np.roll(joker, 60, axis=0)
-        for hip, foot in ((130, 95), (230, 270)):
-            leg = [(hip - 45, 312), (hip + 45, 312), (foot, rng.uniform(400, 450))]
-            polygon(joker, leg, any_colour(rng, 0, 220))
-    else:
-        joker[70:-70, 62:-62] = resized(figure, FACE_WH[0] - 124, FACE_WH[1] - 140)
-    if rng.random() < 0.35:
-        joker = cv2.cvtColor(cv2.cvtColor(joker, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
-    ink = pick(rng, ((20, 20, 20), (40, 30, 200)))
-    size, x = rng.uniform(22, 38), rng.uniform(24, 36)
-    letters = pick(rng, ("JOKER", "JOKER", "JOKER", "*", "@"))
-    for _ in range(2):
-        for row, letter in enumerate(letters):
-            sign = cv2.dilate(np.pad(written(letter), 2), np.ones((3, 4), np.uint8))
-            stamp(joker, resized(sign, size * 0.8, size), x, 20 + row * size * 1.15, ink)
-        joker = joker[::-1, ::-1].copy()
-    return joker
 
 
 def draw_surface(rng: Rng, size_wh: tuple[int, int], colour: Colour | None = None) -> Pixels:

@@ -1,11 +1,13 @@
 """Index styles at random: the variety that carries a model over to decks that it has never seen."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from companion.game.alphabets import ALPHABETS, ENGLISH_LETTERS, Letters, glyph_of
 from companion.game.cards import Rank, Suit
-from companion.simulation.art.decks import IndexStyle, Inks
+from companion.simulation.art.decks import IndexStyle, Inks, SuitPlace
 from companion.simulation.art.lettering import Lettering
 from companion.simulation.art.paint import Colour, Pixels, Rng, pick, trimmed
 from companion.simulation.art.pips import Pips
@@ -13,6 +15,7 @@ from companion.simulation.art.pips import Pips
 # For each of ALPHABETS. Those with glyphs that no other has need more.
 _ALPHABET_SHARES = (0.24, 0.18, 0.07, 0.16, 0.2, 0.15)
 _FOUR_COLOUR_SHARE = 0.14
+_SIDE_BY_SIDE_SHARE = 0.11
 _GREEN, _BLUE, _VIOLET = (55, 140, 30), (195, 95, 25), (200, 115, 115)
 _ORANGE, _YELLOW, _GOLD = (15, 135, 238), (60, 195, 235), (30, 135, 190)
 
@@ -56,7 +59,7 @@ def any_style(
         lettering = {glyph: _hollow(mask) for glyph, mask in lettering.items()}
     if rng.random() < 0.03:
         pips = {suit: _hollow(mask) for suit, mask in pips.items()}
-    return IndexStyle(
+    style = IndexStyle(
         lettering,
         pips,
         inks,
@@ -71,6 +74,22 @@ def any_style(
         left=rng.uniform(0.01, 0.04),
         indices=4 if rng.random() < 0.28 else 2,
         neighbour_height=rng.uniform(0.12, 0.22) if rng.random() < 0.3 else 0,
+    )
+    return side_by_side(style, rng) if rng.random() < _SIDE_BY_SIDE_SHARE else style
+
+
+def side_by_side(style: IndexStyle, rng: Rng) -> IndexStyle:
+    """The same type, with a large rank that stands beside its suit."""
+    height = rng.uniform(0.11, 0.24)
+    return replace(
+        style,
+        suit_place=SuitPlace.LEFT if rng.random() < 0.2 else SuitPlace.RIGHT,
+        rank_height=height,
+        width=height * rng.uniform(0.6, 0.95),
+        gap=height * rng.uniform(0.03, 0.3),
+        pip_height=min(0.14, height * rng.uniform(0.45, 0.95)),
+        pip_drop=pick(rng, (0, 0.5, 1, rng.random())),
+        indices=2,
     )
 
 

@@ -15,8 +15,8 @@ from companion.simulation.scenes.layouts import Pose
 
 _SHADOW_ROOM_PX = 6
 _SOMETHING_ELSE = -1
-# Where an index, and a whole card, are probed for what shows: as fractions of each.
-_INDEX_PROBES = np.dstack(np.meshgrid(np.linspace(0.15, 0.85, 5), np.linspace(0.04, 0.96, 8)))
+# Where a rank or a suit, and a whole card, are probed for what shows: as fractions of each.
+_SIGN_PROBES = np.dstack(np.meshgrid(np.linspace(0.15, 0.85, 5), np.linspace(0.07, 0.93, 5)))
 _CARD_PROBES = np.dstack(np.meshgrid(*[np.linspace(0.02, 0.98, 12)] * 2)).reshape(-1, 2)
 
 
@@ -122,14 +122,16 @@ class Canvas:
 
     def indices(self, laid: Laid) -> list[Index]:
         left, top, right, bottom = laid.face.index_box
-        spots = np.vstack([(0.5, 0), (0.5, 1), _INDEX_PROBES.reshape(-1, 2)])
+        signs = np.reshape([laid.face.rank_box, laid.face.suit_box], (2, 2, 2))
+        probes = [low + _SIGN_PROBES.reshape(-1, 2) * (high - low) for low, high in signs]
+        spots = np.vstack([(0.5, 0), (0.5, 1), *probes])
         spots = spots * (right - left, bottom - top) + (left, top)
         twin = spots + np.array([1 - left - right, 0])
         found = []
         for corner in (spots, 1 - spots, twin, 1 - twin)[: laid.face.indices]:
             points = project(laid.to_picture, corner)
-            seen = self._shows(laid, points[2:])
-            found.append(Index(points[0], points[1], (seen[:25].mean(), seen[25:].mean())))
+            rank, suit = self._shows(laid, points[2:]).reshape(2, -1).mean(axis=1)
+            found.append(Index(points[0], points[1], (rank, suit)))
         return found
 
     def visible_points(self, laid: Laid) -> Points:

@@ -20,7 +20,7 @@ from companion.simulation.art.paint import (
     pick,
 )
 from companion.simulation.scenes.canvas import Canvas, Finish, Index, Laid, overhead_view
-from companion.simulation.scenes.clutter import any_table, drop_clutter
+from companion.simulation.scenes.clutter import any_table, drop_clutter, put_look_alike
 from companion.simulation.scenes.hands import Hand
 from companion.simulation.scenes.layouts import Pose, Shape, arrange, footprint
 from companion.simulation.scenes.optics import Lens, Light
@@ -50,6 +50,8 @@ _YELLOW_LAMP_SHARE = 0.12
 # How much more often than others a card with this glyph is dealt, since few decks have it.
 _RARE_GLYPHS = {"H": 4, "Kn": 4, "T": 4, "Д": 4, "E": 4, "R": 3, "1": 3, "V": 2, "J": 1.5, "Q": 1.7}
 _TIGHT_SHARE = 0.12
+_JOKERS_CORNER = (0.04, 0.04, 0.15, 0.2)
+_LOOK_ALIKE_SHARE = 0.12
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,8 @@ class LabelledIndex:
 class Tile:
     """`backs`, `faces` and `jokers` hold the visible points of each pile and each joker.
 
-    `elsewhere` holds points on faces and jokers, where there is usually no index.
+    `elsewhere` holds points on faces and jokers, where there is usually no index. `false_indices`
+    are the jokers' corners.
     """
 
     picture: Pixels
@@ -78,6 +81,7 @@ class Tile:
     jokers: list[Points] = field(default_factory=list)
     faces: list[Points] = field(default_factory=list)
     elsewhere: list[Points] = field(default_factory=list)
+    false_indices: list[Index] = field(default_factory=list)
 
     def label(
         self,
@@ -91,6 +95,7 @@ class Tile:
             labelled.extend(points for points in shown if len(points) >= _MIN_PILE_POINTS)
         for laid in jokers:
             self.elsewhere.append(points := canvas.visible_points(laid))
+            self.false_indices += canvas.indices(laid)
             if len(points) >= _MIN_JOKER_POINTS:
                 self.jokers.append(points)
 
@@ -112,10 +117,14 @@ def tile_shots(art: Art, rng: Rng, side_px: int, index_px: tuple[float, float]) 
     )
     for _ in range(pick(rng, (0, 0, 0, 0, 1, 2, 4))):
         drop_clutter(canvas, art, rng, card_px)
+    if rng.random() < _LOOK_ALIKE_SHARE:
+        near_middle = rng.normal(0, side_px / card_px / 4, 2)
+        put_look_alike(canvas, art, rng, Pose.at(near_middle, rng.uniform(0, 2 * pi)))
     faces, piles, jokers = _deal(canvas, art, deck, rng, side_px / card_px)
     if rng.random() < 0.18:
         reach = side_px / card_px / 2 + 0.5
-        Hand.any(rng).draw(canvas, Pose.at(rng.uniform(-reach, reach, 2), rng.uniform(0, 2 * pi)))
+        hand = Hand.any(rng, art.hands if rng.random() < 0.5 else ())
+        hand.draw(canvas, Pose.at(rng.uniform(-reach, reach, 2), rng.uniform(0, 2 * pi)))
     tile = Tile(canvas.picture, mirrored, height_px, deck.black)
     for laid in faces:
         card, centre = laid.face.card, laid.centre
@@ -124,8 +133,14 @@ def tile_shots(art: Art, rng: Rng, side_px: int, index_px: tuple[float, float]) 
         tile.indices += [LabelledIndex(card, glyph, i, centre) for i in canvas.indices(laid)]
         tile.elsewhere.append(canvas.visible_points(laid))
     tile.label(canvas, piles, jokers)
+    return shots_of(tile, flat, rng)
+
+
+def shots_of(tile: Tile, flat: bool, rng: Rng) -> Iterator[Tile]:
+    """Without end. One that lies `flat` is now and then shot from low down, and flattened."""
+    height_px = tile.index_px
     while True:
-        lit = any_light(rng).on(canvas.picture)
+        lit = any_light(rng).on(tile.picture)
         if flat and rng.random() < _LOW_SHARE:
             across_px = log_uniform(rng, *_LOW_INDEX_PX)
             along_px = max(_LEAST_INDEX_PX, across_px * cos(radians(rng.uniform(48, 74))))
@@ -170,7 +185,7 @@ def _deal(
             continue
         for pose in filter(canvas.may_show, poses):
             if rng.random() < (0.25 if count == 1 else 0.025):
-                jokers.append(canvas.lay(Face(art.any_joker(rng)), pose))
+                jokers.append(canvas.lay(Face(art.any_joker(rng), None, _JOKERS_CORNER, 2), pose))
             else:
                 card = DECK[rng.choice(len(DECK), p=weights / weights.sum())]
                 faces.append(canvas.lay(deck.face(card, canvas.card_px(pose)), pose))

@@ -10,6 +10,7 @@ from companion.game.cards import DECK
 from companion.simulation.art.decks import Deck, Face
 from companion.simulation.art.library import Art, spread
 from companion.simulation.art.paint import Pixels, Points, Rng, log_uniform, pick, resized
+from companion.simulation.art.patterns import draw_cloth
 from companion.simulation.scenes.canvas import Canvas, Laid
 from companion.simulation.scenes.clutter import (
     any_table,
@@ -32,6 +33,7 @@ from companion.simulation.scenes.tiles import (
 
 _MAX_TILT_DEG = 56
 _MAT_SHARE = 0.13
+_PATTERNED_SHARE = 0.14
 _RECUT_SHARE = 0.15
 _PALED_SHARE = 0.15
 _LOOK_ALIKE_SHARES = (0, 0.15, 0.3, 0.6)
@@ -50,11 +52,11 @@ def make_wide_tile(art: Art, rng: Rng, side_px: int, card_px: tuple[float, float
     """One square tile, whose cards are about as long as some length in the given range."""
     deck, length_px, size = art.any_deck(rng), log_uniform(rng, *card_px), (side_px, side_px)
     span, bare = side_px / length_px, rng.random() < 0.14
-    canvas = Canvas(
-        any_table(art, rng, size, photo_share=0.75 if bare else 0.17),
-        any_view(rng, size, length_px, False, _MAX_TILT_DEG),
-        any_finish(rng),
-    )
+    if rng.random() < _PATTERNED_SHARE:
+        table = draw_cloth(rng, size, length_px * log_uniform(rng, 0.25, 1.6))
+    else:
+        table = any_table(art, rng, size, photo_share=0.75 if bare else 0.17)
+    canvas = Canvas(table, any_view(rng, size, length_px, False, _MAX_TILT_DEG), any_finish(rng))
     if rng.random() < _MAT_SHARE:
         middle = Pose.at(rng.uniform(-span / 3, span / 3, 2), rng.uniform(0, pi))
         print_mat(canvas, rng, middle, int(rng.integers(1, 6)))

@@ -10,7 +10,7 @@ from companion.game.piles import Verdict
 from companion.measuring.photos import Score, labelled_photos, read_photos
 from companion.media.pictures import load_picture
 from companion.simulation.art.decks import Face
-from companion.simulation.art.patterns import draw_joker
+from companion.simulation.art.jokers import draw_joker
 from companion.simulation.scenes.cameras import Viewpoint
 from companion.simulation.scenes.layouts import Pose, Shape
 from companion.simulation.scenes.tables import pushed_together
