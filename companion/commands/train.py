@@ -17,9 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--start", type=Path, metavar="DIR", help="go on from these models (default: from nothing)"
     )
-    parser.add_argument(
-        "--photos", type=Path, metavar="DIR", help="real photos of boxed cards, for the mask"
-    )
+    parser.add_argument("--photos", type=Path, metavar="DIR", help="real photos of boxed cards")
     parser.add_argument("--device", help="cpu, mps, 0 or 0,1 (default: a GPU if there is one)")
 
 
@@ -27,27 +25,27 @@ def run(args: argparse.Namespace) -> int:
     from companion.training import yolo
 
     yolo.prepare("Training")
-    from companion.simulation.art.photos import boxed_photos
+    from companion.simulation.art.photos import boxed, labelled_photos
     from companion.training.dataset import Lesson
     from companion.training.export import export_finder, export_reader
     from companion.training.fit import chosen_device, fit_backs, fit_finder, fit_reader
     from companion.training.mask import export_mask, fit_mask
+    from companion.training.real_crops import write_real_crops
     from companion.training.warm_start import keep_start
 
     device, torch_device = chosen_device(args.device)
-    photos = boxed_photos(args.photos) if args.photos else []
+    photos = labelled_photos(args.photos) if args.photos else []
     continued = keep_start(args.start, args.runs)
     close = write_scenes(args, args.runs / "data", Lesson.INDICES, continued=continued)
     wide = write_scenes(args, args.runs / "wide-data", Lesson.BACKS, continued=continued)
-    finder = fit_finder(close, args.runs, device)
-    backs = fit_backs(wide, args.runs, device)
-    reader = fit_reader(close, args.runs, device)
-    art, settings = close.recipe.art(args.art), close.recipe.mask
-    mask = fit_mask(art, photos, settings, args.seed, args.runs / "mask", torch_device)
     models = args.runs / "models"
-    export_finder(finder, close, models / "finder.onnx")
-    export_finder(backs, wide, models / "backs.onnx")
-    export_reader(reader, close, models / "reader.onnx")
+    export_finder(fit_finder(close, args.runs, device), close, models / "finder.onnx")
+    write_real_crops(photos, models / "finder.onnx", close)
+    export_reader(fit_reader(close, args.runs, device), close, models / "reader.onnx")
+    export_finder(fit_backs(wide, args.runs, device), wide, models / "backs.onnx")
+    art, settings = close.recipe.art(args.art), close.recipe.mask
+    tables = list(map(boxed, photos))
+    mask = fit_mask(art, tables, settings, args.seed, args.runs / "mask", torch_device)
     export_mask(mask, settings, models / "mask.onnx")
     print(f"The new models are in {models}. Use them with --model {models}")
     return 0

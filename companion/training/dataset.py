@@ -1,6 +1,7 @@
 """Writes generated tiles as a standard YOLO data set."""
 
 import json
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -16,7 +17,7 @@ from tqdm import tqdm
 from companion.errors import InputError
 from companion.game.cards import DECK
 from companion.simulation.art.library import Art
-from companion.simulation.art.paint import Rng
+from companion.simulation.art.paint import Pixels, Rng
 from companion.simulation.scenes.tiles import Tile, tile_shots
 from companion.simulation.scenes.wide_tiles import make_wide_tile
 from companion.training.examples import card_labels, finder_labels, pile_labels, reader_examples
@@ -111,12 +112,7 @@ class DataSet:
             (labels / f"{number:07}.txt").write_text("".join(lines))
             if self.lesson is Lesson.INDICES:
                 examples += [x for shot in (tile, *other_shots) for x in reader_examples(shot, rng)]
-        if examples:
-            crops.mkdir(parents=True, exist_ok=True)
-            pictures, classes = zip(*examples, strict=True)
-            with (unfinished := crops_file.with_suffix(".part")).open("wb") as file:
-                np.savez(file, crops=np.array(pictures), classes=np.array(classes))
-            unfinished.replace(crops_file)
+        save_crops(examples, crops_file)
 
     def _shots(self, art: Art, rng: Rng) -> list[Tile]:
         """Of one new scene. The first is kept whole, and the rest give the reader more crops."""
@@ -130,6 +126,16 @@ class DataSet:
         taken = [first, *islice(shots, self.tiles.shots - 1 if first.indices else 0)]
         # The finder and the reader are shown a black deck inverted, in play too.
         return [replace(t, picture=inverted(t.picture)) if t.black else t for t in taken]
+
+
+def save_crops(examples: Sequence[tuple[Pixels, int]], file: Path) -> None:
+    """Whole, or not at all."""
+    if examples:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        pictures, classes = zip(*examples, strict=True)
+        with (unfinished := file.with_suffix(".part")).open("wb") as part:
+            np.savez(part, crops=np.array(pictures), classes=np.array(classes))
+        unfinished.replace(file)
 
 
 @cache

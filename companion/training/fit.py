@@ -78,11 +78,9 @@ def _fit(
         "epochs": schedule.epochs,
         "batch": schedule.batch,
         "nbs": schedule.batch,
-        "optimizer": "AdamW",
         "lr0": schedule.learning_rate,
         "lrf": 0.01,
         "cos_lr": True,
-        "momentum": 0.9,
         "weight_decay": 0.03,
         "warmup_epochs": 0,  # The trainers do their own.
         "amp": False,  # Its check downloads a model.

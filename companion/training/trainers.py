@@ -13,6 +13,7 @@ from ultralytics.models.yolo.detect import DetectionTrainer
 from ultralytics.models.yolo.pose import PoseTrainer
 from ultralytics.utils.loss import v8ClassificationLoss, v8DetectionLoss, v8PoseLoss
 
+from companion.training.optimiser import MuonAndAdam
 from companion.training.warm_start import load_weights, start_file
 from companion.vision.models.classes import READER_CLASSES
 from companion.vision.models.crops import levelled
@@ -47,6 +48,9 @@ class _Annealed(BaseTrainer):
 
     def _loss(self, model: Any) -> Any:
         raise NotImplementedError
+
+    def build_optimizer(self, model: Any, *_: Any, **__: Any) -> MuonAndAdam:
+        return MuonAndAdam(model, self.args.lr0, self.args.weight_decay)
 
     def _setup_train(self) -> None:
         super()._setup_train()  # type: ignore[no-untyped-call]

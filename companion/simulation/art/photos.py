@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from companion.errors import InputError
+from companion.game.cards import Card
 from companion.media.pictures import load_picture
 from companion.simulation.art.paint import Pixels, Points, Rng, ellipse_points, polygon, resized
 
@@ -16,6 +17,15 @@ _BOX_SIDE = 1.05
 # Whatever its angle, the card fills the ellipse that is this share of its box.
 _SURELY_CARD = 0.62
 _KEPT_CARD_PX = 110
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledPhoto:
+    """`boxes` is (n, 2, 2), round whole cards. A card is None if its suit was not labelled."""
+
+    file: Path
+    boxes: Points
+    cards: tuple[Card | None, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +50,7 @@ class BoxedPhoto:
         return BoxedPhoto(picture, cards)
 
 
-def boxed_photos(folder: Path) -> list[BoxedPhoto]:
+def labelled_photos(folder: Path) -> list[LabelledPhoto]:
     """Those in the labels.json files below a folder whose boxes are round whole cards."""
     photos = []
     for file in sorted(folder.rglob("labels.json")):
@@ -49,7 +59,8 @@ def boxed_photos(folder: Path) -> list[BoxedPhoto]:
                 boxes = labels.get("boxes", ())
                 if boxes and all(box["kind"] == "card" for box in boxes):
                     corners = np.array([box["xyxy"] for box in boxes], float).reshape(-1, 2, 2)
-                    photos.append(_boxed(load_picture(file.parent / name), corners))
+                    cards = (Card.parse(box["card"]) if "card" in box else None for box in boxes)
+                    photos.append(LabelledPhoto(file.parent / name, corners, tuple(cards)))
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(f"{file} is not a list of images and their boxes: {error}") from None
     if not photos:
@@ -57,7 +68,8 @@ def boxed_photos(folder: Path) -> list[BoxedPhoto]:
     return photos
 
 
-def _boxed(picture: Pixels, boxes: Points) -> BoxedPhoto:
+def boxed(photo: LabelledPhoto) -> BoxedPhoto:
+    picture, boxes = load_picture(photo.file), photo.boxes
     sides = boxes[:, 1] - boxes[:, 0]
     scale = _KEPT_CARD_PX * _BOX_SIDE / np.sqrt(sides.prod(axis=1)).max()
     picture = resized(picture, picture.shape[1] * scale, picture.shape[0] * scale)
