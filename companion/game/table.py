@@ -37,10 +37,12 @@ class Sighting:
     since: float
     until: float
 
+    def overlaps(self, other: "Sighting") -> bool:
+        return self.since <= other.until and other.since <= self.until
+
     def doubles(self, other: "Sighting") -> bool:
         """Whether both are of one card at one time, so that one of them is a misreading."""
-        is_same_time = self.since <= other.until and other.since <= self.until
-        return is_same_time and self.seen.card == other.seen.card
+        return self.seen.card == other.seen.card and self.overlaps(other)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from functools import cached_property
 from companion.game.cards import Rank
 from companion.game.facts import CardElsewhere, FaceDown, Fault, Gathered, Landed, Mixed
 from companion.game.ledger.proving import Proofs
-from companion.game.ledger.trails import LIFTED_S, Trail
+from companion.game.ledger.trails import LIFTED_S, Elsewhere, Trail, Whereabouts
 from companion.game.lineup import Side
 from companion.game.piles import PILE_SIZE
 from companion.game.table import BEYOND_DOUBT, Lies, TrackedPile
@@ -34,7 +34,7 @@ class Faults:
     def __iter__(self) -> Iterator[Fault | Gathered]:
         side, spare = self.side.index, len(self._face_up) - self.side.piles_needed
         swept = [trail for trail in self._lifted if not self._was_held_up(trail)]
-        if len(swept) > max(1, self.side.piles_needed // 2):
+        if len(swept) > max(1, max(self.side.piles_needed, len(self.trails)) // 2):
             yield Gathered(side)
         if spare <= 0:
             yield from self._cards_elsewhere()
@@ -111,25 +111,23 @@ class Faults:
         for trail in self._face_up:
             if trail.rank is None or not self._is_surely_a_pile(trail):
                 continue
-            stays = self.proofs.stays_of(trail)
-            own = [sighting for stay in stays for sighting in stay.sightings]
             for other in self.proofs.elsewhere(trail.rank, trail):
-                seen, place = other.sighting, other.place
-                is_clear = seen.seen.confidence >= BEYOND_DOUBT and not any(map(seen.doubles, own))
-                # Four of a kind in the middle may be the side's own pile, laid too far in.
-                is_whole = other.among.together and other.among.rank is trail.rank
-                has_lain = seen.until - seen.since >= PASSING_S
-                is_sure = place and seen.seen.card not in place.beyond and is_clear and has_lain
-                if place and place.owner != trail.owner and is_sure and not is_whole:
+                if (place := other.place) and self._is_surely_apart(other, place, trail):
+                    seen, in_the_middle = other.sighting, place.owner is None
                     since = self._since(trail, seen.since)
                     yield CardElsewhere(
-                        trail.owner,
-                        trail.id,
-                        seen.seen,
-                        place.owner is None,
-                        since,
-                        seen.until,
+                        trail.owner, trail.id, seen.seen, in_the_middle, since, seen.until
                     )
+
+    def _is_surely_apart(self, other: Elsewhere, place: Whereabouts, trail: Trail) -> bool:
+        seen, among = other.sighting, other.among
+        own = [each for stay in self.proofs.stays_of(trail) for each in stay.sightings]
+        is_clear = seen.seen.confidence >= BEYOND_DOUBT and not any(map(seen.doubles, own))
+        has_lain = seen.until - seen.since >= PASSING_S and seen.seen.card not in place.beyond
+        # What looks like a finished pile may be this very one, laid beyond the side's own places.
+        is_a_pile = among.rank is trail.rank and (among.together or place.owner is not None)
+        may_be_it = is_a_pile and not any(map(seen.overlaps, own))
+        return place.owner != trail.owner and is_clear and has_lain and not may_be_it
 
     def _face_down(self) -> Iterator[FaceDown]:
         """One back may be a card box or a loose card, while a hand hides the last pile."""

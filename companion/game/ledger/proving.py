@@ -34,7 +34,8 @@ class Proofs:
     def elsewhere(self, rank: Rank, trail: Trail | None = None) -> list[Elsewhere]:
         """Each sighting of a card of this rank, but in this pile or with its four in a hand."""
         if trail:
-            return [each for each in self._seen[rank] if not trail.has(each)]
+            fans = self.fans(rank)
+            return [each for each in self._seen[rank] if not trail.has(each, fans)]
         return [each for each in self._seen[rank] if not each.is_its_pile_in_a_hand]
 
     def four_of_a_kind(self, trail: Trail) -> FourOfAKind | None:

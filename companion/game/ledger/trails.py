@@ -1,7 +1,7 @@
 """A side's pile, followed back through the places where it has lain."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -80,32 +80,30 @@ class Trail:
         """Whether it has lain squared or unread, and so may have hidden another under it."""
         return self.is_face_up and any(len(stay.pile.cards) <= 1 for stay in self.stays)
 
-    def has(self, other: "Elsewhere") -> bool:
-        """Whether that card was in this pile. It was not, if it stayed when the pile moved on."""
-        ids = [stay.id for stay in self.stays]
-        if other.among.id not in ids:
-            return other.is_its_pile_in_a_hand or self._is_part(other) or self._was_on(other)
-        later = self.stays[ids.index(other.among.id) + 1 :]
-        return not later or other.sighting.until <= later[0].since
+    def has(self, other: "Elsewhere", fans: Sequence[TrackedPile]) -> bool:
+        """Whether that card was in this pile, whose four have been seen in these `fans`."""
+        seen, among, ids = other.sighting, other.among, [stay.id for stay in self.stays]
+        if among.id in ids:
+            # It was not, if it stayed when the pile moved on.
+            later = self.stays[ids.index(among.id) + 1 :]
+            return not later or seen.until <= later[0].since
+        if other.place is None:
+            own = (each for stay in (*self.stays, *fans) for each in stay.sightings)
+            was_in_it = any(s.seen.card == seen.seen.card and s.since <= seen.since for s in own)
+            return other.is_its_pile_in_a_hand or (among.rank is self.rank and was_in_it)
+        # At its own side, it was this pile squared, or lying on a finished one.
+        is_unmixed = among.rank is self.rank or among.together is not None
+        is_own = other.place.owner == self.owner and not _is_stray(among, other.place)
+        return is_own and is_unmixed and not self.lay_apart_from(other)
 
-    def _is_part(self, other: "Elsewhere") -> bool:
-        """Whether that was a card already seen in this pile, read apart as it was handled."""
-        seen, part = other.sighting, other.among
-        if part.rank is not self.rank or (other.place and other.place.owner != self.owner):
-            return False
-        own = (s for stay in self.stays for s in stay.sightings if s.seen.card == seen.seen.card)
-        is_lifted = other.place is None and any(part.came_from == stay.id for stay in self.stays)
-        is_here = any(lies_on(part.pile.centre, stay.pile) for stay in self.stays)
-        return (is_lifted or is_here) and any(each.since <= seen.since for each in own)
-
-    def _was_on(self, other: "Elsewhere") -> bool:
-        """Whether that was this pile's top card, while it lay on another of the side's."""
-        seen, host = other.sighting, other.among
-        before = [stay for stay in self.stays if stay.since < seen.since]
-        if not (before and other.place and other.place.owner == self.owner) or host.mixed:
-            return False
-        was_on_top = seen.seen.card in [each.seen.card for each in before[-1].sightings]
-        return was_on_top and before[-1].lies is Lies.AWAY
+    def lay_apart_from(self, other: "Elsewhere") -> bool:
+        """Whether the pile lay in another place while that card was seen."""
+        return any(
+            stay.since < other.sighting.until
+            and other.sighting.since < stay.seen_at
+            and not lies_on(other.among.pile.centre, stay.pile)
+            for stay in self.stays
+        )
 
     def was_lifted_for(self, fan: TrackedPile) -> bool:
         """Whether it left its place just before these cards showed in a hand."""
@@ -160,8 +158,12 @@ def _is_same_pile(
     place = places.get(earlier.id)
     if place is None or place.owner is None or earlier.mixed:
         return False
-    is_stray = place.by_the_middle and len(earlier.sightings) == 1
-    return not is_stray or lies_on(later.pile.centre, earlier.pile)
+    return not _is_stray(earlier, place) or lies_on(later.pile.centre, earlier.pile)
+
+
+def _is_stray(stay: TrackedPile, place: Whereabouts) -> bool:
+    """One card, which may be the middle's."""
+    return place.by_the_middle and len(stay.sightings) == 1
 
 
 def radius(pile: Pile) -> float:

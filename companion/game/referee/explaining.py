@@ -1,6 +1,6 @@
 """Makes a finding of the judge's answer: the piles to show, and the reason or what to do."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import replace
 
 from companion.game.cards import Rank
@@ -67,7 +67,12 @@ def explained(
     is_made_up = borrowed and len(piles) < side.piles_needed <= len(piles) + borrowed
     if is_made_up and tally.at > timing.deadline + _PUT_BACK_S and side.index not in tally.hiding:
         return replace(finding, truth=Truth.FROZEN, reason=wording.BORROWED)
-    return _asking(finding, [k for k in piles if k.id not in in_hand], tally, side, timing, asked)
+    # Lifting one pile spoils what the camera can say of its hidden neighbour, so hands come first.
+    is_hidden = len(down) < side.piles_needed and side.index in tally.hiding
+    is_early = not asked and timing.is_all_read(tally.at) and tally.at < timing.deadline + TRYING_S
+    if is_hidden and is_early:
+        return replace(finding, reason=wording.HANDS_OFF, wants_help=True)
+    return _asking(finding, piles, in_hand, tally, side, timing, asked)
 
 
 def _proven(assessment: Assessment, own: list[KnownPile], asked: Asked) -> dict[int, Rank]:
@@ -112,13 +117,14 @@ def _proof(faults: tuple[Fault, ...], piles: dict[int, KnownPile], at: float) ->
 def _asking(
     finding: Finding,
     piles: list[KnownPile],
+    in_hand: Set[int],
     tally: Tally,
     side: Side,
     timing: Timing,
     asked: Asked,
 ) -> Finding:
     """Nothing is asked for while what is already in sight may yet settle the call."""
-    face_up = [known for known in piles if known.could_be_finished]
+    face_up = [known for known in piles if known.could_be_finished and known.id not in in_hand]
     wanted = [known for known in face_up if known.proven is None]
     is_short = len(face_up) < side.piles_needed
     is_pending = any(

@@ -13,6 +13,8 @@ from companion.vision.reading.surfaces import Cells, Surfaces, grown
 _SETTLED_S = 0.5
 # A hand uncovers all of a card's place within this.
 _NEWS_S = 1.0
+# A hand can move a card from this many cells away.
+_FINGERTIP_CELLS = 3
 
 
 class Departures:
@@ -20,12 +22,14 @@ class Departures:
 
     def __init__(self, detail: Detail) -> None:
         self._settled = detail.pixels
+        self._touched = np.zeros(detail.roughness.shape, bool)
         self._face_seen_at, self._left_at, self._noticed_at = (
             np.full(detail.roughness.shape, NEVER) for _ in range(3)
         )
 
     def carry_along(self, let_go: Vector) -> None:
         self._settled = cv2.warpPerspective(self._settled, let_go, self._settled.shape[::-1])
+        self._touched = carried_along(self._touched.view(np.uint8), let_go).view(bool)
         self._face_seen_at, self._left_at, self._noticed_at = (
             carried_along(each, let_go, NEVER)
             for each in (self._face_seen_at, self._left_at, self._noticed_at)
@@ -37,10 +41,13 @@ class Departures:
         """For each cell that a face has just been found to have left, when it was last there."""
         differs, is_clear = detail.differs_from(self._settled), ~grown(surfaces.hands)
         settled = is_clear & ~grown(moved_at > at - _SETTLED_S) & ~_maybe_held(surfaces)
-        left = settled & differs & (self._face_seen_at > NEVER)
+        # It takes a hand to swap a card, so with none a face that looks different is in new light.
+        is_face = surfaces.labels == Surface.FACE
+        left = settled & differs & (self._face_seen_at > NEVER) & (self._touched | ~is_face)
+        self._touched = (self._touched | grown(surfaces.hands, _FINGERTIP_CELLS)) & ~settled
         self._left_at[left], self._noticed_at[left] = self._face_seen_at[left], at
         self._face_seen_at[is_clear & ~differs & (self._face_seen_at > NEVER)] = at
-        self._face_seen_at[settled] = np.where(surfaces.labels == Surface.FACE, at, NEVER)[settled]
+        self._face_seen_at[settled] = np.where(is_face, at, NEVER)[settled]
         self._settled = detail.put_into(self._settled, settled)
         is_news = self._noticed_at > at - _NEWS_S
         return np.where(is_news, self._left_at, NEVER) if is_news.any() else None

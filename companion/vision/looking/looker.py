@@ -190,7 +190,9 @@ class Looker:
             still = self._steadier.have_kept_still(pixels[chosen].reshape(-1, 2), seconds)
             lying[chosen] = still.reshape(-1, 3).sum(axis=1) > 1
         heights = np.array([corner.height for corner in corners])
-        is_raised = by_a_hand & self._reader.firm & (heights > LIFTED * look.sight.index_height)
+        # The nearer the lens a card is, the further from it its hand seems to be.
+        most = np.where(by_a_hand, LIFTED, LIFTED**2) * look.sight.index_height
+        is_raised = self._reader.firm & (heights > most)
         return np.asarray(lying & ~is_raised)
 
 

@@ -119,8 +119,8 @@ class Table:
             return
         stay.lies = self._lies_with_no_reading(stay, look) if stay.laid else Lies.AWAY
         if stay.lies is Lies.IN_VIEW:
-            unread = Pile(stay.pile.centre, stay.pile.outline, doubt=Doubt.UNREAD)
-            stay.pile, stay.seen_at = unread if stay.is_face_up else stay.pile, look.at
+            stay.pile = Pile(stay.pile.centre, stay.pile.outline, doubt=Doubt.UNREAD)
+            stay.seen_at = look.at
 
     def _lies_with_no_reading(self, stay: Stay, look: Look) -> Lies:
         labels = look.labels_at(stay.probes)
@@ -139,7 +139,10 @@ class Table:
             return Lies.STACKED
         if is_covered or look.are_among(look.changed & ~look.searched, stay.probes).mean() > 0.2:
             return Lies.HIDDEN
-        return Lies.IN_VIEW if (labels == own).mean() > _SAME_PLACE else Lies.AWAY
+        if (labels == own).mean() <= _SAME_PLACE:
+            return Lies.AWAY
+        # A back can accuse, and the mask alone may take a striped sleeve for one.
+        return Lies.IN_VIEW if stay.is_face_up else Lies.HIDDEN
 
     def _hold(self, look: Look) -> None:
         """A fan is hard to read against the table, so only a whole one, read twice, counts."""
