@@ -87,16 +87,17 @@ class Trail:
             # It was not, if it stayed when the pile moved on.
             later = self.stays[ids.index(among.id) + 1 :]
             return not later or seen.until <= later[0].since
-        if other.place is None:
-            own = (each for stay in (*self.stays, *fans) for each in stay.sightings)
-            was_in_it = any(s.seen.card == seen.seen.card and s.since <= seen.since for s in own)
-            return other.is_its_pile_in_a_hand or (among.rank is self.rank and was_in_it)
-        # At its own side, it was this pile squared, or lying on a finished one.
+        if other.is_its_pile_in_a_hand:
+            return True
+        if other.place and (other.place.owner != self.owner or _is_stray(among, other.place)):
+            return False
+        # One card is all that shows of a squared pile, which may lie on a finished one.
         is_unmixed = among.rank is self.rank or among.together is not None
-        is_own = other.place.owner == self.owner and not _is_stray(among, other.place)
-        return is_own and is_unmixed and not self.lay_apart_from(other)
+        own = (each for stay in (*self.stays, *fans) for each in stay.sightings)
+        was_in_it = any(s.seen.card == seen.seen.card and s.since <= seen.since for s in own)
+        return is_unmixed and ((was_in_it and not other.place) or not self._lay_apart_from(other))
 
-    def lay_apart_from(self, other: "Elsewhere") -> bool:
+    def _lay_apart_from(self, other: "Elsewhere") -> bool:
         """Whether the pile lay in another place while that card was seen."""
         return any(
             stay.since < other.sighting.until

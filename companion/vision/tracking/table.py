@@ -207,8 +207,9 @@ class Table:
         return stay.seen_at >= self._cut_at or _is_whole(stay)
 
     def _is_free(self, old: Stay, new: Stay) -> bool:
-        """A heap may part into several piles. Any other pile goes to one place."""
-        heirs = (s for s in self._stays if s.came_from is old and s is not new)
+        """A heap may part into several piles. Any other is laid in one place, by way of a hand."""
+        others = (s for s in self._stays if s is not new and (s.laid or s.is_on_table))
+        heirs = (s for s in others if s.came_from is old)
         if old.is_unread:
             return all(_kinship(old, new) > _kinship(old, heir) for heir in heirs)
         return old.content is None or not any(heirs)
