@@ -8,6 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 from threading import Event, Lock, Thread
 
+from companion import memory
 from companion.commands import complain
 from companion.commands._dashboard import add_dashboard_options, announce, start_demo, stop_politely
 from companion.commands.listen import add_speech_model_option
@@ -67,6 +68,7 @@ def _serve(args: argparse.Namespace, folder: Path, on_ready: Callable[[str], Non
     from companion.web.services import Services
     from companion.web.views.joining import let_phones_back_in
 
+    memory.share_one_heap()
     with ExitStack() as stack:
         history = stack.enter_context(History.open(folder))
         tapes = None if args.record is None else Path(args.record).expanduser()

@@ -5,12 +5,14 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from companion import memory
 from companion.clock import now
 from companion.errors import InputError
 from companion.game.calls import Call, Via
@@ -33,6 +35,9 @@ from companion.vision.reading.recogniser import Recogniser
 
 TICK_S = 0.05
 """How often time is let pass: small beside the half second in which a verdict is wanted."""
+
+TICKS_A_TIDY = 200
+"""Memory is given back every ten seconds, which takes a few milliseconds."""
 
 TOGETHER_S = 0.03
 """Keys this near were pressed together. With no camera, nothing else can tell them apart."""
@@ -169,7 +174,10 @@ class Evening:
         guide.keep_up(line_up, seating, view, self.camera_loop.readable, session.now())
 
     def _keep_time(self) -> None:
+        ticks = count()
         while not self._stopped.wait(TICK_S):
+            if next(ticks) % TICKS_A_TIDY == 0:
+                memory.give_back()
             try:
                 self.camera_loop.advising = self.session.play is None
                 self.session.tick(min(self.devices.heard_until(), self.hearing_loop.heard_until()))

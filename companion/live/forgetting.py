@@ -25,6 +25,7 @@ def forget_everyone(session: Session) -> None:
         board = replace(session.board, results=()) if game else None
         if game is None:
             session.go_to(Phase.SET_UP)
-        session.last = session.resumable = None
+        session.last = None
+        session.decline_resume()
         session.party, session.host = Party(session.party.roster, board, None), Host()
         session.taping.forget()

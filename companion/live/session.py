@@ -29,11 +29,12 @@ from companion.live.hosting.game import Game
 from companion.live.hosting.host import Host
 from companion.live.hosting.party import Party
 from companion.live.hosting.scoreboard import Scoreboard
-from companion.live.hosting.seats import Seats
-from companion.live.playing.play import TABLE_FRESH_S, Play
+from companion.live.hosting.table_watch import Cue, TableWatch
+from companion.live.playing.play import Play
 from companion.live.playing.progress import Progress
 from companion.live.saving import notes
 from companion.live.saving.autosave import Autosave
+from companion.live.saving.evenings import SavedGame
 from companion.live.saving.taping import Taping
 from companion.live.session_clock import SessionClock
 from companion.live.tracked_frames import TrackedFrame
@@ -70,16 +71,14 @@ class Session:
         self.game: Game | None = None
         self.last: Game | None = None
         self.games_played = 0
-        self.dealing = Dealing()
         self.host = Host()
         self.taping = Taping(recorder)
         self.autosave = Autosave(archive) if archive else None
-        self.resumable = self.autosave.stopped_game() if self.autosave else None
         self.party = self.autosave.party() if self.autosave else Party(Roster, None, None)
         self._crier = Crier()
         self._time = SessionClock(clock, sound_between)
         self._between_games = Phase.SET_UP
-        self._seated, self._seats = self.line_up, Seats(self.line_up)
+        self._watch = TableWatch(self.line_up)
         if self.autosave and (last := self.autosave.last_game(self._film())):
             self.last, goes_on_at = last
             self.last.cards_have_gone()
@@ -136,21 +135,28 @@ class Session:
     @property
     def table(self) -> SeatedTable | None:
         """None once the camera has stopped."""
-        table = self._seats.table
-        return table if table and self.now() - table.at <= TABLE_FRESH_S else None
+        return self._watch.table(self.now())
+
+    @property
+    def dealing(self) -> Dealing:
+        return self._watch.dealing
+
+    @property
+    def resumable(self) -> SavedGame | None:
+        return self.autosave.resumable if self.autosave else None
 
     @property
     def tally(self) -> Tally | None:
         """The latest, however old."""
         if self.play:
             return self.play.tally
-        table = self._seats.table
+        table = self._watch.seats.table
         return Ledger(self.line_up).observe(table) if table else None
 
     @property
     def seating(self) -> Seating:
         """As fractions of the present picture."""
-        return self._seats.seating
+        return self._watch.seats.seating
 
     @property
     def in_focus(self) -> Ruling | None:
@@ -171,8 +177,8 @@ class Session:
             raise InputError(tr("A game is started from the deal."))
         with self.changing():
             self._leave_game()
-            self._between_games, self._seats.fixed = phase, False
-            self.dealing = Dealing(self.last.to_be_gathered if self.last else None)
+            self._between_games = phase
+            self._watch.await_deal(self.last.to_be_gathered if self.last else None)
             self.host.change_scene()
             if phase is Phase.DEAL:
                 self.taping.begin()
@@ -181,16 +187,16 @@ class Session:
 
     def move_seat(self, side: int | None, to: Spot) -> None:
         with self.changing():
-            self._seats.move(side, to)
+            self._watch.seats.move(side, to)
             self._reseat()
 
     def place_seats(self, seating: Seating | None) -> None:
         """As fractions of the present picture, or with None the default ones."""
         with self.changing():
             if seating is None:
-                self._seats.reset()
+                self._watch.seats.reset()
             else:
-                self._seats.place(seating)
+                self._watch.seats.place(seating)
             self._reseat()
 
     def reset_seats(self) -> None:
@@ -233,16 +239,15 @@ class Session:
             self._time.go_on_from(saved.goes_on_at)
             self.party.board = self.party.board.seated(saved.line_up, saved.rules, saved.player_ids)
             self.party.follow_roster()
-            self._seated, self._seats = saved.line_up, Seats(saved.line_up)
-            self._seats.place(saved.seating)
+            self._watch.take_up(saved.line_up, saved.seating)
+            self.autosave.resumable = None
             self.taping.finish()
             self._begin(game)
 
     def decline_resume(self) -> None:
         with self.changing():
-            if self.resumable and self.autosave:
-                self.resumable = None
-                self.autosave.archive.discard_open()
+            if self.autosave:
+                self.autosave.give_up_stopped_game()
 
     # In a game
 
@@ -292,14 +297,13 @@ class Session:
 
     def _see(self, frame: TrackedFrame) -> None:
         view, game = frame.view.later_by(self._time.shift_s), self.game
-        self._seats.see(view, frame.first)
+        self._watch.seats.see(view, frame.first)
         self.taping.frame(view.at, frame.picture, view.lag_s)
         if self._is_awaiting_deal:
-            self._seats.look_for_deal()
-        elif game and not game.play.race.steps and self._seats.look_for_deal():
-            self._seats.fixed = self._seats.is_dealt()
+            self._watch.seats.look_for_deal()
+        elif game and not game.play.race.steps and self._watch.find_late_deal():
             self._reseat()
-        table = self._seats.table
+        table = self._watch.seats.table
         assert table
         if game:
             game.see(table, frame.picture)
@@ -317,36 +321,31 @@ class Session:
         return self.phase is Phase.DEAL
 
     def _see_the_deal(self, table: SeatedTable) -> None:
-        if not self.dealing.see(self.line_up, table, self._seats.are_known):
-            if self.dealing.early_start.is_sure:
-                self._join_in()
-        elif self.game is None and self.party.is_ready and not self._time.is_held:
-            self._seats.fixed = True
+        cue = self._watch.cue(table)
+        if cue is Cue.EARLY_START:
+            self._join_in()
+        elif cue is Cue.GOOD_DEAL and self.party.is_ready and not (self.game or self._time.is_held):
+            self._watch.seats.fixed = True
             self.start()
 
     def _join_in(self) -> None:
         """Even behind a dialog, since the players have not waited for it."""
         early = self.dealing.early_start
         if self.party.is_ready and early.dealt_at is not None:
-            self._seats.fixed = self._seats.fixed or early.was_right
+            self._watch.seats.fixed = self._watch.seats.fixed or early.was_right
             self.start(countdown_s=early.dealt_at - self.now())
             self.host.announce(lines.JOINING_IN)
 
     def _film(self) -> Film:
         return Film(self._time.sound_between)
 
-    def _sit_down(self) -> None:
-        if self.line_up != self._seated:
-            self._seated, self.dealing.check = self.line_up, None
-            self._seats.seat(self.line_up)
-
     def _reseat(self) -> None:
         if self.play:
             self.play.ledger.reseat()
-            self.taping.note(self.now(), notes.Seated(self._seats.to_keep))
+            self.taping.note(self.now(), notes.Seated(self._watch.seats.to_keep))
 
     def _begin(self, game: Game) -> None:
-        self.game, self.last, self.resumable = game, None, None
+        self.game, self.last = game, None
         self.dealing.early_start = EarlyStart()
         self.host.change_scene()
         self.taping.start(game.play, self.now())
@@ -363,11 +362,11 @@ class Session:
         elif self.autosave:
             self.autosave.archive.discard_open()
         self.game = None
-        self._sit_down()
+        self._watch.sit_down(self.line_up)
 
     def _save(self, *, is_last: bool = False) -> None:
         if self.autosave and self.game:
-            seating = self._seats.to_keep
+            seating = self._watch.seats.to_keep
             self.autosave.keep_game(self.party, self.game, seating, self.now(), is_last=is_last)
         elif self.autosave:
             self.autosave.keep_party(self.party)
@@ -376,7 +375,7 @@ class Session:
 
     def _keep_up(self) -> None:
         now, game = self.now(), self.game
-        self._sit_down()
+        self._watch.sit_down(self.line_up)
         if game:
             game.keep_up(now)
             self.party.follow(game.play.id, self.board, game.play.referee.outcome)

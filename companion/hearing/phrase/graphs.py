@@ -1,4 +1,4 @@
-"""Trims Whisper's exported graphs, in memory, from 30 s transcription to 2 s scoring."""
+"""Trims Whisper's exported graphs from 30 s transcription to 2 s scoring."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -10,7 +10,15 @@ from onnx import TensorProto, helper, numpy_helper
 _MIDDLE_LAYERS = (1, 2)  # These still describe the sound, where the last describes the words.
 
 
-def short_encoder(path: Path) -> bytes:
+def trim(encoder: Path, decoder: Path, folder: Path) -> list[Path]:
+    """Writes the encoder, the decoder and its vocabulary into the folder."""
+    files = [folder / f"{name}.onnx" for name in ("encoder", "decoder", "vocabulary")]
+    for model, file in zip((_short(encoder), *_one_pass(decoder)), files, strict=True):
+        onnx.save(model, file)
+    return files
+
+
+def _short(path: Path) -> onnx.ModelProto:
     """An encoder for any length of sound, where the export pads all of it to 30 s."""
     model = onnx.load(path)
     graph = model.graph
@@ -33,7 +41,7 @@ def short_encoder(path: Path) -> bytes:
     return _build(model, nodes, weights, inputs, ["last_hidden_state", "middle"])
 
 
-def one_pass_decoder(path: Path) -> tuple[bytes, bytes]:
+def _one_pass(path: Path) -> tuple[onnx.ModelProto, onnx.ModelProto]:
     """The decoder without its cache, and apart from it the costly step from states to words."""
     model = onnx.load(path)
     graph = model.graph
@@ -52,7 +60,7 @@ def one_pass_decoder(path: Path) -> tuple[bytes, bytes]:
     return decoder, _vocabulary(model)
 
 
-def _vocabulary(model: onnx.ModelProto) -> bytes:
+def _vocabulary(model: onnx.ModelProto) -> onnx.ModelProto:
     """States to logits, with the weights left in 8 bits: a quarter of the memory to read."""
     stem = "model.decoder.embed_tokens.weight_merged_0_"
     found = {
@@ -79,7 +87,7 @@ def _build(
     weights: Iterable[TensorProto],
     inputs: Mapping[str, int],
     outputs: list[str],
-) -> bytes:
+) -> onnx.ModelProto:
     """A model of just those nodes and weights that the outputs need."""
     needed, kept = set(outputs), []
     for node in reversed(nodes):
@@ -93,5 +101,4 @@ def _build(
         [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
         [weight for weight in weights if weight.name in needed],
     )
-    model = helper.make_model(graph, opset_imports=like.opset_import, ir_version=like.ir_version)
-    return bytes(model.SerializeToString())
+    return helper.make_model(graph, opset_imports=like.opset_import, ir_version=like.ir_version)

@@ -1,15 +1,15 @@
 """Whisper, asked how likely given words are in a short sound. It never transcribes."""
 
-import ctypes
-import platform
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import onnxruntime
 
+from companion import memory
 from companion.errors import InputError
 from companion.hearing.audio.spectra import RATE_HZ, Floats, mel_power, unit_rows
 from companion.hearing.phrase import download
@@ -43,11 +43,11 @@ class SpeechModel:
         from companion.hearing.phrase import graphs
 
         self._tokenizer = Tokenizer.from_file(files[download.TOKENIZER]).compile()
-        self._encoder = open_session(graphs.short_encoder(files[download.ENCODER]))
-        self._decoder, self._vocabulary = map(
-            open_session, graphs.one_pass_decoder(files[download.DECODER])
-        )
-        _give_memory_back()
+        # A session that is opened from bytes keeps a copy of them.
+        with TemporaryDirectory() as folder:
+            trimmed = graphs.trim(files[download.ENCODER], files[download.DECODER], Path(folder))
+            self._encoder, self._decoder, self._vocabulary = map(open_session, trimmed)
+        memory.give_back()
         self._start = self.tokens("<|startoftranscript|><|notimestamps|>")
         self._before = self.tokens("<|startofprev|>")
 
@@ -112,16 +112,11 @@ def _opened(files: dict[str, Path]) -> SpeechModel:
         ) from error
 
 
-def _give_memory_back() -> None:
-    """Loading leaves 70 MB of holes in the heap, which glibc keeps until it is asked."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
-
-
-def open_session(model: bytes) -> Any:
+def open_session(model: Path) -> Any:
     onnxruntime.disable_telemetry_events()  # On Windows, nothing else turns them off.
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # The other cores are the camera's.
+    options.enable_cpu_mem_arena = False
     options.log_severity_level = 3
     # The decoder's weights are signed bytes, whose products overflow on x86 without VNNI.
     options.add_session_config_entry("session.x64quantprecision", "1")

@@ -22,7 +22,10 @@ SAVE_EVERY_S = 2.0
 
 
 class Autosave:
-    """A result and the score that counts it are one write, so no kill can come between them."""
+    """A result and the score that counts it are one write, so no kill can come between them.
+
+    `resumable` is the game that was open when the program last stopped.
+    """
 
     def __init__(self, archive: Archive) -> None:
         self.archive = archive
@@ -31,12 +34,15 @@ class Autosave:
         self._saved_at = -math.inf
         self._game_written: object = None
         self._party_written: object = None
+        archive.wait()
+        self.resumable = SavedGame.from_json(archive.history.open_game.state())
 
     # When the program starts
 
-    def stopped_game(self) -> SavedGame | None:
-        self.archive.wait()
-        return SavedGame.from_json(self.archive.history.open_game.state())
+    def give_up_stopped_game(self) -> None:
+        if self.resumable:
+            self.resumable = None
+            self.archive.discard_open()
 
     def party(self) -> Party:
         """A score that leads to nothing is left behind with its evening."""
@@ -44,7 +50,7 @@ class Autosave:
         board, night = (saved.board, saved.night) if saved else (None, None)
         party = Party(lambda: roster.now, board, night)
         party.slips = saved.slips if saved else {}
-        is_going_on = party.night or party.board.rules.first_to or self.stopped_game()
+        is_going_on = party.night or party.board.rules.first_to or self.resumable
         if saved and not (saved.is_tonight or is_going_on):
             party.board = party.board.new_match()
         self._party_written = party.board, party.night

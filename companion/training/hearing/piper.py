@@ -25,7 +25,7 @@ class PiperVoice:
             self._ids, self._rate = config["phoneme_id_map"], config["audio"]["sample_rate"]
             self._accent, self._noise = config["espeak"]["voice"], config["inference"]
             onnxruntime.set_seed(0)  # The voice draws its own noise.
-            self._session = open_session(model.read_bytes())
+            self._session = open_session(model)
         except Exception as error:  # The runtime's errors share no base class.
             raise InputError(f"{model} is not a Piper voice with its .json beside it.") from error
         self._name = model.stem

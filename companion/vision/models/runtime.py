@@ -12,8 +12,6 @@ from companion.errors import InputError
 
 # These small models gain nothing from more, and hearing needs a core too.
 _MAX_THREADS = 4
-# The memory that a larger input takes is given back, since only a whole table is so large.
-_USUAL_INPUT = 3 * 600_000
 
 
 class Network:
@@ -35,14 +33,7 @@ class Network:
 
     def __call__(self, *batches: NDArray[Any]) -> NDArray[np.float32]:
         inputs = dict(zip(self.input_names, batches, strict=True))
-        is_rare = batches[0].size > _USUAL_INPUT
-        return np.asarray(self._session.run(None, inputs, _giving_back() if is_rare else None)[0])
-
-
-def _giving_back() -> Any:
-    options = onnxruntime.RunOptions()
-    options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
-    return options
+        return np.asarray(self._session.run(None, inputs)[0])
 
 
 def _options() -> Any:
@@ -53,4 +44,6 @@ def _options() -> Any:
     options.add_session_config_entry("session.force_spinning_stop", "1")
     # Regions come in every size, and a plan kept for each would grow without end.
     options.enable_mem_pattern = False
+    # An arena would keep, for each model, room for the largest picture that it ever saw.
+    options.enable_cpu_mem_arena = False
     return options
