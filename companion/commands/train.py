@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
     from companion.training import yolo
 
     yolo.prepare("Training")
-    from companion.simulation.art.photos import boxed, labelled_photos
+    from companion.simulation.art.photos import boxed, photos_with_boxes
     from companion.training.dataset import Lesson
     from companion.training.export import export_finder, export_reader
     from companion.training.fit import chosen_device, fit_backs, fit_finder, fit_reader
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
     from companion.training.warm_start import keep_start
 
     device, torch_device = chosen_device(args.device)
-    photos = labelled_photos(args.photos) if args.photos else []
+    photos = photos_with_boxes(args.photos) if args.photos else []
     continued = keep_start(args.start, args.runs)
     close = write_scenes(args, args.runs / "data", Lesson.INDICES, continued=continued)
     wide = write_scenes(args, args.runs / "wide-data", Lesson.BACKS, continued=continued)

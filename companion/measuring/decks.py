@@ -15,12 +15,18 @@ from companion.simulation.art.decks import (
     FOUR_COLOURS,
     SILVER_AND_GOLD,
     BlackDeck,
+    BlankCornerDeck,
     Deck,
     Face,
+    IndexStyle,
+    ReprintedDeck,
     house_deck,
 )
+from companion.simulation.art.lettering import pen_lettering
 from companion.simulation.art.library import Art
 from companion.simulation.art.paint import Rng, pick, project
+from companion.simulation.art.pips import draw_pips
+from companion.simulation.art.styles import side_by_side
 from companion.simulation.scenes.cameras import Viewpoint
 from companion.simulation.scenes.canvas import Canvas
 from companion.simulation.scenes.clutter import print_mat, put_any_look_alike
@@ -57,15 +63,23 @@ _SAME_JOKER = 0.6
 
 
 def other_decks(art: Art) -> dict[str, Deck]:
-    """The art's own, or without any, a drawn deck of each kind."""
+    """The art's own, or without any, a drawn deck of each kind. The last is always drawn."""
+    beside = {"rank beside suit": side_by_side_deck(9)}
     if art.more_decks:
-        return {deck.name: deck for deck in art.more_decks}
+        return {**{deck.name: deck for deck in art.more_decks}, **beside}
     return {
         **{each.name: house_deck(n, each.variants[0]) for n, each in enumerate(ALPHABETS) if n},
         "black": BlackDeck(house_deck(6, ENGLISH_LETTERS, SILVER_AND_GOLD)),
         "four colours": house_deck(7, ENGLISH_LETTERS, FOUR_COLOURS),
         "unknown letters": house_deck(8, HELD_OUT_LETTERS),
+        **beside,
     }
+
+
+def side_by_side_deck(seed: int) -> Deck:
+    rng = np.random.default_rng(seed)
+    style = IndexStyle(pen_lettering(rng), draw_pips(rng))
+    return ReprintedDeck(BlankCornerDeck(seed), side_by_side(style, rng))
 
 
 def measure_decks(

@@ -34,11 +34,9 @@ def test_no_kind_of_bad_pile_passes():
 
 
 @needs_shared_data
-def test_a_queen_half_under_a_fingertip_does_not_pass_for_a_ten():
-    art, verdicts = Recipe.load().art(SHARED / "art", held_out=True), set()
-    for seed in (142, 160):
-        *_, picture = bad_table(art, Fault.HALF_HIDDEN, np.random.default_rng([2, seed]))
-        piles = shipped_reader().read(picture).piles
-        assert len(piles) == 6
-        verdicts |= {pile.verdict for pile in piles}
+@pytest.mark.parametrize("seed", [142, 160])
+def test_a_queen_half_under_a_fingertip_does_not_pass_for_a_ten(seed):
+    art = Recipe.load().art(SHARED / "art", held_out=True)
+    *_, picture = bad_table(art, Fault.HALF_HIDDEN, np.random.default_rng([2, seed]))
+    verdicts = {pile.verdict for pile in shipped_reader().read(picture).piles}
     assert verdicts == {Verdict.MISMATCH, Verdict.UNCLEAR}

@@ -50,7 +50,7 @@ class BoxedPhoto:
         return BoxedPhoto(picture, cards)
 
 
-def labelled_photos(folder: Path) -> list[LabelledPhoto]:
+def photos_with_boxes(folder: Path) -> list[LabelledPhoto]:
     """Those in the labels.json files below a folder whose boxes are round whole cards."""
     photos = []
     for file in sorted(folder.rglob("labels.json")):

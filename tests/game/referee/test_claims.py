@@ -96,6 +96,23 @@ def test_a_remembered_face_down_pile_is_not_a_seen_one():
     assert game.show(with_first(DONE, ACES, since=6, not_up_at=0.5), 7).winner == "Ann"
 
 
+def test_hands_come_off_a_missing_pile_before_any_other_is_asked_for():
+    game = Game().call("Ann", 1).show(SQUARED[:1] + DONE[2:], 3.5, covered=hand(SECOND))
+    assert game.reason == "Hands off, so that the camera can see every pile."
+    assert game.show(SQUARED, 5.5).reason == "Fan your first pile."
+
+
+def test_a_hand_that_stays_does_not_hold_up_the_other_piles_for_long():
+    game = Game().call("Ann", 1).show(SQUARED[:1] + DONE[2:], 8, covered=hand(SECOND))
+    assert game.reason == "Fan your first pile."
+
+
+def test_a_pile_that_lay_in_two_places_at_the_call_is_not_upheld_once_it_is_joined():
+    split = [*with_first(DONE, "AS AH AD"), pile((360, 1040), "AC")]
+    game = Game().call("Ann", 1).show(split, 3).show(DONE, 5)
+    assert "upheld" not in game.decisions
+
+
 def test_a_pile_that_cannot_be_found_proves_nothing():
     game = Game().call("Ann", 1).show(DONE[1:], 4)
     assert (game.decisions, game.reason) == (

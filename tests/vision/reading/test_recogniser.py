@@ -7,6 +7,7 @@ import pytest
 
 from companion.game.cards import DECK
 from companion.game.piles import Verdict
+from companion.measuring.decks import side_by_side_deck
 from companion.measuring.photos import Score, labelled_photos, read_photos
 from companion.media.pictures import load_picture
 from companion.simulation.art.decks import Face
@@ -31,6 +32,17 @@ def test_four_of_a_kind_passes_however_it_is_laid_and_turned(shape):
     assert summary(read(scene.photo(*laid)).piles) == [
         ("four-of-a-kind", SEVENS),
         ("four-of-a-kind", "QC QD QH QS"),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_rank_may_stand_beside_its_suit(seed):
+    scene = Scene(seed)
+    scene.setting = replace(scene.setting, deck=side_by_side_deck(seed))
+    laid = scene.up(SEVENS, -3, 0, Shape.ROW, 0.4), scene.up("6C 9D 6H 6S", 3, 0, Shape.ROW, 3)
+    assert summary(read(scene.photo(*laid)).piles) == [
+        ("four-of-a-kind", SEVENS),
+        ("mismatch", "6C 6H 6S 9D"),
     ]
 
 
