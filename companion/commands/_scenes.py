@@ -28,8 +28,9 @@ def write_scenes(
     recipe = Recipe.load(args.recipe, continued=continued)
     if args.scenes is not None:
         tiles, wide = recipe.tiles.only(args.scenes), recipe.wide_tiles.only(args.scenes)
-        mask = replace(recipe.mask, scenes=min(recipe.mask.scenes, args.scenes))
-        recipe = replace(recipe, tiles=tiles, wide_tiles=wide, mask=mask)
+        stages = recipe.mask, recipe.mask_in_rooms
+        mask, in_rooms = (replace(s, scenes=min(s.scenes, args.scenes)) for s in stages)
+        recipe = replace(recipe, tiles=tiles, wide_tiles=wide, mask=mask, mask_in_rooms=in_rooms)
     data = DataSet(folder, recipe, args.art, args.seed, lesson)
     try:
         data.write()

@@ -46,6 +46,8 @@ def run(args: argparse.Namespace) -> int:
     art, settings = close.recipe.art(args.art), close.recipe.mask
     tables = list(map(boxed, photos))
     mask = fit_mask(art, tables, settings, args.seed, args.runs / "mask", torch_device)
+    in_rooms, folder = close.recipe.mask_in_rooms, args.runs / "mask-in-rooms"
+    mask = fit_mask(art, tables, in_rooms, args.seed + 1, folder, torch_device, after=mask)
     export_mask(mask, settings, models / "mask.onnx")
     print(f"The new models are in {models}. Use them with --model {models}")
     return 0

@@ -93,12 +93,19 @@ def fit_mask(
     seed: int,
     folder: Path,
     device: str,
+    after: Path | None = None,
 ) -> Path:
-    """Returns the last checkpoint. An unfinished run goes on from its last whole round."""
+    """Returns the last checkpoint. An unfinished run goes on from its last whole round.
+
+    `after` is the checkpoint of the stage before.
+    """
     checkpoint = folder / "weights" / "last.pt"
     torch.manual_seed(seed)
     start = start_file(folder)
-    network = MaskNetwork(settings.backbone, not (checkpoint.exists() or start.exists()))
+    if after:
+        network = load_mask(after, settings).train()
+    else:
+        network = MaskNetwork(settings.backbone, not (checkpoint.exists() or start.exists()))
     if start.exists():
         load_weights(network, start)
     network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
@@ -151,7 +158,9 @@ def _examples(
     rng: np.random.Generator,
 ) -> list[Tensor]:
     """Pictures, the bare table in cells, and each cell's label."""
-    drawn = mask_scenes(art, props, photos, rng, settings.side_px, settings.card_px)
+    drawn = mask_scenes(
+        art, props, photos, rng, settings.side_px, settings.card_px, settings.room_share
+    )
     scenes = list(islice(drawn, settings.scenes))
     pictures, bare, labels = (
         torch.from_numpy(np.stack([getattr(scene, part) for scene in scenes]))

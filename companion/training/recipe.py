@@ -52,6 +52,11 @@ class MaskSettings:
     card_px: tuple[float, float]
     batch: int
     learning_rate: float
+    room_share: float = 0.0
+
+    @classmethod
+    def parse(cls, table: dict[str, Any]) -> "MaskSettings":
+        return replace(cls(**table), card_px=tuple(table["card_px"]))
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,7 @@ class Recipe:
     backs: Schedule
     reader: Schedule
     mask: MaskSettings
+    mask_in_rooms: MaskSettings
 
     @classmethod
     def load(cls, file: Path | None = None, *, continued: bool = False) -> "Recipe":
@@ -83,7 +89,8 @@ class Recipe:
                 Schedule(**toml["finder"]),
                 Schedule(**toml["backs"]),
                 Schedule(**toml["reader"]),
-                MaskSettings(**toml["mask"] | {"card_px": tuple(toml["mask"]["card_px"])}),
+                MaskSettings.parse(toml["mask"]),
+                MaskSettings.parse(toml["mask"] | toml.get("mask_in_rooms", {})),
             )
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(f"{file} is not a training recipe: {error}") from error

@@ -89,7 +89,7 @@ def test_the_exported_mask_agrees_with_torch(runs):
 
     rng = np.random.default_rng(0)
     picture, bare = (rng.integers(0, 256, s, np.uint8) for s in [(1, 96, 160, 3), (1, 24, 40, 4)])
-    network = load_mask(runs / "mask" / "weights" / "last.pt", Recipe.load().mask)
+    network = load_mask(runs / "mask-in-rooms" / "weights" / "last.pt", Recipe.load().mask)
     with torch.no_grad():
         expected = network(torch.from_numpy(picture), torch.from_numpy(bare)).numpy()
     assert Network(runs / "models" / "mask.onnx")(picture, bare) == pytest.approx(

@@ -73,13 +73,13 @@ def table_in_a_room(surface: Pixels, view: Points, viewpoint: Viewpoint, rng: Rn
     extent = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32) * np.array(size, np.float32)
     matrix = cv2.getPerspectiveTransform(extent, corners.astype(np.float32))
     top = cv2.warpPerspective(cv2.blur(surface, (2, 4)), matrix, size, borderMode=1)
-    picture, mask = _draw_room(rng, size), np.zeros(top.shape[:2], np.uint8)
+    picture, mask = draw_room(rng, size), np.zeros(top.shape[:2], np.uint8)
     polygon(mask, corners, (255,))
     blend(picture, top, mask)
     return picture
 
 
-def _draw_room(rng: Rng, size_wh: tuple[int, int]) -> Pixels:
+def draw_room(rng: Rng, size_wh: tuple[int, int]) -> Pixels:
     """Walls, doors and furniture, a little out of focus."""
     room = np.full((90, 160, 3), rng.uniform(70, 190) + rng.normal(0, 8, 3), np.uint8)
     for _ in range(14):

@@ -33,6 +33,7 @@ from companion.simulation.scenes.clutter import (
 from companion.simulation.scenes.cut_outs import CutOut, arm, face_down_pile, face_up_pile, mitten
 from companion.simulation.scenes.layouts import Pose
 from companion.simulation.scenes.optics import Lens
+from companion.simulation.scenes.rooms import slanting, with_a_room
 from companion.simulation.scenes.tiles import any_light
 
 TABLE, HAND, BACK, FACE = range(4)
@@ -97,25 +98,50 @@ def mask_scenes(
     rng: Rng,
     side_px: int,
     card_px: tuple[float, float],
+    room_share: float = 0.0,
 ) -> Iterator[MaskScene]:
-    """Without end. Most have cards as long as some length in the range, and a few are close-ups."""
+    """Without end. Most have cards as long as some length in the range, and a few are close-ups.
+
+    That share of the tables is seen from low down, with the room beyond.
+    """
     while True:
+        if room_share and rng.random() < room_share:
+            yield from _scenes_in_a_room(art, props, rng, side_px, log_uniform(rng, *card_px))
+            continue
         is_close = rng.random() < _CLOSE_UP_SHARE
         length_px = card_px[1] * rng.uniform(1, 2.2) if is_close else log_uniform(rng, *card_px)
         tilt = radians(rng.uniform(45, 74) if rng.random() < _LOW_SHARE else rng.uniform(0, 35))
-        # Far enough for an arm of any length to stay in front of the lens.
-        distance = 2.5 * side_px / length_px / cos(tilt) + 12
-        view = overhead_view((side_px, side_px), length_px, tilt, distance)
+        view = _view(side_px, length_px, tilt)
         is_real = photos and rng.random() < _PHOTO_SHARE
-        table = None if is_real else _laid_table(art, rng, view, side_px, length_px)
+        table = None
+        if not is_real:
+            table = _laid_table(art, rng, _cloth(art, rng, side_px, length_px), view, length_px)
         for _ in range(_SCENES_ON_A_TABLE):
             under = table or pick(rng, photos).piece(rng, side_px, length_px * rng.uniform(1, 1.5))
             yield _Painter(under, view, props, rng, length_px).scene()
 
 
-def _laid_table(art: Art, rng: Rng, view: Points, side_px: int, card_px: float) -> BoxedPhoto:
-    """With all that is neither a card nor a hand."""
-    size, reach = (side_px, side_px), side_px / card_px / 2
+def _scenes_in_a_room(
+    art: Art, props: Props, rng: Rng, side_px: int, card_px: float
+) -> Iterator[MaskScene]:
+    tilt, shear = radians(rng.uniform(45, 74)), rng.normal(0, 0.7)
+    lean = np.array([(1, shear, -shear * side_px / 2), (0, 1, 0), (0, 0, 1)])
+    view = lean @ _view(side_px, card_px, tilt)
+    cloth = _cloth(art, rng, side_px, card_px)
+    picture, top = with_a_room(slanting(cloth, tilt, shear, rng), art, shear, rng)
+    table = _laid_table(art, rng, picture, view, card_px)
+    for _ in range(_SCENES_ON_A_TABLE):
+        yield _Painter(table, view, props, rng, card_px, top).scene()
+
+
+def _view(side_px: int, card_px: float, tilt: float) -> Points:
+    """From far enough for an arm of any length to stay in front of the lens."""
+    distance = 2.5 * side_px / card_px / cos(tilt) + 12
+    return overhead_view((side_px, side_px), card_px, tilt, distance)
+
+
+def _cloth(art: Art, rng: Rng, side_px: int, card_px: float) -> Pixels:
+    size = side_px, side_px
     cloth = any_table(art, rng, size, photo_share=0.13)
     if rng.random() < _AWKWARD_SHARE:
         colour = np.array(pick(rng, _AWKWARD_CLOTHS)) * rng.uniform(0.93, 1.07, 3)
@@ -124,7 +150,12 @@ def _laid_table(art: Art, rng: Rng, view: Points, side_px: int, card_px: float) 
         cloth = cv2.transform(grey, dye)
     elif rng.random() < _PATTERNED_SHARE:
         cloth = draw_cloth(rng, size, card_px * log_uniform(rng, 0.25, 1.6))
-    canvas = Canvas(cloth, view)
+    return cloth
+
+
+def _laid_table(art: Art, rng: Rng, cloth: Pixels, view: Points, card_px: float) -> BoxedPhoto:
+    """With all that is neither a card nor a hand."""
+    canvas, reach = Canvas(cloth, view), len(cloth) / card_px / 2
 
     def anywhere() -> Pose:
         return Pose.at(rng.uniform(-reach, reach, 2), rng.uniform(0, 2 * pi))
@@ -137,13 +168,22 @@ def _laid_table(art: Art, rng: Rng, view: Points, side_px: int, card_px: float) 
         drop_clutter(canvas, art, rng, card_px)
     for _ in range(pick(rng, (0, 0, 0, 1, 2))):
         put_look_alike(canvas, art, rng, anywhere())
-    return BoxedPhoto(canvas.picture, np.zeros(size, np.uint8))
+    return BoxedPhoto(canvas.picture, np.zeros(cloth.shape[:2], np.uint8))
 
 
 class _Painter:
+    """Piles lie only where the mask `top` is set, if there is one."""
+
     def __init__(
-        self, table: BoxedPhoto, view: Points, props: Props, rng: Rng, card_px: float
+        self,
+        table: BoxedPhoto,
+        view: Points,
+        props: Props,
+        rng: Rng,
+        card_px: float,
+        top: Pixels | None = None,
     ) -> None:
+        self._top = top
         self._table, self._view, self._props, self._rng = table, view, props, rng
         self._card_px, self._size = card_px, table.cards.shape[::-1]
         self._picture = table.picture.copy()
@@ -158,7 +198,7 @@ class _Painter:
         is_dealt = not self._labels.any() and rng.random() < _DEALT_SHARE
         back, down_share = pick(rng, props.backs), pick(rng, (0, 0.3, 0.5, 0.7, 1))
         down_share = pick(rng, (down_share, 0.85, 1)) if is_dealt else down_share
-        for place in self._in_rows() if is_dealt else self._scattered():
+        for place in filter(self._is_on_top, self._in_rows() if is_dealt else self._scattered()):
             back = back if is_dealt or rng.random() < 0.6 else pick(rng, props.backs)
             is_down = rng.random() < down_share
             pile = self._seen(back if is_down else pick(rng, props.faces), place)
@@ -194,6 +234,11 @@ class _Painter:
     def _shows(self, pose: Pose) -> bool:
         [pixel] = project(self._view, [(pose.x, pose.y)])
         return bool((np.abs(pixel / self._size - 0.5) < 0.55).all())
+
+    def _is_on_top(self, pose: Pose) -> bool:
+        [pixel] = project(self._view, [(pose.x, pose.y)])
+        x, y = pixel.clip(0, self._size[0] - 1).astype(int)
+        return self._top is None or bool(self._top[y, x])
 
     def _reach_in(self) -> None:
         """An arm, which may hold cards under its thumb or over its fingers."""
