@@ -100,6 +100,9 @@ def _place_of(pile: Pile, owner: int | None, chart: Chart) -> Whereabouts:
 def _is_counted(trail: Trail, proofs: Proofs, at: float) -> bool:
     """A pile that has been lifted is still the side's, unless it is turned down or broken up."""
     now = trail.now
+    # From low down, a white patch in the room looks like a far pile.
+    if trail.place.astray and trail.is_face_up and not trail.cards:
+        return False
     if now.lies is not Lies.AWAY:
         return True
     if now.mixed or not trail.is_face_up or not (now.together or trail.is_settled(now.seen_at)):

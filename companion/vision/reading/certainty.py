@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from companion.game.cards import DECK
 from companion.game.piles import PILE_SIZE
 from companion.vision.models.detections import Corner, Vector
 from companion.vision.reading.settling import LocatedCard
@@ -51,7 +52,7 @@ def without_weak_accusers(pile: list[LocatedCard], sight: Sight) -> list[Located
     firm = [
         card
         for card, bar in zip(pile, needed, strict=True)
-        if card.confidence >= bar and not all(_is_sliver(c, pile) for c in card.corners)
+        if _chance_of_its_rank(card) >= bar and not all(_is_sliver(c, pile) for c in card.corners)
     ]
     witnesses = firm or [max(pile, key=lambda card: card.confidence)]
     ranks = {witness.card.rank for witness in witnesses if witness.card}
@@ -66,6 +67,13 @@ def one_is_half_hidden(pile: list[LocatedCard], sight: Sight) -> bool:
         return False
     *others, most = sorted(min(corner.hidden_share for corner in card.corners) for card in pile)
     return bool(most - others[-1] > np.interp(_sharpness(pile, sight).mean(), _INDEX_PX, _BLOTTED))
+
+
+def _chance_of_its_rank(lying: LocatedCard) -> float:
+    """A nine spoils the sixes whichever suit it is."""
+    rank = lying.card and lying.card.rank
+    of_rank = lying.corners[0].odds[[card.rank is rank for card in DECK]]
+    return max(lying.confidence, float(of_rank.sum()))
 
 
 def _sharpness(cards: Sequence[LocatedCard], sight: Sight) -> Vector:

@@ -14,10 +14,11 @@ from companion.hearing.phrase.model import load_model, open_session
 FILES = (download.TOKENIZER, download.ENCODER, download.DECODER)
 
 
-def test_the_model_gives_the_same_answer_on_any_processor(model):
+def test_the_model_gives_the_same_answer_on_any_processor(model, tmp_path):
     """Unsigned weights give exact sums everywhere. Signed ones overflow on x86 without VNNI."""
-    signed, _ = graphs.one_pass_decoder(download.model_files(None, None)[download.DECODER])
-    unsigned = onnx.load_from_string(signed)
+    files = download.model_files(None, None)
+    _, signed, _ = graphs.trim(files[download.ENCODER], files[download.DECODER], tmp_path)
+    unsigned = onnx.load(signed)
     for weight in unsigned.graph.initializer:
         if weight.data_type == TensorProto.INT8:
             shifted = (numpy_helper.to_array(weight).astype(np.int16) + 128).astype(np.uint8)
@@ -27,8 +28,9 @@ def test_the_model_gives_the_same_answer_on_any_processor(model):
         "input_ids": np.array([model.tokens(" James Bond")], np.int64),
         "encoder_hidden_states": sound.words[None],
     }
+    onnx.save(unsigned, tmp_path / "unsigned.onnx")
     [ours], [exact] = (
-        open_session(graph).run(None, feed) for graph in (signed, unsigned.SerializeToString())
+        open_session(graph).run(None, feed) for graph in (signed, tmp_path / "unsigned.onnx")
     )
     assert np.abs(ours - exact).mean() < 0.05
 
