@@ -1,7 +1,7 @@
 """Harsh simulated games, kept as what the models saw, so that all the rest is scored in seconds.
 
-`python -m tests.measuring.looks` films them again, with drawn art. Do that when the models, the
-looker or the simulator change.
+`python -m tests.measuring.looks` films them again, with drawn art. Do that when a look comes to
+hold something else.
 """
 
 import lzma

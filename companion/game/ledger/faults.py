@@ -7,13 +7,16 @@ from functools import cached_property
 from companion.game.cards import Rank
 from companion.game.facts import CardElsewhere, FaceDown, Fault, Gathered, Landed, Mixed
 from companion.game.ledger.proving import Proofs
-from companion.game.ledger.trails import LIFTED_S, SETTLES_S, Elsewhere, Trail, Whereabouts
+from companion.game.ledger.trails import (
+    LIFTED_S,
+    PASSING_S,
+    Elsewhere,
+    Trail,
+    Whereabouts,
+)
 from companion.game.lineup import Side
 from companion.game.piles import PILE_SIZE
 from companion.game.table import BEYOND_DOUBT, Lies, TrackedPile
-
-PASSING_S = 0.5
-"""A card that is carried past other cards can seem to lie among them for this long."""
 
 UNSTACKING_S = 5.0
 """A pile that comes off a stack is laid within this of the stack being lifted."""
@@ -33,8 +36,7 @@ class Faults:
 
     def __iter__(self) -> Iterator[Fault | Gathered]:
         side, spare = self.side.index, len(self._face_up) - self.side.piles_needed
-        gone = (trail for trail in self._lifted if self.at - trail.now.seen_at >= SETTLES_S)
-        swept = [trail for trail in gone if not self._was_held_up(trail)]
+        swept = [trail for trail in self._lifted if not self._was_held_up(trail)]
         if len(swept) > max(1, max(self.side.piles_needed, len(self.trails)) // 2):
             yield Gathered(side)
         if spare <= 0:

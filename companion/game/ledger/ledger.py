@@ -1,6 +1,7 @@
 """The ledger: a referee's memory that the sevens are done, and the king is still in the middle."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
@@ -28,6 +29,7 @@ class Ledger:
         self.piles = tuple(earlier)
         self._earlier = {known.proven: known.owner for known in self.piles if known.proven}
         self._places: dict[int, Whereabouts] = {}
+        self._votes: dict[int, Counter[int]] = {}
         self._began_at = math.inf
         self._reseating = False
 
@@ -74,9 +76,11 @@ class Ledger:
         """Note whose place each pile lies at. Returns all that has been seen in this game."""
         view, places = table.view, self._places
         stays = {stay.id: stay for stay in (*view.gone, *view.held, *view.piles)}
+        self._votes = {n: v for n, v in self._votes.items() if n in stays and not self._reseating}
         for owner, area in ((None, table.middle), *enumerate(table.seats)):
             for stay in (stay for stay in area.piles if stay.laid):
-                place = places[stay.id] = _place_of(stay.pile, owner, table.chart)
+                usual = None if owner is None else self._usual_side(stay, owner)
+                place = places[stay.id] = _place_of(stay.pile, usual, table.chart)
                 earlier = stays.get(stay.came_from or 0) if self._reseating else None
                 while earlier and earlier.id in places:
                     places[earlier.id], earlier = place, stays.get(earlier.came_from or 0)
@@ -86,6 +90,12 @@ class Ledger:
             for stay in sorted(stays.values(), key=lambda stay: stay.since)
             if stay.id in places or (not stay.laid and stay.seen_at >= self._began_at)
         }
+
+    def _usual_side(self, stay: TrackedPile, side: int) -> int:
+        """A pile that lies between two sides does not change hands when another is miscounted."""
+        votes = self._votes.setdefault(stay.id, Counter())
+        votes[side] += 1
+        return votes.most_common(1)[0][0]
 
 
 def _place_of(pile: Pile, owner: int | None, chart: Chart) -> Whereabouts:

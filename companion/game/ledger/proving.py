@@ -106,4 +106,4 @@ def _believed(sightings: list[Elsewhere]) -> list[Elsewhere]:
             for other in sightings
         )
 
-    return [each for each in sightings if not is_outdone(each)]
+    return [each for each in sightings if not (is_outdone(each) or each.was_carried_past)]

@@ -15,6 +15,9 @@ LIFTED_S = 15.0
 RAISING_S = 3.0
 """A pile is lifted, fanned and held up to the lens within this."""
 
+PASSING_S = 0.5
+"""A card that is carried past other cards can seem to lie among them for this long."""
+
 SETTLES_S = 1.0
 """A card that is tossed down is taken up again, or seen to be the middle's, within this."""
 
@@ -122,6 +125,13 @@ class Elsewhere:
     sighting: Sighting
     among: TrackedPile
     place: Whereabouts | None
+
+    @property
+    def was_carried_past(self) -> bool:
+        """Whether it showed for a moment over a finished pile, in which it had no place."""
+        seen, among = self.sighting, self.among
+        is_extra = among.together is not None and among.rank is not seen.seen.card.rank
+        return is_extra and seen.until - seen.since < PASSING_S
 
     @property
     def is_its_pile_in_a_hand(self) -> bool:
