@@ -111,7 +111,8 @@ class TableView:
     """Everything known about the table when one frame was taken, which may be `lag_s` before `at`.
 
     `piles` are on the table, `held` ones are in a hand, and `gone` ones have been lifted or lie
-    under another. `covered` samples the places where a hand or an arm is in the way.
+    under another. `covered` samples the places where a hand or an arm is in the way. A face has
+    been `taken` from each of some places where no pile had been found, at some time.
 
     `drift` takes points of the first frame to this one, so that seats can follow the camera.
     `plane` takes this frame's pixels to the table seen from above, in card lengths, with x to the
@@ -128,6 +129,7 @@ class TableView:
     gone: tuple[TrackedPile, ...] = ()
     blind: bool = False
     lag_s: float = 0.0
+    taken: tuple[tuple[Point, float], ...] = ()
 
     def later_by(self, seconds: float) -> "TableView":
         """The same view on a clock that is this far ahead."""
@@ -137,4 +139,5 @@ class TableView:
             tuple(tracked.later_by(seconds) for tracked in each)
             for each in (self.piles, self.held, self.gone)
         )
-        return replace(self, at=self.at + seconds, piles=piles, held=held, gone=gone)
+        taken = tuple((point, at + seconds) for point, at in self.taken)
+        return replace(self, at=self.at + seconds, piles=piles, held=held, gone=gone, taken=taken)

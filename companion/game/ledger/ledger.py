@@ -44,7 +44,8 @@ class Ledger:
             return Tally(view.at, tuple(hidden), blind=True)
         self._began_at = min(self._began_at, view.at)
         stays = self._seat(table)
-        proofs = Proofs(stays, self._places, self._earlier)
+        taken = [at for point, at in view.taken if table.chart.bearing(point).reach <= 1]
+        proofs = Proofs(stays, self._places, self._earlier, taken)
         trails = [t for t in trails_in(stays, self._places) if _is_counted(t, proofs, view.at)]
         self._earlier = {
             rank: side

@@ -17,11 +17,15 @@ LAYING_S = 3.0
 
 @dataclass
 class Proofs:
-    """`earlier` has the side for which each rank was proven, before the program last stopped."""
+    """`earlier` has the side for which each rank was proven, before the program last stopped.
+
+    Cards that had never been found were `taken` from the middle at these times.
+    """
 
     stays: Mapping[int, TrackedPile]
     places: Mapping[int, Whereabouts]
     earlier: Mapping[Rank, int]
+    taken: Sequence[float] = ()
     _seen: dict[Rank, list[Elsewhere]] = field(default_factory=lambda: defaultdict(list))
 
     def __post_init__(self) -> None:
@@ -89,6 +93,7 @@ class Proofs:
 
     def _unread_gone_before(self, at: float) -> Iterator[float]:
         """A card that left the middle unread may have been the one that completed a pile."""
+        yield from (each for each in self.taken if each < at)
         for stay in self.stays.values():
             is_in_the_middle = (place := self.places.get(stay.id)) and place.owner is None
             if is_in_the_middle and stay.stirred_at is not None and stay.stirred_at < at:

@@ -11,6 +11,8 @@ from companion.vision.reading.surfaces import Cells, Surfaces, grown
 
 # Whatever only passes over a card, as a fan on its way to the lens does, has moved on within this.
 _SETTLED_S = 0.5
+# From low down, one resting hand touches a whole row of cards. None holds cards still so long.
+_HELD_STILL_S = 1.5
 # A hand uncovers all of a card's place within this.
 _NEWS_S = 1.0
 # A hand can move a card from this many cells away.
@@ -40,7 +42,8 @@ class Departures:
     ) -> Vector | None:
         """For each cell that a face has just been found to have left, when it was last there."""
         differs, is_clear = detail.differs_from(self._settled), ~grown(surfaces.hands)
-        settled = is_clear & ~grown(moved_at > at - _SETTLED_S) & ~_maybe_held(surfaces)
+        wait_s = np.where(_maybe_held(surfaces), _HELD_STILL_S, _SETTLED_S)
+        settled = is_clear & ~grown(moved_at > at - wait_s)
         # It takes a hand to swap a card, so with none a face that looks different is in new light.
         is_face = surfaces.labels == Surface.FACE
         left = settled & differs & (self._face_seen_at > NEVER) & (self._touched | ~is_face)

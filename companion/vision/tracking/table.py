@@ -21,6 +21,7 @@ from companion.vision.tracking.glimpses import Glimpses
 from companion.vision.tracking.places import BLANK, TAKEN, Landing, Places, is_bare
 from companion.vision.tracking.sorting import EarlierPile, MarkedPile, Sorter
 from companion.vision.tracking.stays import Stay
+from companion.vision.tracking.unlisted import Unlisted
 
 # Two outlines are at one place if this share of the smaller lies in the other.
 _SAME_PLACE = 0.4
@@ -52,7 +53,7 @@ class Table:
     def __init__(self) -> None:
         self._evidence, self._sorter, self._places = Evidence(), Sorter(), Places()
         self._stays: list[Stay] = []
-        self._glimpses, self._cut_at = Glimpses(), -inf
+        self._glimpses, self._unlisted, self._cut_at = Glimpses(), Unlisted(), -inf
 
     def see(self, look: Look) -> TableView:
         if look.is_cut:
@@ -64,6 +65,7 @@ class Table:
         if not look.blind:
             for stay in self._stays:
                 stay.notice_stirring(look)
+            self._unlisted.see(look, self._stays)
             self._evidence.see(look)
             self._match(self._readings(look), look)
             for stay in list(self._stays):
@@ -264,6 +266,7 @@ class Table:
             tuple(stay for stay in stays if stay.lies is Lies.HELD),
             tuple(stay for stay in stays if stay.lies in (Lies.AWAY, Lies.STACKED)),
             look.blind,
+            taken=self._unlisted.taken(look),
         )
 
 
