@@ -10,7 +10,8 @@ def ink(text):
     canvas = np.zeros((100, 900, 3), np.uint8)
     captions.write_text(canvas, text, (20, 70), 40, WHITE)
     columns = np.flatnonzero(canvas.any(axis=(0, 2)))
-    return canvas[:, columns[0] : columns[-1] + 1]
+    # In some fonts, the mark for a missing letter is blank.
+    return canvas[:, columns[0] : columns[-1] + 1] if len(columns) else canvas[:, :0]
 
 
 def needs(text, lacking="\U0010fffd"):
