@@ -95,10 +95,14 @@ class Trail:
         if other.place and (other.place.owner != self.owner or _is_stray(among, other.place)):
             return False
         # One card is all that shows of a squared pile, which may lie on a finished one.
-        is_unmixed = among.rank is self.rank or among.together is not None
+        if among.rank is not self.rank and among.together is None:
+            return False
+        if not self._lay_apart_from(other):
+            return True
         own = (each for stay in (*self.stays, *fans) for each in stay.sightings)
-        was_in_it = any(s.seen.card == seen.seen.card and s.since <= seen.since for s in own)
-        return is_unmixed and ((was_in_it and not other.place) or not self._lay_apart_from(other))
+        return other.place is None and any(
+            each.seen.card == seen.seen.card and each.since <= seen.since for each in own
+        )
 
     def _lay_apart_from(self, other: "Elsewhere") -> bool:
         """Whether the pile lay in another place while that card was seen."""

@@ -16,7 +16,7 @@ class Seats:
     def __init__(self, line_up: LineUp) -> None:
         self.table: SeatedTable | None = None
         self.fixed = False
-        self._line_up = line_up
+        self.line_up = line_up
         self._owners = PileOwners(line_up)
         self._searched: object = None
         self._is_found = False
@@ -38,8 +38,8 @@ class Seats:
         return self.seating if self._owners.seating.placed else self._owners.seating
 
     def seat(self, line_up: LineUp) -> None:
-        same_sides = len(line_up.sides) == len(self._line_up.sides)
-        self._line_up, self._searched = line_up, None
+        same_sides = len(line_up.sides) == len(self.line_up.sides)
+        self.line_up, self._searched = line_up, None
         self._use(self._owners.seating if same_sides else None)
 
     def see(self, view: TableView, is_first: bool) -> SeatedTable:
@@ -57,18 +57,18 @@ class Seats:
         if layout == self._searched or not all(tracked.seen for tracked in view.piles):
             return False
         self._searched = layout
-        found = seating_from_deal(view, self._line_up, self._owners.seating)
+        found = seating_from_deal(view, self.line_up, self._owners.seating)
         self._is_found = found is not None
         if found is not None:
             self._use(found)
         return self._is_found
 
     def is_dealt(self) -> bool:
-        return self.table is not None and not check_deal(self._line_up, self.table).problems
+        return self.table is not None and not check_deal(self.line_up, self.table).problems
 
     def move(self, side: int | None, to: Spot) -> None:
         """Drag a side's seat, or the middle, to these fractions of the present picture."""
-        if side is not None and not 0 <= side < len(self._line_up.sides):
+        if side is not None and not 0 <= side < len(self.line_up.sides):
             raise InputError(tr("There is no such seat."))
         seating, to = self._owners.seating, self._on_the_table(to)
         self._use(seating.with_middle(to) if side is None else seating.with_seat(side, to))
@@ -90,5 +90,5 @@ class Seats:
         return spot_of((spot[0] * width, spot[1] * height), self.table.view)
 
     def _use(self, seating: Seating | None) -> None:
-        self._owners = PileOwners(self._line_up, seating)
+        self._owners = PileOwners(self.line_up, seating)
         self.table = self.table and self._owners.seat(self.table.view)

@@ -19,7 +19,6 @@ class Cue(Enum):
 class TableWatch:
     def __init__(self, line_up: LineUp) -> None:
         self.seats, self.dealing = Seats(line_up), Dealing()
-        self._line_up = line_up
 
     def table(self, now: float) -> SeatedTable | None:
         """None once the camera has stopped."""
@@ -27,13 +26,13 @@ class TableWatch:
         return table if table and now - table.at <= TABLE_FRESH_S else None
 
     def sit_down(self, line_up: LineUp) -> None:
-        if line_up != self._line_up:
-            self._line_up, self.dealing.check = line_up, None
+        if line_up != self.seats.line_up:
+            self.dealing.check = None
             self.seats.seat(line_up)
 
     def take_up(self, line_up: LineUp, seating: Seating) -> None:
         """The seats of a game that was stopped."""
-        self._line_up, self.seats = line_up, Seats(line_up)
+        self.seats = Seats(line_up)
         self.seats.place(seating)
 
     def await_deal(self, after: Gathering | None) -> None:
@@ -46,6 +45,6 @@ class TableWatch:
         return is_found
 
     def cue(self, table: SeatedTable) -> Cue:
-        if self.dealing.see(self._line_up, table, self.seats.are_known):
+        if self.dealing.see(self.seats.line_up, table, self.seats.are_known):
             return Cue.GOOD_DEAL
         return Cue.EARLY_START if self.dealing.early_start.is_sure else Cue.NONE

@@ -28,6 +28,9 @@ _STIRRED_SHARE = 0.3
 # That is noticed within this time of its place being uncovered.
 _NOTICED_S = 2.0
 
+KEPT_S = 45.0
+"""What has left the table is remembered for as long as a call can wait."""
+
 Content = Rank | Verdict | None
 """What a pile is, as far as that is certain: of one rank, a mismatch, or face down."""
 

@@ -11,12 +11,12 @@ from companion.vision.looking.masking import NEVER
 from companion.vision.models.detections import Vector
 from companion.vision.models.windows import mapped
 from companion.vision.reading.surfaces import blobs
-from companion.vision.tracking.stays import Stay
+from companion.vision.tracking.stays import KEPT_S, Stay
 
 # In square card lengths: half of a card.
 _LEAST_AREA = 0.35
-# As long as a call can wait.
-_KEPT_S = 45.0
+# A pile explains it if it lay there this lately, over this share of the place.
+_LATELY_S, _SAME_PLACE = 1.0, 0.5
 
 
 class Unlisted:
@@ -29,7 +29,7 @@ class Unlisted:
         self._taken = {
             at: place if look.refit is None else mapped(look.refit, place)
             for at, place in self._taken.items()
-            if at > look.at - _KEPT_S
+            if at > look.at - KEPT_S
         }
         if look.left_at is None:
             return
@@ -37,9 +37,9 @@ class Unlisted:
         for blob in blobs(look.left_at > NEVER, least=4):
             places = mapped(to_table, np.argwhere(blob)[:, ::-1] + 0.5).astype(np.float32)
             outline, at = cv2.convexHull(places)[:, 0], float(np.median(look.left_at[blob]))
-            there = (s for s in stays if s.is_on_table or s.seen_at > at - 1)
+            there = (s for s in stays if s.is_on_table or s.seen_at > at - _LATELY_S)
             if cv2.contourArea(outline) > _LEAST_AREA and all(
-                s.overlap(outline) < 0.5 for s in there
+                s.overlap(outline) < _SAME_PLACE for s in there
             ):
                 self._taken[at] = places.mean(axis=0)
 
