@@ -73,6 +73,16 @@ def draw_back(rng: Rng) -> Pixels:
     return bordered(back, rng, ink) if rng.random() < 0.85 else back
 
 
+def draw_bold_back(rng: Rng) -> Pixels:
+    """A few large shapes on a plain ground, often the same whichever way up it is."""
+    ground = WHITE if rng.random() < 0.35 else any_colour(rng)
+    back = draw_emblem(filled(FACE_WH, ground), rng, spread_px=rng.uniform(10, 110))
+    if rng.random() < 0.5:
+        half = len(back) // 2
+        back[-half:] = back[:half][::-1, ::-1]
+    return bordered(back, rng, pick(rng, _BACK_INKS)) if rng.random() < 0.6 else back
+
+
 def draw_dark_back(rng: Rng) -> Pixels:
     """Faint or metallic print on black, right up to the card's edge."""
     width, height = FACE_WH

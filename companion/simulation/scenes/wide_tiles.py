@@ -10,7 +10,7 @@ from companion.game.cards import DECK
 from companion.simulation.art.decks import Deck, Face
 from companion.simulation.art.library import Art, spread
 from companion.simulation.art.paint import Pixels, Points, Rng, log_uniform, pick, resized
-from companion.simulation.art.patterns import draw_cloth
+from companion.simulation.art.patterns import draw_bold_back, draw_cloth, draw_sleeve
 from companion.simulation.scenes.canvas import Canvas, Laid
 from companion.simulation.scenes.clutter import (
     any_table,
@@ -34,6 +34,8 @@ from companion.simulation.scenes.tiles import (
 _MAX_TILT_DEG = 56
 _MAT_SHARE = 0.13
 _PATTERNED_SHARE = 0.14
+_SLEEVED_SHARE = 0.07
+_BOLD_SHARE = 0.12
 _RECUT_SHARE = 0.15
 _PALED_SHARE = 0.15
 _LOOK_ALIKE_SHARES = (0, 0.15, 0.3, 0.6)
@@ -135,7 +137,11 @@ def _deal(
 
 
 def _varied(back: Pixels, rng: Rng) -> Pixels:
-    """There are few backs to learn from, so some are recut without their border, or paled."""
+    """There are few backs to learn from, so some are made plain or bold, recut, or paled."""
+    if (kind := rng.random()) < _SLEEVED_SHARE:
+        return draw_sleeve(rng)
+    if kind < _SLEEVED_SHARE + _BOLD_SHARE:
+        return draw_bold_back(rng)
     if rng.random() < _RECUT_SHARE:
         height, width = back.shape[:2]
         inside = back[height // 10 : -height // 10, width // 8 : -width // 8]
