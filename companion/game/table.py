@@ -56,8 +56,7 @@ class TrackedPile:
     are `laid` once they are known to be out of any hand. They may be surely `mixed`, or show one
     `rank`, and may have been seen `together` as four of a kind from one time until another.
     Cards in a hand may be any of the piles that are `lifted`. When they came, other piles had been
-    `unseen`, each from some time. An unread card was taken from among them at `stirred_at`, and
-    they were last found to look different at `changed_at`.
+    `unseen`, each from some time. They were last found to look different at `changed_at`.
     """
 
     id: int
@@ -75,7 +74,6 @@ class TrackedPile:
     came_from: int | None = None
     lifted: tuple[int, ...] = ()
     unseen: tuple[tuple[int, float], ...] = ()
-    stirred_at: float | None = None
     changed_at: float = -math.inf
 
     @property
@@ -101,9 +99,21 @@ class TrackedPile:
             ),
             together=self.together and (self.together[0] + seconds, self.together[1] + seconds),
             unseen=tuple((other, at + seconds) for other, at in self.unseen),
-            stirred_at=None if self.stirred_at is None else self.stirred_at + seconds,
             changed_at=self.changed_at + seconds,
         )
+
+
+@dataclass(frozen=True)
+class Taking:
+    """An unread card was last at this place `at` this time, in one of these `piles` if any.
+
+    `arms` samples every arm that has been there since, and is empty if one may have been missed.
+    """
+
+    place: Point
+    at: float
+    piles: tuple[int, ...] = ()
+    arms: tuple[Point, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -111,8 +121,8 @@ class TableView:
     """Everything known about the table when one frame was taken, which may be `lag_s` before `at`.
 
     `piles` are on the table, `held` ones are in a hand, and `gone` ones have been lifted or lie
-    under another. `covered` samples the places where a hand or an arm is in the way. A face has
-    been `taken` from each of some places where no pile had been found, at some time.
+    under another. `covered` samples the places where a hand or an arm is in the way. Some unread
+    cards may just have been found to be `taken`.
 
     `drift` takes points of the first frame to this one, so that seats can follow the camera.
     `plane` takes this frame's pixels to the table seen from above, in card lengths, with x to the
@@ -129,7 +139,7 @@ class TableView:
     gone: tuple[TrackedPile, ...] = ()
     blind: bool = False
     lag_s: float = 0.0
-    taken: tuple[tuple[Point, float], ...] = ()
+    taken: tuple[Taking, ...] = ()
 
     def later_by(self, seconds: float) -> "TableView":
         """The same view on a clock that is this far ahead."""
@@ -139,5 +149,5 @@ class TableView:
             tuple(tracked.later_by(seconds) for tracked in each)
             for each in (self.piles, self.held, self.gone)
         )
-        taken = tuple((point, at + seconds) for point, at in self.taken)
+        taken = tuple(replace(taking, at=taking.at + seconds) for taking in self.taken)
         return replace(self, at=self.at + seconds, piles=piles, held=held, gone=gone, taken=taken)

@@ -13,6 +13,7 @@ from companion.game.ledger.trails import (
     Elsewhere,
     Trail,
     Whereabouts,
+    lies_on,
 )
 from companion.game.lineup import Side
 from companion.game.piles import PILE_SIZE
@@ -130,6 +131,7 @@ class Faults:
         # What looks like a finished pile may be this very one, laid beyond the side's own places.
         is_a_pile = among.rank is trail.rank and (among.together or place.owner is not None)
         may_be_it = is_a_pile and not any(map(seen.overlaps, own))
+        may_be_it = may_be_it or lies_on(among.pile.centre, trail.first.pile)
         return place.owner != trail.owner and is_clear and has_lain and not may_be_it
 
     def _face_down(self) -> Iterator[FaceDown]:

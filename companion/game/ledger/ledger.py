@@ -30,6 +30,7 @@ class Ledger:
         self._earlier = {known.proven: known.owner for known in self.piles if known.proven}
         self._places: dict[int, Whereabouts] = {}
         self._votes: dict[int, Counter[int]] = {}
+        self._taken: dict[int, set[float]] = {side.index: set() for side in self._sides}
         self._began_at = math.inf
         self._reseating = False
 
@@ -44,8 +45,8 @@ class Ledger:
             return Tally(view.at, tuple(hidden), blind=True)
         self._began_at = min(self._began_at, view.at)
         stays = self._seat(table)
-        taken = [at for point, at in view.taken if table.chart.bearing(point).reach <= 1]
-        proofs = Proofs(stays, self._places, self._earlier, taken)
+        self._note_takings(table)
+        proofs = Proofs(stays, self._places, self._earlier, self._taken)
         trails = [t for t in trails_in(stays, self._places) if _is_counted(t, proofs, view.at)]
         self._earlier = {
             rank: side
@@ -91,6 +92,17 @@ class Ledger:
             for stay in sorted(stays.values(), key=lambda stay: stay.since)
             if stay.id in places or (not stay.laid and stay.seen_at >= self._began_at)
         }
+
+    def _note_takings(self, table: SeatedTable) -> None:
+        """A card from the middle may have gone to any side that an arm at its place came from."""
+        for taking in table.view.taken:
+            places = [self._places[pile] for pile in taking.piles if pile in self._places]
+            is_central = not places and table.chart.bearing(taking.place).reach <= 1
+            if is_central or any(place.owner is None for place in places):
+                bearings = map(table.chart.bearing, taking.arms)
+                sides = {bearing.nearest for bearing in bearings if bearing.reach > 1}
+                for side in sides or self._taken:
+                    self._taken[side].add(taking.at)
 
     def _usual_side(self, stay: TrackedPile, side: int) -> int:
         """A pile that lies between two sides does not change hands when another is miscounted."""

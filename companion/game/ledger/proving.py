@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from companion.game.cards import Rank
@@ -19,13 +19,13 @@ LAYING_S = 3.0
 class Proofs:
     """`earlier` has the side for which each rank was proven, before the program last stopped.
 
-    Cards that had never been found were `taken` from the middle at these times.
+    Each side may have `taken` an unread card from the middle at some times.
     """
 
     stays: Mapping[int, TrackedPile]
     places: Mapping[int, Whereabouts]
     earlier: Mapping[Rank, int]
-    taken: Sequence[float] = ()
+    taken: Mapping[int, Set[float]]
     _seen: dict[Rank, list[Elsewhere]] = field(default_factory=lambda: defaultdict(list))
 
     def __post_init__(self) -> None:
@@ -56,7 +56,7 @@ class Proofs:
             return None
         # Nothing is known of when a pile that lay mixed was put right.
         mended = [trail.first.since] if trail.before and trail.before.mixed else []
-        since = max([0.0, *apart, *mended, *self._unread_gone_before(min(showings)[0])])
+        since = max([*apart, *mended, self._last_taken(trail.owner, min(showings)[0])])
         return FourOfAKind(trail.owner, trail.id, rank, since)
 
     def held_up(self, trails: Sequence[Trail], sides: Sequence[Side]) -> Iterator[HeldUp]:
@@ -72,7 +72,6 @@ class Proofs:
             fan, apart = fans[-1], [each.sighting.until for each in self.elsewhere(rank)]
             if any(at >= fan.seen_at for at in apart):
                 continue
-            since = max([0.0, *apart, *self._unread_gone_before(fans[0].since)])
             hidden = {t.owner for t in unread if any(stay.id in fan.lifted for stay in t.stays)}
             lifted = [t for t in unread if t.was_lifted_for(fan)]
             lifted = lifted or [t for t in unread if 0 < t.first.since - fan.seen_at < LAYING_S]
@@ -80,6 +79,7 @@ class Proofs:
             for side in sorted(owners):
                 piles = tuple(trail.id for trail in unread if trail.owner == side)
                 own = tuple(trail.id for trail in lifted if owners == {side})
+                since = max([*apart, self._last_taken(side, fans[0].since)])
                 yield HeldUp(side, piles, rank, since, fan.since, own, tuple(owners - {side}))
 
     def stays_of(self, trail: Trail) -> tuple[TrackedPile, ...]:
@@ -91,13 +91,9 @@ class Proofs:
         held = (stay for stay in self.stays.values() if stay.id not in self.places)
         return [stay for stay in held if rank and stay.together and stay.rank is rank]
 
-    def _unread_gone_before(self, at: float) -> Iterator[float]:
+    def _last_taken(self, side: int, before: float) -> float:
         """A card that left the middle unread may have been the one that completed a pile."""
-        yield from (each for each in self.taken if each < at)
-        for stay in self.stays.values():
-            is_in_the_middle = (place := self.places.get(stay.id)) and place.owner is None
-            if is_in_the_middle and stay.stirred_at is not None and stay.stirred_at < at:
-                yield stay.stirred_at
+        return max((at for at in self.taken[side] if at < before), default=0.0)
 
 
 def _believed(sightings: list[Elsewhere]) -> list[Elsewhere]:

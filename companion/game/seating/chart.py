@@ -24,6 +24,10 @@ class Bearing:
     reach: float
     distances: list[float]
 
+    @property
+    def nearest(self) -> int:
+        return self.distances.index(min(self.distances))
+
     def detour(self, side: int) -> float:
         return self.distances[side] - min(self.distances)
 

@@ -122,7 +122,7 @@ class PileOwners:
 
     def _place(self, tracked: TrackedPile, view: TableView, chart: Chart) -> _Placed:
         spot, bearing = spot_of(tracked.pile.centre, view), chart.bearing(tracked.pile.centre)
-        pile = _Placed(tracked, spot, bearing, bearing.distances.index(min(bearing.distances)))
+        pile = _Placed(tracked, spot, bearing, bearing.nearest)
         if self._places:
             place, side = min(self._places, key=lambda known: math.dist(known[0], spot))
             if math.dist(place, spot) < SAME_PLACE:

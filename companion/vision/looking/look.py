@@ -6,9 +6,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from companion.game.piles import Pile
+from companion.game.piles import Pile, Point
 from companion.vision.models.detections import Detections, Vector
 from companion.vision.models.mask import Surface
+from companion.vision.models.windows import mapped
 from companion.vision.reading.sight import Sight
 from companion.vision.reading.surfaces import OUTSIDE, Cells, sampled
 
@@ -17,6 +18,10 @@ _TURNS = np.linspace(0, 2 * np.pi, 12, endpoint=False)
 _AROUND_A_CARD = np.vstack(
     [np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]) * r for r in (0.4, 0.7)]
 )
+# A part of the picture is given as a point for every so many cells each way.
+_STEP = 3
+# Where cards would look smaller than this share of those in the middle, the table has ended.
+_FAR_END = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +60,13 @@ class Look:
 
     def are_among(self, cells: Cells, places: ArrayLike) -> Vector:
         return sampled(cells, self.from_table, places)
+
+    def on_the_table(self, cells: Cells) -> tuple[Point, ...]:
+        """Pixels that sample these cells, but for those in the room beyond the table."""
+        centres = np.argwhere(cells[::_STEP, ::_STEP])[:, ::-1] * _STEP + 0.5
+        pixels = mapped(np.linalg.inv(self.to_cells), centres)
+        is_near = self.sight.plane.card_px(pixels)[:, 1] > _FAR_END * self.sight.card_px
+        return tuple((x, y) for x, y in pixels[is_near].tolist())
 
     def are_by_a_hand(self, centres: ArrayLike) -> Vector:
         """(n,): for cards with these centres. Beyond the picture's edge there may be one."""

@@ -12,6 +12,7 @@ from companion.vision.looking.fans import FanReader
 from companion.vision.looking.look import Look
 from companion.vision.looking.masking import Masker
 from companion.vision.looking.steadying import Steadier
+from companion.vision.looking.survey import Survey
 from companion.vision.models.detections import Corner, Detections, Patch, Picture, Vector
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import corners_of, mapped
@@ -55,7 +56,7 @@ class Looker:
         self._letters = deck.letters
         self._allowed = _WORK_SAVED
         self._at = self._whole_at = -math.inf
-        self._fans = FanReader(self._reader)
+        self._fans, self._survey = FanReader(self._reader), Survey()
 
     @property
     def is_in_a_hurry(self) -> bool:
@@ -74,17 +75,22 @@ class Looker:
             )
         steadied = steadier.steadied(frame, at)
         reader.moved(steadied.movement)
+        plane = reader.sight.plane
+        reader.sight = self._survey.bettered(reader.sight, at)
         # Aces and courts have new names once the deck's letters are known.
         steadied = replace(steadied, is_cut=steadied.is_cut or self._letters != reader.deck.letters)
         surfaces, self._letters = self._masker.surfaces(steadied, at), reader.deck.letters
-        surfaces, held = self._fans.look(frame, surfaces, at)
         attention = self._attention = self._attention or Attention(steadied)
+        if steadied.is_cut:
+            self._fans.start_afresh(at)
+        surfaces, held = self._fans.look(frame, surfaces, attention.moved_at, at)
         attention.notice(steadied, surfaces, at)
         if self._departures is None or steadied.is_cut:
             self._departures = Departures(attention.detail)
         elif steadied.let_go is not None:
             self._departures.carry_along(steadied.let_go)
-        left_at = self._departures.notice(attention.detail, surfaces, attention.moved_at, at)
+        behind_fans = surfaces.overruled(Surface.HAND, self._fans.cells)
+        left_at = self._departures.notice(attention.detail, behind_fans, attention.moved_at, at)
         steadier.mark(~grown(surfaces.hands, 2))
         look = Look(
             at,
@@ -101,6 +107,9 @@ class Looker:
         if steadied.is_cut:
             self._whole_at = -math.inf
         look = self._read(look, frame, surfaces, attention)
+        if look.sight.plane is not plane:
+            look = replace(look, refit=look.sight.plane.matrix @ plane.inverse)
+        self._survey.add(look)
         self._masker.found_cards(_as_labels(look), look.searched | look.changed)
         return replace(look, blind=surfaces.hands.mean() > _COVERED_SHARE and not look.held)
 
@@ -130,9 +139,8 @@ class Looker:
         self, look: Look, frame: Picture, surfaces: Surfaces, attention: Attention
     ) -> Look:
         self._allowed, self._whole_at = max(0, self._allowed) - _WORK_WHOLE, look.at
-        found, sight = self._reader.read(frame, surfaces), self._reader.sight
-        if sight.plane is not look.sight.plane:
-            look = replace(look, sight=sight, refit=sight.plane.matrix @ look.sight.plane.inverse)
+        found = self._reader.read(frame, surfaces)
+        look = replace(look, sight=self._reader.sight)
         self._masker.found_no_card_in(_cloth(look, surfaces, found))
         return self._take(look, found, np.ones_like(look.searched), attention)
 

@@ -80,6 +80,10 @@ class Places:
         centre, rim = _rim(outline)
         rings = [centre + rim + _DIRECTIONS * reach for reach in _RINGS]
         inside = probes(outline)
+        # An outline is a guess. A place that is bare even now says nothing of the pile.
+        inside = inside[look.labels_at(inside) != Surface.TABLE]
+        if not len(inside):
+            return Landing(None, look.at)
         to_first = np.linalg.inv(look.drift) @ look.sight.plane.inverse
         points = mapped(to_first, np.vstack([inside, *rings]))
         left_bare = look.labels_at(np.vstack(rings)) == Surface.TABLE

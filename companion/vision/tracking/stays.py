@@ -25,8 +25,6 @@ _IDS = count(time.time_ns() // 1_000_000)
 _REDRAWN_PX = 1.5
 # A card that is put in the place of another changes at least this share of it.
 _STIRRED_SHARE = 0.3
-# That is noticed within this time of its place being uncovered.
-_NOTICED_S = 2.0
 
 KEPT_S = 45.0
 """What has left the table is remembered for as long as a call can wait."""
@@ -55,7 +53,6 @@ class Stay:
     lifted: tuple[int, ...] = ()
     unseen: tuple[tuple[int, float], ...] = ()
     unread_at: float = NEVER
-    stirred_at: float | None = None
     changed_at: float = NEVER
 
     def __post_init__(self) -> None:
@@ -94,21 +91,15 @@ class Stay:
             return Verdict.MISMATCH
         return pile.rank if sure else None
 
-    def notice_stirring(self, look: Look) -> None:
-        """A card that has gone from its place unread may be any card."""
-        pile = self.pile
-        has_unread = not pile.cards or pile.is_partly_unread
-        if self.is_on_table and self.is_face_up and has_unread:
-            self.unread_at = look.at
-        if look.left_at is None or not (self.laid and self.is_face_up):
+    def notice_change(self, look: Look) -> None:
+        if not (self.is_on_table and self.is_face_up):
             return
-        times = sampled(look.left_at, look.from_table, self.probes, NEVER)
-        times, enough = times[self.since <= times], _STIRRED_SHARE * len(self.probes)
-        if self.is_on_table and len(times) > enough:
-            self.changed_at = look.at
-        times = times[times <= self.unread_at]
-        if len(times) > enough and look.at - self.unread_at <= _NOTICED_S:
-            self.stirred_at = float(np.median(times))
+        if not self.pile.cards or self.pile.is_partly_unread:
+            self.unread_at = look.at
+        if self.laid and look.left_at is not None:
+            times = sampled(look.left_at, look.from_table, self.probes, NEVER)
+            if (times >= self.since).mean() > _STIRRED_SHARE:
+                self.changed_at = look.at
 
     def show(self, confirmed: set[Card], at: float) -> None:
         """These of its cards are beyond doubt at this moment."""
@@ -169,6 +160,5 @@ class Stay:
             self.came_from.id if self.came_from else None,
             self.lifted,
             self.unseen,
-            self.stirred_at,
             self.changed_at,
         )

@@ -21,7 +21,7 @@ from companion.vision.tracking.glimpses import Glimpses
 from companion.vision.tracking.places import BLANK, TAKEN, Landing, Places, is_bare
 from companion.vision.tracking.sorting import EarlierPile, MarkedPile, Sorter
 from companion.vision.tracking.stays import KEPT_S, Stay
-from companion.vision.tracking.unlisted import Unlisted
+from companion.vision.tracking.takings import Takings
 
 # Two outlines are at one place if this share of the smaller lies in the other.
 _SAME_PLACE = 0.4
@@ -41,8 +41,6 @@ _NEARBY, _SLIDE_S = 1.6, 3.0
 _HELD_S = 0.8
 # Two readings of a card are of one corner within so many of its heights.
 _SAME_INDEX = 3.0
-# `covered` has a point for every so many cells each way.
-_COVERED_STEP = 3
 
 
 class Table:
@@ -51,7 +49,7 @@ class Table:
     def __init__(self) -> None:
         self._evidence, self._sorter, self._places = Evidence(), Sorter(), Places()
         self._stays: list[Stay] = []
-        self._glimpses, self._unlisted, self._cut_at = Glimpses(), Unlisted(), -inf
+        self._glimpses, self._takings, self._cut_at = Glimpses(), Takings(), -inf
 
     def see(self, look: Look) -> TableView:
         if look.is_cut:
@@ -60,19 +58,20 @@ class Table:
         if look.refit is not None:
             for stay in self._stays:
                 stay.refit(look.refit)
-        if not look.blind:
-            for stay in self._stays:
-                stay.notice_stirring(look)
-            self._unlisted.see(look, self._stays)
-            self._evidence.see(look)
-            self._match(self._readings(look), look)
-            for stay in list(self._stays):
-                self._follow(stay, look)
-            self._hold(look)
-            self._link(look.at)
-            self._places.see(look, self._known_places(look))
-            self._forget(look.at)
-        return self._view(look)
+        if look.blind:
+            return self._view(look)
+        for stay in self._stays:
+            stay.notice_change(look)
+        taken = tuple(self._takings.see(look, self._stays))
+        self._evidence.see(look)
+        self._match(self._readings(look), look)
+        for stay in list(self._stays):
+            self._follow(stay, look)
+        self._hold(look)
+        self._link(look.at)
+        self._places.see(look, self._known_places(look))
+        self._forget(look.at)
+        return replace(self._view(look), taken=taken)
 
     def _readings(self, look: Look) -> list[MarkedPile]:
         lying = [
@@ -221,7 +220,8 @@ class Table:
             is_plain = mark.kind is not Kind.INDEX and mark.hits > 1 and not mark.stirred
             if is_plain and not (np.hypot(*(indices - mark.centre).T) < _MOVED).any():
                 pixel = look.sight.plane.to_picture(mark.centre)
-                if isinstance(mark.find, Patch) and is_readable(look.sight, pixel)[0]:
+                is_clear = is_readable(look.sight, pixel)[0] and not look.is_touched(mark.centre)
+                if isinstance(mark.find, Patch) and is_clear:
                     yield mark.find.corners, BLANK
         for stay in self._stays:
             if stay.laid and stay.seen_at == look.at:
@@ -251,20 +251,16 @@ class Table:
         stays = [stay.tracked(plane) for stay in self._stays]
         if look.blind:
             stays = [replace(s, lies=Lies.HIDDEN) if s.lies is Lies.IN_VIEW else s for s in stays]
-        hands = np.argwhere(look.labels[::_COVERED_STEP, ::_COVERED_STEP] == Surface.HAND)
-        covered = mapped(np.linalg.inv(look.to_cells), hands[:, ::-1] * _COVERED_STEP + 0.5)
-        covered = covered[plane.card_px(covered)[:, 1] > 0.6 * look.sight.card_px]
         return TableView(
             look.at,
             plane.size_wh,
             tuple(stay for stay in stays if stay.lies in (Lies.IN_VIEW, Lies.HIDDEN)),
-            tuple((x, y) for x, y in covered.tolist()),
+            look.on_the_table(look.labels == Surface.HAND),
             _as_affine(look.drift, plane.size_wh),
             plane.homography if look.sight.support else None,
             tuple(stay for stay in stays if stay.lies is Lies.HELD),
             tuple(stay for stay in stays if stay.lies in (Lies.AWAY, Lies.STACKED)),
             look.blind,
-            taken=self._unlisted.taken(look),
         )
 
 

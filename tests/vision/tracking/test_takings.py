@@ -1,0 +1,43 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from companion.vision.looking.look import Look
+from companion.vision.looking.masking import NEVER
+from companion.vision.models.mask import Surface
+from companion.vision.models.windows import scaling
+from companion.vision.tracking.table import Table
+from tests.game.watching import CELL_PX, NEAR, cells_round
+
+PLACE = (960, 540)
+CARD = cells_round([PLACE], (45, 65))
+NOWHERE = np.zeros_like(CARD)
+BARE = Look(4, NEAR, np.eye(3), NOWHERE.view(np.uint8), scaling(1 / CELL_PX), NOWHERE, NOWHERE)
+
+
+def taken(cells, hands=NOWHERE):
+    table = Table()
+    table.see(BARE)
+    table.see(replace(BARE, at=4.6, labels=hands * np.uint8(Surface.HAND)))
+    return table.see(replace(BARE, at=5, left_at=np.where(cells, 4.5, NEVER))).taken
+
+
+def test_a_card_that_was_never_found_is_noticed_when_it_is_taken():
+    [taking] = taken(CARD)
+    assert (taking.place, taking.at) == (pytest.approx(PLACE, abs=CELL_PX), 4.5)
+
+
+def test_a_speck_is_no_card():
+    assert taken(cells_round([PLACE], (20, 20))) == ()
+
+
+def test_only_the_arm_that_reached_a_card_may_have_taken_it():
+    reaching, resting = cells_round([(960, 250)], (40, 250)), cells_round([(500, 900)], (40, 180))
+    [taking] = taken(CARD, reaching | resting)
+    assert taking.arms and all(y < PLACE[1] for _, y in taking.arms)
+
+
+def test_a_hand_whose_arm_is_not_seen_may_be_anybodys():
+    [taking] = taken(CARD, cells_round([(960, 440)], (40, 80)))
+    assert taking.arms == ()
