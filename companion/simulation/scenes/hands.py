@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import cv2
 import numpy as np
 from PIL import Image
 
+from companion.simulation.art.drawn_hand import draw_hand
 from companion.simulation.art.paint import (
     Colour,
     Pixels,
@@ -16,7 +17,6 @@ from companion.simulation.art.paint import (
     Rng,
     any_colour,
     darken,
-    ellipse_points,
     filled,
     pick,
     polygon,
@@ -35,6 +35,7 @@ _SKINS: tuple[Colour, ...] = (
 )
 # The cut-out of a hand of size 1, in card lengths from the middle of its palm.
 _LEFT, _TOP, _RIGHT, _BOTTOM = -1.0, -1.6, 1.0, 4.6
+_WRIST_END = 0.95
 _PALM_RADIUS, _ELBOW_RADIUS = 0.37, 0.4
 _CUT_OUT_PX = 120
 _CUT_OUT_WH = round((_RIGHT - _LEFT) * _CUT_OUT_PX), round((_BOTTOM - _TOP) * _CUT_OUT_PX)
@@ -110,15 +111,14 @@ def _photographed(photo: Path, skin: Colour) -> Pixels:
 
 
 def _drawn(skin: Colour, splay: float) -> Pixels:
-    flesh = [ellipse_points(0, 0, 0.45, 0.52), _limb((0, 0.2), (0, 0.8), 0.3)]
-    for finger, length in enumerate((0.75, 0.92, 0.98, 0.88)):
-        x = (finger - 1.5) * 0.205
-        flesh.append(_limb((x, -0.2), (x + (finger - 1.5) * splay, -0.2 - length), 0.105))
-    flesh.append(_limb((0.25, 0.15), (0.72, -0.35), 0.12))
-    mask = np.zeros(_CUT_OUT_WH[::-1], np.uint8)
-    for part in flesh:
-        polygon(mask, (part - (_LEFT, _TOP)) * _CUT_OUT_PX, (255,))
-    return _rounded(filled(_CUT_OUT_WH, skin), mask)
+    return np.asarray((_shading(round(splay, 2)) * (*skin, 1)).clip(0, 255), np.uint8)
+
+
+@cache
+def _shading(splay: float) -> Points:
+    rows, columns = np.indices((round((_WRIST_END - _TOP) * _CUT_OUT_PX), _CUT_OUT_WH[0]))
+    hand = draw_hand(splay, (columns + 1j * rows) / _CUT_OUT_PX + complex(_LEFT, _TOP))
+    return np.pad(hand.astype(np.float16), ((0, _CUT_OUT_WH[1] - len(hand)), (0, 0), (0, 0)))
 
 
 def _with_arm(hand: Pixels, sleeve: Colour | None) -> Pixels:
@@ -145,8 +145,3 @@ def _rounded(colours: Pixels, mask: Pixels) -> Pixels:
     """BGRA of a limb, which is darker towards its sides."""
     darken(colours, 255 - cv2.blur(mask, (_CUT_OUT_PX // 5, 3)), 0.5)
     return np.dstack([colours, mask])
-
-
-def _limb(start: tuple[float, float], end: tuple[float, float], radius: float) -> Points:
-    ends = np.vstack([ellipse_points(*start, radius, radius), ellipse_points(*end, radius, radius)])
-    return np.asarray(cv2.convexHull(ends.astype(np.float32))[:, 0])
