@@ -35,6 +35,7 @@ class HeldUp:
 
     None of its cards has been anywhere else from `since`. It is surely the side's if only the side
     had `lifted` a pile. Otherwise the fan hid one of them, and one of each of these `rivals`.
+    Those of the piles that are not `unseen` seemed to lie there all the while.
     """
 
     side: int
@@ -44,6 +45,7 @@ class HeldUp:
     at: float
     lifted: tuple[int, ...] = ()
     rivals: tuple[int, ...] = ()
+    unseen: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)

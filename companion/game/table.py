@@ -55,8 +55,9 @@ class TrackedPile:
     Their place showed no face at `not_up_at`, and the camera vouches for them from `down_by`. They
     are `laid` once they are known to be out of any hand. They may be surely `mixed`, or show one
     `rank`, and may have been seen `together` as four of a kind from one time until another.
-    Cards in a hand may be any of the piles that are `lifted`. When they came, other piles had been
-    `unseen`, each from some time. They were last found to look different at `changed_at`.
+    Cards in a hand may be any of the piles that are `lifted`, and `arms` samples the arms that
+    may hold them. When they came, other piles had been `unseen`, each from some time. They were
+    last found to look different at `changed_at`.
     """
 
     id: int
@@ -75,6 +76,7 @@ class TrackedPile:
     lifted: tuple[int, ...] = ()
     unseen: tuple[tuple[int, float], ...] = ()
     changed_at: float = -math.inf
+    arms: tuple[Point, ...] = ()
 
     @property
     def seen(self) -> bool:

@@ -10,6 +10,7 @@ from companion.game.ledger.proving import Proofs
 from companion.game.ledger.trails import (
     LIFTED_S,
     PASSING_S,
+    SETTLES_S,
     Elsewhere,
     Trail,
     Whereabouts,
@@ -37,7 +38,8 @@ class Faults:
 
     def __iter__(self) -> Iterator[Fault | Gathered]:
         side, spare = self.side.index, len(self._face_up) - self.side.piles_needed
-        swept = [trail for trail in self._lifted if not self._was_held_up(trail)]
+        gone = (trail for trail in self._lifted if self.at - trail.now.seen_at > SETTLES_S)
+        swept = [trail for trail in gone if not self._was_held_up(trail)]
         if len(swept) > max(1, max(self.side.piles_needed, len(self.trails)) // 2):
             yield Gathered(side)
         if spare <= 0:
@@ -113,9 +115,9 @@ class Faults:
 
     def _cards_elsewhere(self) -> Iterator[CardElsewhere]:
         for trail in self._face_up:
-            if trail.rank is None or not self._is_surely_a_pile(trail):
+            if not (trail.is_of_one_rank and self._is_surely_a_pile(trail)):
                 continue
-            for other in self.proofs.elsewhere(trail.rank, trail):
+            for other in self.proofs.elsewhere(trail.rank, trail) if trail.rank else ():
                 if (place := other.place) and self._is_surely_apart(other, place, trail):
                     seen, in_the_middle = other.sighting, place.owner is None
                     since = self._since(trail, seen.since)

@@ -31,6 +31,7 @@ class Ledger:
         self._places: dict[int, Whereabouts] = {}
         self._votes: dict[int, Counter[int]] = {}
         self._taken: dict[int, set[float]] = {side.index: set() for side in self._sides}
+        self._holders: dict[int, set[int]] = {}
         self._began_at = math.inf
         self._reseating = False
 
@@ -46,7 +47,9 @@ class Ledger:
         self._began_at = min(self._began_at, view.at)
         stays = self._seat(table)
         self._note_takings(table)
-        proofs = Proofs(stays, self._places, self._earlier, self._taken)
+        self._holders = {n: sides for n, sides in self._holders.items() if n in stays}
+        self._holders |= {fan.id: table.chart.sides_of(fan.arms) for fan in view.held}
+        proofs = Proofs(stays, self._places, self._earlier, self._taken, self._holders)
         trails = [t for t in trails_in(stays, self._places) if _is_counted(t, proofs, view.at)]
         self._earlier = {
             rank: side
@@ -99,9 +102,7 @@ class Ledger:
             places = [self._places[pile] for pile in taking.piles if pile in self._places]
             is_central = not places and table.chart.bearing(taking.place).reach <= 1
             if is_central or any(place.owner is None for place in places):
-                bearings = map(table.chart.bearing, taking.arms)
-                sides = {bearing.nearest for bearing in bearings if bearing.reach > 1}
-                for side in sides or self._taken:
+                for side in table.chart.sides_of(taking.arms):
                     self._taken[side].add(taking.at)
 
     def _usual_side(self, stay: TrackedPile, side: int) -> int:

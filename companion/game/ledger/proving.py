@@ -19,13 +19,15 @@ LAYING_S = 3.0
 class Proofs:
     """`earlier` has the side for which each rank was proven, before the program last stopped.
 
-    Each side may have `taken` an unread card from the middle at some times.
+    Each side may have `taken` an unread card from the middle at some times. `holders` has
+    the sides that may have held each fan.
     """
 
     stays: Mapping[int, TrackedPile]
     places: Mapping[int, Whereabouts]
     earlier: Mapping[Rank, int]
     taken: Mapping[int, Set[float]]
+    holders: Mapping[int, Set[int]]
     _seen: dict[Rank, list[Elsewhere]] = field(default_factory=lambda: defaultdict(list))
 
     def __post_init__(self) -> None:
@@ -72,15 +74,16 @@ class Proofs:
             fan, apart = fans[-1], [each.sighting.until for each in self.elsewhere(rank)]
             if any(at >= fan.seen_at for at in apart):
                 continue
-            hidden = {t.owner for t in unread if any(stay.id in fan.lifted for stay in t.stays)}
-            lifted = [t for t in unread if t.was_lifted_for(fan)]
-            lifted = lifted or [t for t in unread if 0 < t.first.since - fan.seen_at < LAYING_S]
-            owners = {trail.owner for trail in lifted} or hidden
+            near = [t for t in unread if t.owner in self.holders.get(fan.id, {t.owner})]
+            hidden = [t for t in near if any(stay.id in fan.lifted for stay in t.stays)]
+            lifted = [t for t in near if t.was_lifted_for(fan)]
+            lifted = lifted or [t for t in near if 0 < t.first.since - fan.seen_at < LAYING_S]
+            owners = {trail.owner for trail in lifted or hidden}
             for side in sorted(owners):
-                piles = tuple(trail.id for trail in unread if trail.owner == side)
-                own = tuple(trail.id for trail in lifted if owners == {side})
+                piles, unseen = (_ids(each, side) for each in (unread, hidden))
+                own, rivals = _ids(lifted, side) if owners == {side} else (), owners - {side}
                 since = max([*apart, self._last_taken(side, fans[0].since)])
-                yield HeldUp(side, piles, rank, since, fan.since, own, tuple(owners - {side}))
+                yield HeldUp(side, piles, rank, since, fan.since, own, tuple(rivals), unseen)
 
     def stays_of(self, trail: Trail) -> tuple[TrackedPile, ...]:
         """Where the pile has lain, and each time that the four of its rank were in a hand."""
@@ -94,6 +97,10 @@ class Proofs:
     def _last_taken(self, side: int, before: float) -> float:
         """A card that left the middle unread may have been the one that completed a pile."""
         return max((at for at in self.taken[side] if at < before), default=0.0)
+
+
+def _ids(trails: Sequence[Trail], side: int) -> tuple[int, ...]:
+    return tuple(trail.id for trail in trails if trail.owner == side)
 
 
 def _believed(sightings: list[Elsewhere]) -> list[Elsewhere]:

@@ -65,6 +65,11 @@ class Trail:
     def cards(self) -> frozenset[Card]:
         return frozenset(each.seen.card for stay in self.stays for each in stay.sightings)
 
+    @property
+    def is_of_one_rank(self) -> bool:
+        """Whether most that was read in it is of its rank, as is not so where piles touch."""
+        return 2 * sum(card.rank is self.rank for card in self.cards) > len(self.cards)
+
     @cached_property
     def is_surely_read(self) -> bool:
         """Whether any card in it was read beyond doubt."""

@@ -76,14 +76,17 @@ def explained(
 
 
 def _proven(assessment: Assessment, own: list[KnownPile], asked: Asked) -> dict[int, Rank]:
-    """A fan is taken for the pile that was lifted, or else for the one that was asked for."""
+    """A fan is taken for the pile that was asked for, unless another was plainly lifted for it."""
     proven = {f.pile: f.rank for f in assessment.showings if isinstance(f, FourOfAKind)}
     fans = [fact for fact in assessment.showings if isinstance(fact, HeldUp)]
-    for fan in sorted(fans, key=lambda fan: (len(fan.lifted) != 1, -fan.at)):
+    for fan in sorted(fans, key=lambda fan: (len(fan.unseen) != 1, -fan.at)):
         wanted = [pile for at, pile in asked.items() if at <= fan.at][-1:]
         free = [k.id for k in own if k.could_be_finished and k.id in set(fan.piles) - set(proven)]
         if free:
-            proven[max(free, key=lambda pile: (pile in fan.lifted, pile in wanted))] = fan.rank
+            is_it = {
+                p: (p in fan.unseen and p in wanted, p in fan.lifted, p in wanted) for p in free
+            }
+            proven[max(free, key=is_it.__getitem__)] = fan.rank
     return proven
 
 

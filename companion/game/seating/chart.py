@@ -1,6 +1,7 @@
 """How far a point of one view is from each seat and from the middle, as if seen from above."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from companion.game.piles import Point
@@ -55,6 +56,11 @@ class Chart:
             math.hypot((spot[0] - x) / half_width, (spot[1] - y) / half_height),
             [math.dist(stretched, seat) for seat in self._seats],
         )
+
+    def sides_of(self, arms: Iterable[Point]) -> set[int]:
+        """The sides that these points of some arms lie over, or all of them if none does."""
+        sides = {bearing.nearest for bearing in map(self.bearing, arms) if bearing.reach > 1}
+        return sides or set(range(len(self._seats)))
 
     def is_astray(self, bearing: Bearing, side: int) -> bool:
         """Whether it is known to be far from every place where the side was dealt a pile."""

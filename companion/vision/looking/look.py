@@ -65,8 +65,10 @@ class Look:
         """Pixels that sample these cells, but for those in the room beyond the table."""
         centres = np.argwhere(cells[::_STEP, ::_STEP])[:, ::-1] * _STEP + 0.5
         pixels = mapped(np.linalg.inv(self.to_cells), centres)
-        is_near = self.sight.plane.card_px(pixels)[:, 1] > _FAR_END * self.sight.card_px
-        return tuple((x, y) for x, y in pixels[is_near].tolist())
+        return tuple((x, y) for x, y in pixels[self.show_table(pixels)].tolist())
+
+    def show_table(self, pixels: ArrayLike) -> Vector:
+        return np.asarray(self.sight.plane.card_px(pixels)[:, 1] > _FAR_END * self.sight.card_px)
 
     def are_by_a_hand(self, centres: ArrayLike) -> Vector:
         """(n,): for cards with these centres. Beyond the picture's edge there may be one."""

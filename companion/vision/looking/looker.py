@@ -89,8 +89,7 @@ class Looker:
             self._departures = Departures(attention.detail)
         elif steadied.let_go is not None:
             self._departures.carry_along(steadied.let_go)
-        behind_fans = surfaces.overruled(Surface.HAND, self._fans.cells)
-        left_at = self._departures.notice(attention.detail, behind_fans, attention.moved_at, at)
+        left_at = self._departures.notice(attention.detail, surfaces, attention.moved_at, at)
         steadier.mark(~grown(surfaces.hands, 2))
         look = Look(
             at,

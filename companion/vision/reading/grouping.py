@@ -1,6 +1,6 @@
 """Groups cards into piles by where they lie, and never by rank. Gaps are in card lengths."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -26,12 +26,13 @@ _TWO_PILES = 7
 @dataclass(frozen=True)
 class Group:
     """`crowded`: it may hold another pile's cards, or lack its own. `loose`: they may be several
-    piles, so that a difference among them proves nothing.
+    piles, so that a difference among them proves nothing. Those would be its `parts`.
     """
 
     members: tuple[int, ...]
     crowded: bool = False
     loose: bool = False
+    parts: tuple["Group", ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,8 @@ def _cut(tree: _Tree, neighbour: tuple[float, int] | None = None) -> list[Group]
             crowded |= others == 1 and not tree.fanned
     stray = count > 2 and tree.gap > _FIRM and any(half.fanned for half in tree.halves)
     loose = stray or tree.gap > (_TOUCHING if count == PILE_SIZE else -_TOUCHING)
-    return [Group(tree.members, crowded, loose)]
+    parts = tuple(part for half in tree.halves for part in _cut(half)) if loose else ()
+    return [Group(tree.members, crowded, loose, parts)]
 
 
 def _is_one_pile(tree: _Tree) -> bool:

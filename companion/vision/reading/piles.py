@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -95,13 +96,16 @@ def interpret(detections: Detections, sight: Sight) -> Reading:
     return arranged(replace(detections, corners=by_elimination(detections.corners)), sight)
 
 
-def arranged(detections: Detections, sight: Sight) -> Reading:
-    """The same for a part of a table, whose indices have been through elimination with the rest."""
+def arranged(detections: Detections, sight: Sight, *, parted: bool = False) -> Reading:
+    """The same for a part of a table, whose indices have been through elimination with the rest.
+
+    If `parted`, cards that only touch and cannot be four of a kind are given as several piles.
+    """
     settled = settle(detections.corners)
     named = [lying for lying in settled if lying.card]
     backs = _believed(detections.backs, _BACK_SCORE, named)
     jokers = _believed(detections.jokers, _JOKER_SCORE, named)
-    spreads = _spreads(named, sight)
+    spreads = _spreads(named, sight, parted)
     strangers = _join_nearest([lying for lying in settled if not lying.card], spreads)
     # One unread index may be print on anything. Several together are a pile that cannot be read.
     spreads += [
@@ -122,9 +126,10 @@ def arranged(detections: Detections, sight: Sight) -> Reading:
     return Reading(found, tuple(doubles), sight, cards)
 
 
-def _spreads(cards: list[LocatedCard], sight: Sight) -> list[_Spread]:
+def _spreads(cards: list[LocatedCard], sight: Sight, parted: bool = False) -> list[_Spread]:
     def grouped(some: list[LocatedCard]) -> list[tuple[list[LocatedCard], Group]]:
         groups = group(np.reshape([card.outline for card in some], (-1, 4, 2)))
+        groups = list(_parts(groups, some)) if parted else groups
         return [([some[member] for member in each.members], each) for each in groups]
 
     groups = grouped(cards)
@@ -140,6 +145,12 @@ def _spreads(cards: list[LocatedCard], sight: Sight) -> list[_Spread]:
         )
         for members, each in groups
     ]
+
+
+def _parts(groups: Iterable[Group], cards: list[LocatedCard]) -> Iterator[Group]:
+    for each in groups:
+        ranks = {card.rank for member in each.members if (card := cards[member].card)}
+        yield from _parts(each.parts, cards) if each.parts and len(ranks) > 1 else [each]
 
 
 def _held_over_the_rest(cards: list[LocatedCard], sight: Sight) -> list[LocatedCard]:

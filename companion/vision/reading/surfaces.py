@@ -1,6 +1,6 @@
 """The mask's answer for one picture, and what it says of the piles that the other models found."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -97,6 +97,14 @@ def sampled(grid: Vector, to_cells: Vector, points: ArrayLike, outside: float = 
     return np.where(inside, grid[y.clip(0, rows - 1), x.clip(0, columns - 1)], outside).astype(
         grid.dtype
     )
+
+
+def inside(outlines: Iterable[ArrayLike], to_cells: Vector, shape: tuple[int, ...]) -> Cells:
+    """The cells that these convex outlines cover."""
+    cells = np.zeros(shape, np.uint8)
+    for outline in outlines:
+        cv2.fillConvexPoly(cells, mapped(to_cells, outline).astype(np.int32), (1,))
+    return cells.view(bool)
 
 
 def grown(cells: Cells, by: int = 1) -> Cells:

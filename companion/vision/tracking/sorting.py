@@ -124,7 +124,7 @@ def _touching(marks: Sequence[Mark]) -> list[list[Mark]]:
 
 
 def _read(marks: list[Mark], corners: list[Corner], sight: Sight) -> list[MarkedPile]:
-    reading = arranged(replace(as_detections(marks), corners=corners), sight)
+    reading = arranged(replace(as_detections(marks), corners=corners), sight, parted=True)
     return [_with_marks(found, marks, sight.plane) for found in reading.found]
 
 

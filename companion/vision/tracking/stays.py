@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from companion.game.cards import Card, Rank
-from companion.game.piles import PILE_SIZE, Doubt, Pile, Verdict
+from companion.game.piles import PILE_SIZE, Doubt, Pile, Point, Verdict
 from companion.game.table import BEYOND_DOUBT, Lies, Sighting, TrackedPile
 from companion.vision.looking.look import Look
 from companion.vision.looking.masking import NEVER
@@ -54,6 +54,7 @@ class Stay:
     unseen: tuple[tuple[int, float], ...] = ()
     unread_at: float = NEVER
     changed_at: float = NEVER
+    arms: tuple[Point, ...] = ()
 
     def __post_init__(self) -> None:
         self.seen_at = self.since
@@ -161,4 +162,5 @@ class Stay:
             self.lifted,
             self.unseen,
             self.changed_at,
+            self.arms,
         )

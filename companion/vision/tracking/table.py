@@ -15,13 +15,14 @@ from companion.vision.models.detections import Patch, Vector
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import corners_of, mapped
 from companion.vision.reading.certainty import is_readable
-from companion.vision.reading.surfaces import OUTSIDE, UNSURE
+from companion.vision.reading.surfaces import OUTSIDE, UNSURE, inside
+from companion.vision.tracking.arms import Arms
 from companion.vision.tracking.evidence import Evidence, Kind
 from companion.vision.tracking.glimpses import Glimpses
 from companion.vision.tracking.places import BLANK, TAKEN, Landing, Places, is_bare
 from companion.vision.tracking.sorting import EarlierPile, MarkedPile, Sorter
 from companion.vision.tracking.stays import KEPT_S, Stay
-from companion.vision.tracking.takings import Takings
+from companion.vision.tracking.takings import takings
 
 # Two outlines are at one place if this share of the smaller lies in the other.
 _SAME_PLACE = 0.4
@@ -49,7 +50,7 @@ class Table:
     def __init__(self) -> None:
         self._evidence, self._sorter, self._places = Evidence(), Sorter(), Places()
         self._stays: list[Stay] = []
-        self._glimpses, self._takings, self._cut_at = Glimpses(), Takings(), -inf
+        self._glimpses, self._arms, self._cut_at = Glimpses(), Arms(), -inf
 
     def see(self, look: Look) -> TableView:
         if look.is_cut:
@@ -62,7 +63,8 @@ class Table:
             return self._view(look)
         for stay in self._stays:
             stay.notice_change(look)
-        taken = tuple(self._takings.see(look, self._stays))
+        self._arms.see(look)
+        taken = tuple(takings(look, self._stays, self._arms))
         self._evidence.see(look)
         self._match(self._readings(look), look)
         for stay in list(self._stays):
@@ -160,6 +162,9 @@ class Table:
             elif stay.seen_at < at:
                 stay.pile, stay.seen_at = fan, at
                 stay.show(read, at)
+                stay.arms = self._arms.reaching(
+                    inside([fan.outline], look.to_cells, look.labels.shape), at
+                )
                 stay.lifted = self._out_of_sight(stay.since)
         for stay in held:
             if at - stay.seen_at > _HELD_S:
@@ -286,7 +291,8 @@ def _likeness(stay: Stay, reading: MarkedPile) -> float:
         return 0.0
     overlap, shared = stay.overlap(reading.outline), stay.sightings.keys() & reading.marks_of.keys()
     centre = (reading.outline.min(axis=0) + reading.outline.max(axis=0)) / 2
-    has_moved = np.hypot(*(centre - stay.began_at)) > _MOVED and isinstance(content, Rank)
+    is_one_pile = stay.is_unread or isinstance(content, Rank)
+    has_moved = is_one_pile and np.hypot(*(centre - stay.began_at)) > _MOVED
     return overlap + len(shared) if overlap > _SAME_PLACE and not has_moved else 0.0
 
 

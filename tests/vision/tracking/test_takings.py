@@ -39,5 +39,5 @@ def test_only_the_arm_that_reached_a_card_may_have_taken_it():
 
 
 def test_a_hand_whose_arm_is_not_seen_may_be_anybodys():
-    [taking] = taken(CARD, cells_round([(960, 440)], (40, 80)))
+    [taking] = taken(CARD, cells_round([(960, 470)], (40, 50)))
     assert taking.arms == ()

@@ -1,0 +1,45 @@
+"""Follows a hand back along its arm, which says whose it is."""
+
+from collections import deque
+
+import cv2
+import numpy as np
+
+from companion.game.piles import Point
+from companion.vision.looking.look import Look
+from companion.vision.models.mask import Surface
+from companion.vision.models.windows import mapped
+from companion.vision.reading.surfaces import Cells, blobs, grown
+
+_KEPT_S = 5.0
+# In card lengths. Less than this of a hand and its arm does not show where it comes from.
+_ARM = 1.5
+
+
+class Arms:
+    def __init__(self) -> None:
+        self._looks: deque[Look] = deque()
+
+    def see(self, look: Look) -> None:
+        self._looks.append(look)
+        while self._looks[0].at < look.at - _KEPT_S:
+            self._looks.popleft()
+
+    def reaching(self, cells: Cells, since: float) -> tuple[Point, ...]:
+        """Pixels of the arms that then touched these cells, or none if one may have gone unseen."""
+        now = self._looks[-1]
+        if since < self._looks[0].at or not cells.any():
+            return ()
+        arms, near = np.zeros_like(cells), grown(cells)
+        for look in (look for look in self._looks if look.at >= since):
+            back = now.to_cells @ now.drift @ np.linalg.inv(look.to_cells @ look.drift)
+            hands = (look.labels == Surface.HAND).view(np.uint8)
+            hands = cv2.warpPerspective(hands, back, cells.shape[::-1], flags=cv2.INTER_NEAREST)
+            touching = [arm for arm in blobs(grown(hands.view(bool))) if (arm & near).any()]
+            if arms.any() and not touching:
+                break
+            arms = np.logical_or.reduce([arms, *touching])
+        pixel = mapped(np.linalg.inv(now.to_cells), np.argwhere(cells).mean(axis=0)[::-1])
+        points = now.on_the_table(arms & ~grown(near))
+        length_px = max((np.hypot(*np.subtract(point, pixel)) for point in points), default=0)
+        return points if length_px > _ARM * now.sight.plane.card_px(pixel)[0, 1] else ()
