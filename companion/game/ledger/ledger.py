@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -47,10 +47,10 @@ class Ledger:
         self._began_at = min(self._began_at, view.at)
         stays = self._seat(table)
         self._note_takings(table)
-        self._holders = {n: sides for n, sides in self._holders.items() if n in stays}
-        self._holders |= {fan.id: table.chart.sides_of(fan.arms) for fan in view.held}
+        self._note_holders(table, stays)
         proofs = Proofs(stays, self._places, self._earlier, self._taken, self._holders)
         trails = [t for t in trails_in(stays, self._places) if _is_counted(t, proofs, view.at)]
+        trails = [replace(trail, owner=proofs.laid_by(trail)) for trail in trails]
         self._earlier = {
             rank: side
             for rank, side in self._earlier.items()
@@ -95,6 +95,13 @@ class Ledger:
             for stay in sorted(stays.values(), key=lambda stay: stay.since)
             if stay.id in places or (not stay.laid and stay.seen_at >= self._began_at)
         }
+
+    def _note_holders(self, table: SeatedTable, stays: Container[int]) -> None:
+        """Cards in a hand are told by its arm, or by whose place they have come to rest at."""
+        self._holders = {n: sides for n, sides in self._holders.items() if n in stays}
+        self._holders |= {fan.id: table.chart.sides_of(fan.arms) for fan in table.view.held}
+        for side, seat in enumerate(table.seats):
+            self._holders |= {stay.id: {side} for stay in seat.piles if not stay.laid}
 
     def _note_takings(self, table: SeatedTable) -> None:
         """A card from the middle may have gone to any side that an arm at its place came from."""

@@ -85,6 +85,13 @@ class Proofs:
                 since = max([*apart, self._last_taken(side, fans[0].since)])
                 yield HeldUp(side, piles, rank, since, fan.since, own, tuple(rivals), unseen)
 
+    def laid_by(self, trail: Trail) -> int:
+        """The side that alone had its four cards in hand just before, or else where it came."""
+        came_at = trail.first.since
+        fans = (fan for fan in self.fans(trail.rank) if 0 < came_at - fan.seen_at < LAYING_S)
+        sides = {side for fan in fans for side in self.holders.get(fan.id, [trail.owner])}
+        return sides.pop() if len(sides) == 1 else trail.owner
+
     def stays_of(self, trail: Trail) -> tuple[TrackedPile, ...]:
         """Where the pile has lain, and each time that the four of its rank were in a hand."""
         return (*trail.stays, *self.fans(trail.rank))
