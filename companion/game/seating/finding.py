@@ -65,9 +65,14 @@ def _groups(piles: list[Point], middle: Point, sizes: list[int]) -> Groups | Non
         return [piles]
     ring = sorted(piles, key=lambda p: math.atan2(p[1] - middle[1], p[0] - middle[0]))
     one_out = product(*(range(max(1, size - 1), size + 2) for size in sizes))
-    for choices, stretch in (([tuple(sizes)], MAX_GROUP_STRETCH), (one_out, MISDEAL_GROUP_STRETCH)):
-        orders = {order for c in choices if sum(c) == len(ring) for order in permutations(c)}
-        cuts = (cut for order in sorted(orders) for cut in _cuts(ring, order))
+    # A thirteenth pile may be the deck's box, which lies anywhere.
+    twelves = [list(some) for some in combinations(ring, sum(sizes))]
+    for rings, choices, stretch in (
+        (twelves, [tuple(sizes)], MAX_GROUP_STRETCH),
+        ([ring], list(one_out), MISDEAL_GROUP_STRETCH),
+    ):
+        orders = sorted({order for choice in choices for order in permutations(choice)})
+        cuts = (c for r in rings for o in orders if sum(o) == len(r) for c in _cuts(r, o))
         groups = min(cuts, key=_spread, default=None)
         if groups and _longest_link(groups) <= stretch * _narrowest_gap(groups):
             return groups

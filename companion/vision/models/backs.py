@@ -28,11 +28,12 @@ _LOOKS = ((64.0, 0.8), (76.0, 2.7), (88.0, 4.3))
 _PATCH_PX = 128
 # A find this near the patch's middle, in pixels, is the same thing.
 _NEAR_PX = 16
-# A find's appearance is that of a disc at its middle, which is the same at any angle and stays
-# inside the card. Its width as a share of the box's side, and in pixels.
-_DISC = 0.56
-_DISC_PX = 16
-_IN_DISC = np.hypot(*(np.indices((_DISC_PX, _DISC_PX)) - (_DISC_PX - 1) / 2)) < _DISC_PX / 2
+# A find's appearance is that of a soft disc at its middle, which is the same at any angle and
+# changes little if the box is off centre. Its width as a share of the box's side, and in pixels.
+_DISC = 0.8
+_DISC_PX = 26
+_WEIGHTS = np.exp(-((np.hypot(*(np.indices((_DISC_PX,) * 2) / (_DISC_PX - 1) - 0.5)) / 0.36) ** 4))
+_WEIGHTS = _WEIGHTS.ravel() / _WEIGHTS.sum()
 # Grey levels, which keep the noise on a black back from counting as colour or pattern.
 _BLACK_LEVEL = 40.0
 # Shadows change brightness far more than they do colour or pattern.
@@ -109,9 +110,15 @@ def appearance_of(window: Window, box: Vector) -> Vector:
     origin = complex(*(box[:2] + box[2:] - width) / 2)
     disc = window.patch(origin, complex(width / _DISC_PX / 2), 2 * _DISC_PX)
     disc = cv2.pyrDown(disc.astype(np.float32) + _BLACK_LEVEL)
-    blue, green, red = np.log(mean := disc[_IN_DISC].mean(axis=0))
-    pattern = cv2.blur(disc, (3, 3))[_IN_DISC].std(axis=0) / mean
+    colours = cv2.blur(disc, (3, 3)).reshape(-1, 3)
+    blue, green, red = np.log(mean := _WEIGHTS @ colours)
+    pattern = np.sqrt(_WEIGHTS @ np.square(colours - mean)) / mean
     return np.array([blue - green, red - green, green * _BRIGHTNESS_WEIGHT, *pattern])
+
+
+def boldness(appearance: Vector) -> float:
+    """How much its most varied colour varies."""
+    return float(appearance[3:].max(initial=0))
 
 
 def _scale(window: Window, corners: list[Corner]) -> float | None:

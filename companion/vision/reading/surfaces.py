@@ -139,6 +139,8 @@ def with_outlines(
 ) -> Detections:
     """Detections on the plane, in doubt where the mask sees no card, and with the piles that
     only the mask shows `within` these cells: a plain sleeve, or a fan too far away to read.
+
+    A face with no index on it is given its appearance, since it may be a picture on a back.
     """
     backs, faces = found.backs, _doubted(found.faces)
     window = Window(picture, plane.size_wh, plane.inverse)
@@ -163,6 +165,12 @@ def with_outlines(
     ):
         if not any(patch.has(face.centre) and face.score > patch.score for face in faces):
             faces = [*(face for face in faces if not patch.has(face.centre)), patch]
+    faces = [
+        face
+        if any(face.has(index, _WHOLE_CARD) for index in indices)
+        else replace(face, appearance=appearance_of(window, face.xyxy))
+        for face in faces
+    ]
     return replace(found, backs=backs, jokers=_doubted(found.jokers), faces=faces)
 
 

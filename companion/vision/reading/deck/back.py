@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import ArrayLike
 
+from companion.vision.models.backs import boldness
 from companion.vision.models.detections import HALF_SEEN, Patch, Vector
 
 # Alike finds, each in a place of its own, are the deck's back if their scores add up to more than
@@ -24,6 +25,10 @@ _MAX_PLACES = 24
 # The odds that a find is a back are multiplied by these at those distances.
 _DISTANCES = (0.1, 0.25)
 _ODDS = (30.0, 0.001)
+# Faces are mostly paper, and 19 in 20 are less bold than this. Far ones can look like a pale back.
+_BOLD = 0.24
+# No table shows so many bold faces that are alike.
+_HALF_A_DEAL = 6
 
 
 class DeckBack:
@@ -43,6 +48,17 @@ class DeckBack:
         if not (self._cloth and backs):
             return backs
         return list(compress(backs, (not row.any() for row in _alike(looks, self._cloth))))
+
+    def among(self, faces: list[Patch], backs: list[Patch]) -> list[Patch]:
+        """The faces that are backs: of a bold design that is the deck's, or lies all round."""
+        blank = [face for face in faces if boldness(face.appearance)]
+        only = [face for face in blank if not any(back.has(face.centre) for back in backs)]
+        looks = np.array([each.appearance for each in only + backs])
+        designs = [] if self._appearances is None else [self._appearances]
+        if len(looks):
+            designs += [looks[row] for row in _alike(looks, looks) if row.sum() >= _HALF_A_DEAL]
+        bold = [design for design in designs if np.median([*map(boldness, design)]) > _BOLD]
+        return [face for face in blank if any(_alike([face.appearance], d).any() for d in bold)]
 
     def learn(self, backs: list[Patch], jokers: Sequence[Patch] = ()) -> None:
         faint = [replace(each, score=each.score * _AS_A_JOKER) for each in jokers]

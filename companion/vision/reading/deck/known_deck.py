@@ -53,7 +53,11 @@ class KnownDeck:
     def learn_from(self, found: Detections) -> Detections:
         """The detections, which are on the table's plane, in the light of all seen so far."""
         self._letters = self._as_chosen().after(found.corners)
-        found = replace(found, backs=self._back.without_cloth(found.backs))
+        backs = found.backs
+        pictures = self._back.among(found.faces, backs)
+        backs = backs + [each for each in pictures if not any(b.has(each.centre) for b in backs)]
+        faces = [face for face in found.faces if face not in pictures]
+        found = replace(found, backs=self._back.without_cloth(backs), faces=faces)
         self._back.learn(found.backs, found.jokers)
         jokers = [joker for joker in found.jokers if not self._back.is_on(joker)]
         backs = found.backs + [joker for joker in found.jokers if joker not in jokers]

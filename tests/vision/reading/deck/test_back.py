@@ -62,3 +62,18 @@ def test_a_design_that_shows_more_often_than_a_deck_could_is_the_cloth():
     deal = [find(x, BLUE) for x in range(0, 24, 2)]
     assert len(deck.learn_from(Detections(backs=squares + deal)).backs) == 12
     assert deck.learn_from(Detections(backs=squares[:3])).backs == []
+
+
+PIPS, PAPER = np.array([0, 0.1, 1.3, 0.3, 0.3, 0.3]), np.array([0, 0, 1.4, 0.1, 0.1, 0.1])
+
+
+def test_a_bold_picture_that_lies_twelve_times_is_the_back_from_then_on():
+    deck, middle = KnownDeck(), [find(x, PAPER) for x in range(30, 38, 2)]
+    found = deck.learn_from(Detections(faces=[find(x, PIPS) for x in range(0, 24, 2)] + middle))
+    assert (len(found.backs), found.faces) == (12, middle)
+    assert len(deck.learn_from(Detections(faces=[find(0, PIPS)])).backs) == 1
+
+
+def test_a_table_of_faces_that_are_too_far_to_read_is_no_deal():
+    faces = [find(x, PAPER) for x in range(0, 24, 2)]
+    assert KnownDeck().learn_from(Detections(faces=faces)).faces == faces
