@@ -29,7 +29,7 @@ class DealCheck:
 def check_deal(line_up: LineUp, table: SeatedTable, are_seats_known: bool = True) -> DealCheck:
     """Counts that come right at the last game's seats say nothing of whose piles they are."""
     jokers = any(tracked.pile.jokers for tracked in table.view.piles)
-    at_seats = (_seat_problem(side, table.seats[side.index]) for side in line_up.sides)
+    at_seats = (_seat_problem(side, table) for side in line_up.sides)
     middle, piles = _middle_problems(table.middle), tuple(filter(None, at_seats))
     return DealCheck(
         middle=middle,
@@ -58,9 +58,11 @@ def _middle_problems(middle: Area) -> tuple[str, ...]:
     return ()
 
 
-def _seat_problem(side: Side, seat: Area) -> str | None:
-    dealt = _face_down(seat)
-    if dealt < len(seat.piles):
+def _seat_problem(side: Side, table: SeatedTable) -> str | None:
+    """From low down, a white patch in the room looks like a far pile."""
+    seat, chart = table.seats[side.index], table.chart
+    dealt, faces = _face_down(seat), (t.pile for t in seat.piles if not t.pile.face_down)
+    if any(p.cards or not chart.is_astray(chart.bearing(p.centre), side.index) for p in faces):
         return trn(
             "{name} has cards face up. Turn them over.",
             "{name} have cards face up. Turn them over.",

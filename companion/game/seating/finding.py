@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, combinations, pairwise, permutations, product
+from statistics import median
 
 from companion.game.lineup import LineUp
 from companion.game.piles import PILE_SIZE, Pile, Point
@@ -29,7 +30,8 @@ def seating_from_deal(view: TableView, line_up: LineUp, present: Seating) -> Sea
     backs = [tracked.pile.centre for tracked in view.piles if tracked.pile.face_down]
     faces = [tracked.pile for tracked in view.piles if tracked.pile.cards]
     if sum(len(pile.cards) for pile in faces) < PILE_SIZE:
-        faces = [tracked.pile for tracked in view.piles if tracked.pile.shows_a_face]
+        unread = (t.pile for t in view.piles if t.pile.shows_a_face and not t.pile.cards)
+        faces += [pile for pile in unread if _is_among(pile.centre, backs)]
     # Cards that lie side by side are one pile, and each has a place of its own.
     cards = [at for pile in faces for at in _places_in(pile)]
     # With a pile missing, one that lies face up is that pile, and the middle is out of sight.
@@ -48,6 +50,12 @@ def seating_from_deal(view: TableView, line_up: LineUp, present: Seating) -> Sea
     dealt = nearest_order(places, present.seats)
     spots = tuple(spot_of(card, view) for card in cards)
     return Seating(tuple(map(mean, dealt)), mean(spots), True, dealt, spots)
+
+
+def _is_among(point: Point, piles: list[Point]) -> bool:
+    """Beyond the ring of piles, a white thing is no card of the middle."""
+    centre = mean(piles or [point])
+    return math.dist(point, centre) <= median(math.dist(p, centre) for p in piles or [point])
 
 
 def _places_in(pile: Pile) -> list[Point]:

@@ -250,13 +250,20 @@ def _too_far_to_read(faces: list[Patch], found: list[FoundPile], sight: Sight) -
     """Face-up piles with no index found on them. Where one would have been, they are clutter."""
     plane = sight.plane
     taken = [plane.to_table(each.pile.outline).astype(np.float32) for each in found]
-    return [
-        patch
-        for patch in _one_at_each_place(faces, _FACE_SCORE)
-        if _PATCH_SIDES[0] < patch.side < _PATCH_SIDES[1]
-        if not any(_split([patch], hull, 0)[0] for hull in taken)
-        if not is_readable(sight, plane.to_picture(patch.centre))[0]
-    ]
+    alone = []
+    # The smallest first, since a larger one round it is the same cards, with their neighbours.
+    for patch in sorted(_one_at_each_place(faces, _FACE_SCORE), key=lambda patch: patch.side):
+        box = patch.corners.astype(np.float32)
+        is_known = any(
+            _split([patch], hull, 0)[0]
+            or cv2.pointPolygonTest(box, _point(hull.mean(0)), False) > 0
+            for hull in taken
+        )
+        is_near = is_readable(sight, plane.to_picture(patch.centre))[0]
+        if _PATCH_SIDES[0] < patch.side < _PATCH_SIDES[1] and not (is_known or is_near):
+            alone.append(patch)
+            taken.append(box)
+    return alone
 
 
 def _alone(
