@@ -111,7 +111,7 @@ class Faults:
             lying = trail.now if trail.now.mixed and trail.now.seen and is_theirs else None
             if wrong := lying or self.shown_mixed(trail):
                 since = max(self._since(trail, wrong.since), self._apart_until(trail, wrong))
-                yield Mixed(self.side.index, trail.id, since, wrong.seen_at)
+                yield Mixed(self.side.index, trail.id, since, _mixed_until(wrong))
 
     def _cards_elsewhere(self) -> Iterator[CardElsewhere]:
         for trail in self._face_up:
@@ -153,6 +153,8 @@ class Faults:
             is_spare = trail not in self._face_up and len(self._face_up) == self.side.piles_needed
             if after is None or not trail.is_face_up or not is_a_pile or is_spare:
                 continue
+            if trail.is_put_back:
+                continue
             if not any(self._may_have_been_with(other, trail) for other in self.trails):
                 # It may have lain on top of a pile that a hand was hiding.
                 own = {stay.id for other in self._face_up for stay in other.stays}
@@ -173,3 +175,10 @@ class Faults:
             for stay in other.stays
             if stay.since < came_at
         )
+
+
+def _mixed_until(wrong: TrackedPile) -> float:
+    """When it last showed two ranks, or a joker. A card that is only remembered shows nothing."""
+    by_age = sorted(wrong.sightings, key=lambda each: each.until)
+    latest = sorted({each.seen.card.rank: each.until for each in by_age}.values())
+    return latest[-2] if len(latest) > 1 and not wrong.pile.jokers else wrong.seen_at

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, combinations, pairwise, permutations, product
-from statistics import median
 
 from companion.game.lineup import LineUp
 from companion.game.piles import PILE_SIZE, Pile, Point
@@ -31,7 +30,9 @@ def seating_from_deal(view: TableView, line_up: LineUp, present: Seating) -> Sea
     faces = [tracked.pile for tracked in view.piles if tracked.pile.cards]
     if sum(len(pile.cards) for pile in faces) < PILE_SIZE:
         unread = (t.pile for t in view.piles if t.pile.shows_a_face and not t.pile.cards)
-        faces += [pile for pile in unread if _is_among(pile.centre, backs)]
+        # The middle is in the midst of the piles. A white patch elsewhere may be anything.
+        midst = mean(backs or [(0, 0)])
+        faces += sorted(unread, key=lambda p: math.dist(p.centre, midst))[: PILE_SIZE - len(faces)]
     # Cards that lie side by side are one pile, and each has a place of its own.
     cards = [at for pile in faces for at in _places_in(pile)]
     # With a pile missing, one that lies face up is that pile, and the middle is out of sight.
@@ -50,12 +51,6 @@ def seating_from_deal(view: TableView, line_up: LineUp, present: Seating) -> Sea
     dealt = nearest_order(places, present.seats)
     spots = tuple(spot_of(card, view) for card in cards)
     return Seating(tuple(map(mean, dealt)), mean(spots), True, dealt, spots)
-
-
-def _is_among(point: Point, piles: list[Point]) -> bool:
-    """Beyond the ring of piles, a white thing is no card of the middle."""
-    centre = mean(piles or [point])
-    return math.dist(point, centre) <= median(math.dist(p, centre) for p in piles or [point])
 
 
 def _places_in(pile: Pile) -> list[Point]:
@@ -83,6 +78,8 @@ def _groups(piles: list[Point], middle: Point, sizes: list[int]) -> Groups | Non
         cuts = (c for r in rings for o in orders if sum(o) == len(r) for c in _cuts(r, o))
         groups = min(cuts, key=_spread, default=None)
         if groups and _longest_link(groups) <= stretch * _narrowest_gap(groups):
+            for spare in set(ring).difference(*groups):
+                min(groups, key=lambda group: min(math.dist(spare, p) for p in group)).append(spare)
             return groups
     return None
 

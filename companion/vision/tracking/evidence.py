@@ -38,7 +38,7 @@ class Mark:
 
     Since the last of them, it may have been `stirred`: it has not looked the same all the time.
     If so it may have been `covered` by a hand or the picture's edge, and is then `hidden` until its
-    place is searched. `surface` is what the mask made of it at the time.
+    place is searched. A cut covers it too. `surface` is what the mask made of it at the time.
     """
 
     kind: Kind
@@ -93,7 +93,7 @@ class Evidence:
         for mark, is_changed, is_covered in zip(old, changed, covered, strict=True):
             mark.stirred |= bool(is_changed)
             mark.hidden |= bool(is_covered)
-            mark.covered |= mark.hidden
+            mark.covered |= mark.hidden or look.is_cut
 
         missed, news, gone = set(old), [], set()
         for kind in Kind:
@@ -151,7 +151,9 @@ class Evidence:
             return is_shown and all(np.hypot(*(m.centre - mark.centre)) > 0.5 for m in twins)
 
         self.marks = [
-            m for m in self.marks if not (m.hidden and (is_handled(m) or is_elsewhere(m)))
+            m
+            for m in self.marks
+            if not ((m.hidden and is_handled(m)) or (m.covered and is_elsewhere(m)))
         ]
 
 

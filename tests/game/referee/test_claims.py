@@ -464,3 +464,12 @@ def test_the_last_frame_speaks_only_for_a_call_just_after_it(at, decision):
 
 def test_a_mismatch_in_the_last_frame_rejects():
     assert Game().call("Ann", 1.9).show(WRONG, 2).end().decisions == ["rejected"]
+
+
+@pytest.mark.parametrize(("seat_y", "decision"), [(0, "upheld"), (1080, "unclear")])
+def test_an_unread_card_taken_from_the_middle_counts_against_the_arm_that_took_it(seat_y, decision):
+    middle = [*middle_row()[:3], *too_far(middle_row()[3])]
+    arm = [(1170, 540 + (seat_y - 540) * n / 8) for n in range(9)]
+    game = Game().call("Ann", 1).show(SQUARED, 3, middle=middle)
+    game.show(SQUARED, 3.5, middle=middle, covered=arm).show(SQUARED, 4, middle=middle[:3])
+    assert game.show(DONE, 6, middle=middle[:3]).decisions == [decision]

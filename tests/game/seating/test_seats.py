@@ -218,3 +218,10 @@ def test_swapping_two_names_after_a_deal_swaps_their_piles():
     found = seating_from_deal(deal, TWO, Seating.default(2))
     swapped = found.with_seat(0, found.seats[1]).with_seat(1, found.seats[0])
     assert owners(TWO, deal, PileOwners(TWO, swapped)) == shares(TWO, deal.piles)[::-1]
+
+
+@pytest.mark.parametrize("box", [(120, 660), (1800, 420)])
+def test_the_seats_are_found_from_a_deal_with_the_decks_box_beside_it(box):
+    found = seating_from_deal(view([*dealt(), pile(box, face_down=True)]), TWO, Seating.default(2))
+    without = seating_from_deal(view(dealt()), TWO, Seating.default(2))
+    assert all(set(own) <= set(more) for own, more in zip(without.dealt, found.dealt, strict=True))
