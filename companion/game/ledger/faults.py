@@ -10,7 +10,6 @@ from companion.game.ledger.proving import Proofs
 from companion.game.ledger.trails import (
     LIFTED_S,
     PASSING_S,
-    SETTLES_S,
     Elsewhere,
     Trail,
     Whereabouts,
@@ -38,8 +37,7 @@ class Faults:
 
     def __iter__(self) -> Iterator[Fault | Gathered]:
         side, spare = self.side.index, len(self._face_up) - self.side.piles_needed
-        gone = (trail for trail in self._lifted if self.at - trail.now.seen_at > SETTLES_S)
-        swept = [trail for trail in gone if not self._was_held_up(trail)]
+        swept = [trail for trail in self._lifted if not self._was_held_up(trail)]
         if len(swept) > max(1, max(self.side.piles_needed, len(self.trails)) // 2):
             yield Gathered(side)
         if spare <= 0:

@@ -49,7 +49,7 @@ class Zoom:
 
     # The least height at which no index is lost, and the least length at which no back is.
     WORKING_INDEX_PX: ClassVar = 24.0
-    WORKING_CARD_PX: ClassVar = 64.0
+    WORKING_CARD_PX: ClassVar = 78.0
     # Enlarging further finds nothing that could then be read.
     MOST: ClassVar = 2.2
 

@@ -77,6 +77,11 @@ class Stay:
     def is_unread(self) -> bool:
         return self.is_face_up and not self.sightings
 
+    @property
+    def is_a_joker(self) -> bool:
+        """Or a back with a picture on it. Either way, it is no part of four of a kind."""
+        return bool(self.pile.jokers) and not self.sightings
+
     def read_as(self, reading: MarkedPile) -> None:
         self.reading, self.pile, self.plane = reading, reading.pile, reading.plane
         self.outline, self.probes = reading.outline, probes(reading.outline)

@@ -193,7 +193,7 @@ class Table:
             if stay.came_from and not stay.came_from.is_unread:
                 continue
             earlier = [s for s in self._stays if s.laid and s.is_face_up and s.since < stay.since]
-            earlier = list(filter(self._can_be_known_again, earlier))
+            earlier = [s for s in earlier if self._can_be_known_again(s) and not s.is_a_joker]
             kinship, source = max(
                 ((_kinship(old, stay), old) for old in earlier if self._is_free(old, stay)),
                 key=lambda pair: (pair[0], pair[1].seen_at),
@@ -229,7 +229,7 @@ class Table:
                 if isinstance(mark.find, Patch) and is_clear:
                     yield mark.find.corners, BLANK
         for stay in self._stays:
-            if stay.laid and stay.seen_at == look.at:
+            if stay.laid and stay.seen_at == look.at and not stay.is_a_joker:
                 yield stay.outline, TAKEN if stay.is_face_up else Surface.TABLE
 
     def _tips(self) -> list[Stay]:
@@ -280,7 +280,7 @@ def _likeness(stay: Stay, reading: MarkedPile) -> float:
     """Zero unless the reading can be more of the same stay."""
     content = stay.content_with(reading.pile, {seen.card for seen in reading.pile.cards})
     is_sure = content is Verdict.FACE_DOWN or len(reading.confirmed) == len(reading.pile.cards)
-    if stay.is_face_up == reading.pile.face_down:
+    if stay.is_face_up == reading.pile.face_down or (stay.is_a_joker and reading.pile.cards):
         return 0.0
     if (
         stay.content
