@@ -71,7 +71,7 @@ class Faults:
 
     @cached_property
     def _face_up(self) -> list[Trail]:
-        up = (t for t in self.trails if t.is_face_up and not t.now.mixed)
+        up = (t for t in self.trails if t.could_be_finished)
         return [trail for trail in up if not self.shown_mixed(trail)]
 
     @cached_property

@@ -136,8 +136,7 @@ def _is_counted(trail: Trail, proofs: Proofs, at: float) -> bool:
         return False
     if now.lies is not Lies.AWAY:
         return True
-    could_be_finished = trail.is_face_up and not (now.mixed or now.pile.jokers)
-    if not (could_be_finished and (now.together or trail.is_settled(now.seen_at))):
+    if not (trail.could_be_finished and (now.together or trail.is_settled(now.seen_at))):
         return False
     others = proofs.elsewhere(trail.rank, trail) if trail.rank else []
     if any(other.place and other.sighting.until > now.seen_at for other in others):

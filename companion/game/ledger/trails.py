@@ -80,6 +80,14 @@ class Trail:
         return not self.now.pile.face_down
 
     @property
+    def could_be_finished(self) -> bool:
+        return self.is_face_up and not (self.now.mixed or self.is_a_joker)
+
+    @property
+    def is_a_joker(self) -> bool:
+        return bool(self.now.pile.jokers) and not self.cards
+
+    @property
     def is_stray(self) -> bool:
         return self.place.by_the_middle and len(self.cards) == 1
 
@@ -92,7 +100,8 @@ class Trail:
     @property
     def could_be_a_stack(self) -> bool:
         """Whether it has lain squared or unread, and so may have hidden another under it."""
-        return self.is_face_up and any(len(stay.pile.cards) <= 1 for stay in self.stays)
+        was_squared = any(len(stay.pile.cards) <= 1 for stay in self.stays)
+        return self.is_face_up and was_squared and not self.is_a_joker
 
     def has(self, other: "Elsewhere", fans: Sequence[TrackedPile]) -> bool:
         """Whether that card was in this pile, whose four have been seen in these `fans`."""
