@@ -109,7 +109,7 @@ class TrackedPile:
 class Taking:
     """An unread card was last at this place `at` this time, in one of these `piles` if any.
 
-    `arms` samples every arm that has been there since, and is empty if one may have been missed.
+    `arms` samples the arms that then touched it, and is empty if one may have been missed.
     """
 
     place: Point

@@ -113,9 +113,9 @@ class Faults:
 
     def _cards_elsewhere(self) -> Iterator[CardElsewhere]:
         for trail in self._face_up:
-            if not (trail.is_of_one_rank and self._is_surely_a_pile(trail)):
+            if not (trail.rank and trail.is_of_one_rank and self._is_surely_a_pile(trail)):
                 continue
-            for other in self.proofs.elsewhere(trail.rank, trail) if trail.rank else ():
+            for other in self.proofs.elsewhere(trail.rank, trail):
                 if (place := other.place) and self._is_surely_apart(other, place, trail):
                     seen, in_the_middle = other.sighting, place.owner is None
                     since = self._since(trail, seen.since)
@@ -149,9 +149,8 @@ class Faults:
             after = trail.first.not_up_at
             is_a_pile = len(trail.cards) >= PILE_SIZE - 1 or self._is_surely_a_pile(trail)
             is_spare = trail not in self._face_up and len(self._face_up) == self.side.piles_needed
-            if after is None or not trail.is_face_up or not is_a_pile or is_spare:
-                continue
-            if trail.is_put_back:
+            is_new = trail.is_face_up and is_a_pile and not (is_spare or trail.is_put_back)
+            if after is None or not is_new:
                 continue
             if not any(self._may_have_been_with(other, trail) for other in self.trails):
                 # It may have lain on top of a pile that a hand was hiding.

@@ -50,7 +50,7 @@ class Ledger:
         self._note_holders(table, stays)
         proofs = Proofs(stays, self._places, self._earlier, self._taken, self._holders)
         trails = [t for t in trails_in(stays, self._places) if _is_counted(t, proofs, view.at)]
-        trails = [replace(trail, owner=proofs.laid_by(trail)) for trail in trails]
+        trails = [trail.given_to(proofs.laid_by(trail)) for trail in trails]
         self._earlier = {
             rank: side
             for rank, side in self._earlier.items()

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from companion.game.cards import Card, Rank
@@ -102,6 +102,10 @@ class Trail:
         """Whether it has lain squared or unread, and so may have hidden another under it."""
         was_squared = any(len(stay.pile.cards) <= 1 for stay in self.stays)
         return self.is_face_up and was_squared and not self.is_a_joker
+
+    def given_to(self, owner: int) -> "Trail":
+        """A copy has to work out its rank and cards again, so none is made for the same owner."""
+        return self if owner == self.owner else replace(self, owner=owner)
 
     def has(self, other: "Elsewhere", fans: Sequence[TrackedPile]) -> bool:
         """Whether that card was in this pile, whose four have been seen in these `fans`."""

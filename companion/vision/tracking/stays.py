@@ -26,9 +26,6 @@ _REDRAWN_PX = 1.5
 # A card that is put in the place of another changes at least this share of it.
 _STIRRED_SHARE = 0.3
 
-KEPT_S = 45.0
-"""What has left the table is remembered for as long as a call can wait."""
-
 Content = Rank | Verdict | None
 """What a pile is, as far as that is certain: of one rank, a mismatch, or face down."""
 

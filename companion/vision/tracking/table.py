@@ -21,7 +21,7 @@ from companion.vision.tracking.evidence import Evidence, Kind
 from companion.vision.tracking.glimpses import Glimpses
 from companion.vision.tracking.places import BLANK, TAKEN, Landing, Places, is_bare
 from companion.vision.tracking.sorting import EarlierPile, MarkedPile, Sorter
-from companion.vision.tracking.stays import KEPT_S, Stay
+from companion.vision.tracking.stays import Stay
 from companion.vision.tracking.takings import takings
 
 # Two outlines are at one place if this share of the smaller lies in the other.
@@ -42,6 +42,8 @@ _NEARBY, _SLIDE_S = 1.6, 3.0
 _HELD_S = 0.8
 # Two readings of a card are of one corner within so many of its heights.
 _SAME_INDEX = 3.0
+# What has left the table is remembered for as long as a call can wait.
+_KEPT_S = 45.0
 
 
 class Table:
@@ -244,7 +246,7 @@ class Table:
             for stay in self._stays
             if stay.lies is not Lies.AWAY
             or stay in wholes.values()
-            or (at - stay.seen_at < KEPT_S and (stay.laid or stay.sightings))
+            or (at - stay.seen_at < _KEPT_S and (stay.laid or stay.sightings))
         ]
         kept = {each for stay in wanted for each in _chain(stay)}
         self._stays = [stay for stay in self._stays if stay in kept]
