@@ -37,15 +37,14 @@ class Faults:
 
     def __iter__(self) -> Iterator[Fault | Gathered]:
         side, spare = self.side.index, len(self._face_up) - self.side.piles_needed
-        swept = [trail for trail in self._lifted if not self._was_held_up(trail)]
-        if len(swept) > max(1, max(self.side.piles_needed, len(self.trails)) // 2):
+        if len(self._swept) > max(1, max(self.side.piles_needed, len(self.trails)) // 2):
             yield Gathered(side)
         if spare <= 0:
             yield from self._cards_elsewhere()
             yield from self._landings()
-        # Beside a full set of face-up piles, anything else is somebody else's.
+        # Beside a full set of face-up piles, anything else that lies there is somebody else's.
+        yield from self._mixed(is_short=spare < 0)
         if spare < 0:
-            yield from self._mixed()
             yield from self._face_down()
 
     @cached_property
@@ -75,20 +74,22 @@ class Faults:
         return [trail for trail in up if not self.shown_mixed(trail)]
 
     @cached_property
-    def _lifted(self) -> list[Trail]:
-        away = (trail for trail in self.trails if trail.now.lies is Lies.AWAY)
-        return [trail for trail in away if self.at - trail.now.seen_at < LIFTED_S]
+    def _swept(self) -> list[Trail]:
+        """The piles that have just left their places, and were not held up."""
+        away = (t for t in self.trails if t.now.lies is Lies.AWAY and t.has_lain)
+        lately = (trail for trail in away if self.at - trail.now.seen_at < LIFTED_S)
+        return [trail for trail in lately if not self._was_held_up(trail)]
 
     def _was_held_up(self, trail: Trail) -> bool:
         fans = (fan for rank in Rank for fan in self.proofs.fans(rank))
         return any(fan.since > trail.now.seen_at and trail.was_lifted_for(fan) for fan in fans)
 
-    def _since(self, trail: Trail, shown_at: float) -> float:
+    def _since(self, trail: Trail, shown_at: float, at_best: float) -> float:
         """Nobody spoils a pile while fanning it, but piles do get mixed as they are swept up."""
-        is_swept = any(other is not trail for other in self._lifted)
+        is_swept = any(other is not trail for other in self._swept)
         stays = self.proofs.stays_of(trail)
         was_whole = any(stay.together and stay.together[0] < shown_at for stay in stays)
-        return shown_at if is_swept or was_whole else min(shown_at, trail.first.down_by)
+        return shown_at if is_swept or was_whole else min(shown_at, at_best)
 
     def _apart_until(self, trail: Trail, wrong: TrackedPile) -> float:
         """Cards that lay in other places have been pushed together since."""
@@ -103,12 +104,18 @@ class Faults:
         is_full = len(self._face_up) == self.side.piles_needed
         return self.is_plain and is_full and trail.is_settled(self.at) and not trail.is_stray
 
-    def _mixed(self) -> Iterator[Mixed]:
+    def _mixed(self, is_short: bool) -> Iterator[Mixed]:
         for trail in self.trails:
             is_theirs = len(trail.stays) > 1 or not trail.place.by_the_middle or self.is_plain
-            lying = trail.now if trail.now.mixed and trail.now.seen and is_theirs else None
+            lying = (
+                trail.now if trail.now.mixed and trail.now.seen and is_theirs and is_short else None
+            )
             if wrong := lying or self.shown_mixed(trail):
-                since = max(self._since(trail, wrong.since), self._apart_until(trail, wrong))
+                # A heap may be anybody's. What she holds up is hers, since she last took a card.
+                taken_at = self.proofs.last_taken(trail.owner, wrong.since)
+                came_at = trail.first.down_by if lying else min(trail.first.down_by, taken_at)
+                since = self._since(trail, wrong.since, came_at)
+                since = max(since, self._apart_until(trail, wrong))
                 yield Mixed(self.side.index, trail.id, since, _mixed_until(wrong))
 
     def _cards_elsewhere(self) -> Iterator[CardElsewhere]:
@@ -118,7 +125,7 @@ class Faults:
             for other in self.proofs.elsewhere(trail.rank, trail):
                 if (place := other.place) and self._is_surely_apart(other, place, trail):
                     seen, in_the_middle = other.sighting, place.owner is None
-                    since = self._since(trail, seen.since)
+                    since = self._since(trail, seen.since, trail.first.down_by)
                     yield CardElsewhere(
                         trail.owner, trail.id, seen.seen, in_the_middle, since, seen.until
                     )

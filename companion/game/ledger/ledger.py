@@ -29,7 +29,7 @@ class Ledger:
         self.piles = tuple(earlier)
         self._earlier = {known.proven: known.owner for known in self.piles if known.proven}
         self._places: dict[int, Whereabouts] = {}
-        self._votes: dict[int, Counter[int]] = {}
+        self._votes: dict[int, Counter[int | None]] = {}
         self._taken: dict[int, set[float]] = {side.index: set() for side in self._sides}
         self._holders: dict[int, set[int]] = {}
         self._began_at = math.inf
@@ -84,7 +84,7 @@ class Ledger:
         self._votes = {n: v for n, v in self._votes.items() if n in stays and not self._reseating}
         for owner, area in ((None, table.middle), *enumerate(table.seats)):
             for stay in (stay for stay in area.piles if stay.laid):
-                usual = None if owner is None else self._usual_side(stay, owner)
+                usual = self._usual_owner(stay, owner)
                 place = places[stay.id] = _place_of(stay.pile, usual, table.chart)
                 earlier = stays.get(stay.came_from or 0) if self._reseating else None
                 while earlier and earlier.id in places:
@@ -112,11 +112,11 @@ class Ledger:
                 for side in table.chart.sides_of(taking.arms):
                     self._taken[side].add(taking.at)
 
-    def _usual_side(self, stay: TrackedPile, side: int) -> int:
-        """A pile that lies between two sides does not change hands when another is miscounted."""
+    def _usual_owner(self, stay: TrackedPile, owner: int | None) -> int | None:
+        """Cards do not pass to a side because others are miscounted for a moment."""
         votes = self._votes.setdefault(stay.id, Counter())
-        votes[side] += 1
-        return votes.most_common(1)[0][0]
+        votes[owner] += 1
+        return None if owner is None else votes.most_common(1)[0][0]
 
 
 def _place_of(pile: Pile, owner: int | None, chart: Chart) -> Whereabouts:
@@ -139,7 +139,7 @@ def _is_counted(trail: Trail, proofs: Proofs, at: float) -> bool:
     if not (trail.could_be_finished and (now.together or trail.is_settled(now.seen_at))):
         return False
     others = proofs.elsewhere(trail.rank, trail) if trail.rank else []
-    if any(other.place and other.sighting.until > now.seen_at for other in others):
+    if any(other.place and other.sighting.since > now.seen_at for other in others):
         return False
     backs = (s for s in proofs.stays.values() if s.pile.face_down and s.since > now.seen_at)
     if any(lies_on(back.pile.centre, now.pile) for back in backs):
@@ -165,8 +165,8 @@ def _face_up(trail: Trail, fans: list[TrackedPile]) -> Iterator[FaceUp]:
 
 def _as_known(trail: Trail, proofs: Proofs, wrong_fan: TrackedPile | None, at: float) -> KnownPile:
     now, others = trail.now, proofs.elsewhere(trail.rank, trail) if trail.rank else []
-    fans = [] if now.seen else proofs.fans(trail.rank)
-    shown = wrong_fan or next((fan for fan in fans if fan.lies is Lies.HELD), now)
+    fans = proofs.fans(trail.rank)
+    shown = wrong_fan or next((fan for fan in fans if fan.lies is Lies.HELD and not now.seen), now)
     return KnownPile(
         trail.id,
         trail.owner,
@@ -182,6 +182,7 @@ def _as_known(trail: Trail, proofs: Proofs, wrong_fan: TrackedPile | None, at: f
         across=trail.place.across,
         lay=now.pile.outline,
         beside=trail.place.owner,
+        shown_at=fans[-1].since if fans else None,
     )
 
 

@@ -57,8 +57,9 @@ class Proofs:
         if not showings:
             return None
         # Nothing is known of when a pile that lay mixed was put right.
-        mended = [trail.first.since] if trail.before and trail.before.mixed else []
-        since = max([*apart, *mended, self._last_taken(trail.owner, min(showings)[0])])
+        place = trail.before and trail.before.mixed and self.places.get(trail.before.id)
+        mended = [trail.first.since] if place and place.owner is not None else []
+        since = max([*apart, *mended, self.last_taken(trail.owner, min(showings)[0])])
         return FourOfAKind(trail.owner, trail.id, rank, since)
 
     def held_up(self, trails: Sequence[Trail], sides: Sequence[Side]) -> Iterator[HeldUp]:
@@ -82,7 +83,7 @@ class Proofs:
             for side in sorted(owners):
                 piles, unseen = (_ids(each, side) for each in (unread, hidden))
                 own, rivals = _ids(lifted, side) if owners == {side} else (), owners - {side}
-                since = max([*apart, self._last_taken(side, fans[0].since)])
+                since = max([*apart, self.last_taken(side, fans[0].since)])
                 yield HeldUp(side, piles, rank, since, fan.since, own, tuple(rivals), unseen)
 
     def laid_by(self, trail: Trail) -> int:
@@ -101,7 +102,7 @@ class Proofs:
         held = (stay for stay in self.stays.values() if stay.id not in self.places)
         return [stay for stay in held if rank and stay.together and stay.rank is rank]
 
-    def _last_taken(self, side: int, before: float) -> float:
+    def last_taken(self, side: int, before: float) -> float:
         """A card that left the middle unread may have been the one that completed a pile."""
         return max((at for at in self.taken[side] if at < before), default=0.0)
 

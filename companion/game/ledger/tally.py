@@ -38,6 +38,8 @@ class KnownPile:
     """The outline of its place on the table, even while it is held up."""
     beside: int | None = None
     """The side that it lies at, which is not its owner if it was slid there."""
+    shown_at: float | None = None
+    """When its four cards were last brought out in a hand."""
 
     @property
     def is_seen(self) -> bool:

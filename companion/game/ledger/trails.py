@@ -88,6 +88,11 @@ class Trail:
         return bool(self.now.pile.jokers) and not self.cards
 
     @property
+    def has_lain(self) -> bool:
+        """Whether it was seen for longer than a patch of light or a passing card is."""
+        return self.now.seen_at - self.first.since >= SETTLES_S
+
+    @property
     def is_stray(self) -> bool:
         return self.place.by_the_middle and len(self.cards) == 1
 

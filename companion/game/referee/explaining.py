@@ -1,5 +1,6 @@
 """Makes a finding of the judge's answer: the piles to show, and the reason or what to do."""
 
+from collections import Counter
 from collections.abc import Mapping, Set
 from dataclasses import replace
 
@@ -40,7 +41,8 @@ def explained(
 ) -> Finding:
     own = tally.of(side.index)
     proven = _proven(assessment, own, asked)
-    piles = _claimed(assessment, [replace(k, proven=proven.get(k.id)) for k in own], side)
+    in_vain = _asked_in_vain(asked, own, assessment)
+    piles = _claimed(assessment, [replace(k, proven=proven.get(k.id)) for k in own], side, in_vain)
     down = assessment.down_in_time
     landed_at = max((down[known.id] for known in piles if known.id in down), default=timing.began)
     finding = Finding(
@@ -72,12 +74,16 @@ def explained(
     is_early = not asked and timing.is_all_read(tally.at) and tally.at < timing.deadline + TRYING_S
     if is_hidden and is_early:
         return replace(finding, reason=wording.HANDS_OFF, wants_help=True)
-    return _asking(finding, piles, in_hand, tally, side, timing, asked)
+    return _asking(finding, piles, in_hand, tally, side, timing, asked, in_vain)
 
 
 def _proven(assessment: Assessment, own: list[KnownPile], asked: Asked) -> dict[int, Rank]:
     """A fan is taken for the pile that was asked for, unless another was plainly lifted for it."""
-    proven = {f.pile: f.rank for f in assessment.showings if isinstance(f, FourOfAKind)}
+    lying = [fact for fact in assessment.showings if isinstance(fact, FourOfAKind)]
+    # A rank is one pile, though the camera may have made two of it.
+    cards = {known.id: len(known.pile.cards) for known in own}
+    lying.sort(key=lambda fact: (fact in assessment.in_time, cards[fact.pile]))
+    proven = {pile: rank for rank, pile in {fact.rank: fact.pile for fact in lying}.items()}
     fans = [fact for fact in assessment.showings if isinstance(fact, HeldUp)]
     for fan in sorted(fans, key=lambda fan: (len(fan.unseen) != 1, -fan.at)):
         wanted = [pile for at, pile in asked.items() if at <= fan.at][-1:]
@@ -90,15 +96,25 @@ def _proven(assessment: Assessment, own: list[KnownPile], asked: Asked) -> dict[
     return proven
 
 
-def _claimed(assessment: Assessment, own: list[KnownPile], side: Side) -> list[KnownPile]:
+def _asked_in_vain(asked: Asked, own: list[KnownPile], assessment: Assessment) -> Counter[int]:
+    """How often each pile was asked for, but for the latest time if she has yet to answer."""
+    answers = [known.shown_at for known in own if known.shown_at]
+    answers += [fact.at for fact in assessment.showings if isinstance(fact, HeldUp)]
+    piles = [*asked.values()]
+    return Counter(piles if max(answers, default=0) > max(asked, default=0) else piles[:-1])
+
+
+def _claimed(
+    assessment: Assessment, own: list[KnownPile], side: Side, in_vain: Counter[int]
+) -> list[KnownPile]:
     """The piles that the call is about: where the side has too many, the likeliest."""
     accused = {fault.pile for fault in assessment.faults}
-    in_time = assessment.down_in_time
+    in_time, ranks = assessment.down_in_time, {known.proven for known in own if known.proven}
 
     def likelihood(known: KnownPile) -> tuple[bool | int, ...]:
-        is_a_pile = known.could_be_finished and not known.stray
-        cards = len(known.pile.cards)
-        return known.id in accused, bool(known.proven), is_a_pile, known.id in in_time, cards
+        is_a_pile = known.could_be_finished and not known.stray and known.rank not in ranks
+        hopes = -in_vain[known.id], known.id in in_time, len(known.pile.cards)
+        return known.id in accused, bool(known.proven), is_a_pile, *hopes
 
     best = sorted(own, key=likelihood, reverse=True)[: side.piles_needed]
     return sorted(best, key=lambda known: known.across)
@@ -125,6 +141,7 @@ def _asking(
     side: Side,
     timing: Timing,
     asked: Asked,
+    in_vain: Counter[int],
 ) -> Finding:
     """Nothing is asked for while what is already in sight may yet settle the call."""
     face_up = [known for known in piles if known.could_be_finished and known.id not in in_hand]
@@ -139,7 +156,8 @@ def _asking(
     ):
         return finding
     # She is not sent to another pile while she is busy with the last that she was asked for.
-    wanted.sort(key=lambda known: [known.id] != [*asked.values()][-1:])
+    awaited = Counter(asked.values()) - in_vain
+    wanted.sort(key=lambda known: (known.id not in awaited, in_vain[known.id]))
     if pile := next((known for known in wanted if known.settled), None):
         done = sum(known.proven is not None and known.id in asked.values() for known in face_up)
         left = side.piles_needed - (len(face_up) - len(wanted))

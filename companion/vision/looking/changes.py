@@ -3,11 +3,12 @@
 import cv2
 import numpy as np
 
+from companion.vision.looking.masking import carried_along
 from companion.vision.looking.steadying import LOGS
 from companion.vision.models.detections import Picture, Vector
 from companion.vision.models.mask import CELL_PX
 from companion.vision.models.windows import scaled
-from companion.vision.reading.surfaces import Cells
+from companion.vision.reading.surfaces import Cells, grown
 
 # A cell's detail has changed if it differs by more than this many times the noise, plus this share
 # of the detail itself, which a tremble changes, plus that of a shadow's edge, in logarithms.
@@ -44,6 +45,25 @@ class Detail:
             cells.view(np.uint8), earlier.shape[::-1], None, 0, 0, cv2.INTER_NEAREST
         )
         return np.asarray(cv2.copyTo(self.pixels, chosen, earlier.copy()))
+
+
+class FirstSight:
+    """How each cell looked when it was first seen clear of hands."""
+
+    def __init__(self, detail: Detail) -> None:
+        self._pixels, self._is_seen = detail.pixels, np.zeros(detail.roughness.shape, bool)
+
+    def carry_along(self, let_go: Vector) -> None:
+        self._pixels = cv2.warpPerspective(self._pixels, let_go, self._pixels.shape[::-1])
+        self._is_seen = carried_along(self._is_seen.view(np.uint8), let_go).view(bool)
+
+    def altered(self, detail: Detail, hands: Cells) -> Cells:
+        if (fresh := ~self._is_seen & ~grown(hands)).any():
+            self._pixels, self._is_seen = (
+                detail.put_into(self._pixels, fresh),
+                self._is_seen | fresh,
+            )
+        return detail.differs_from(self._pixels) & self._is_seen
 
 
 def _cell_means(pixels: Vector) -> Vector:

@@ -27,6 +27,8 @@ _USUAL_SIZE = 1.7
 
 
 class FanReader:
+    """`raised` outlines what looks like a fan in a hand, whether or not it can be read."""
+
     def __init__(self, reader: TableReader) -> None:
         self._reader = reader
         self.start_afresh(-math.inf)
@@ -34,7 +36,9 @@ class FanReader:
     def start_afresh(self, at: float) -> None:
         """After a cut, what is in the picture was not seen to be brought there."""
         self._fans: tuple[Pile, ...] = ()
-        self._began_at, self._due_at, self._read_at = at, -math.inf, -math.inf
+        self.raised: list[Vector] = []
+        self._began_at = self._brought_at = at
+        self._due_at = self._read_at = -math.inf
 
     def look(
         self, frame: Picture, surfaces: Surfaces, moved_at: Vector, at: float
@@ -43,11 +47,15 @@ class FanReader:
         fans: tuple[Pile, ...] = ()
         if at >= self._due_at and self._reader.firm:
             held = _cells_of(self._fans, surfaces)
+            if at - self._brought_at < _SHOWN_S:
+                held |= inside(self.raised, surfaces.to_cells, held.shape)
             held &= (grown(held, 2) & surfaces.hands).any()
             brought = grown(moved_at > max(at - _BROUGHT_S, self._began_at), 2)
             if (read := self._read(frame, surfaces, brought | held)) is not None:
                 fans, is_news = read, _cards(read) - _cards(self._fans)
                 self._due_at = at + (0 if is_news else _EVERY_S)
+            if not held.any():
+                self._brought_at = at
             is_still = (moved_at[held] > self._read_at).sum() < _MOVED_SHARE * held.sum()
             if fans:
                 self._fans, self._read_at = fans, at
@@ -64,10 +72,12 @@ class FanReader:
         _, width_px, _, thickest = cv2.minMaxLoc(widths_px)
         places = [mapped(from_cells, thickest), sight.plane.to_picture((0, 0))]
         least_px = 0.9 * LIFTED * sight.plane.card_px(places)[:, 0].max()
+        self.raised = []
         if width_px <= least_px:
             return None
         reach = round(_REACH * max(width_px, sight.card_px) / cell_px)
         pixels = surfaces.pixels_of(grown(np.asarray(widths_px > least_px), reach))
+        self.raised = [cv2.convexHull(pixels.astype(np.float32))[:, 0]]
         size_px = max(width_px, _USUAL_SIZE * sight.card_px)
         region = region_around(pixels, sight.plane.size_wh)
         return tuple(self._reader.read_held(frame, region, size_px))

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from companion.vision.looking.attention import Attention, Want
+from companion.vision.looking.changes import FirstSight
 from companion.vision.looking.departures import Departures
 from companion.vision.looking.fans import FanReader
 from companion.vision.looking.look import Look
@@ -19,7 +20,7 @@ from companion.vision.models.windows import corners_of, mapped
 from companion.vision.reading.deck.known_deck import KnownDeck
 from companion.vision.reading.piles import interpret
 from companion.vision.reading.recogniser import Recogniser
-from companion.vision.reading.surfaces import Cells, Surfaces, blobs, grown, sampled
+from companion.vision.reading.surfaces import Cells, Surfaces, blobs, grown, inside, sampled
 from companion.vision.reading.table_reader import LIFTED, TableReader
 
 # With this share of the picture hand, and no fan in it, the lens is covered.
@@ -53,6 +54,7 @@ class Looker:
         self._steadier, self._masker = Steadier(size_wh), Masker(recogniser.mask)
         self._attention: Attention | None = None
         self._departures: Departures | None = None
+        self._first_sight: FirstSight | None = None
         self._letters = deck.letters
         self._allowed = _WORK_SAVED
         self._at = self._whole_at = -math.inf
@@ -85,11 +87,18 @@ class Looker:
             self._fans.start_afresh(at)
         surfaces, held = self._fans.look(frame, surfaces, attention.moved_at, at)
         attention.notice(steadied, surfaces, at)
-        if self._departures is None or steadied.is_cut:
+        if self._departures is None or self._first_sight is None or steadied.is_cut:
             self._departures = Departures(attention.detail)
+            self._first_sight = FirstSight(attention.detail)
         elif steadied.let_go is not None:
             self._departures.carry_along(steadied.let_go)
-        left_at = self._departures.notice(attention.detail, surfaces, attention.moved_at, at)
+            self._first_sight.carry_along(steadied.let_go)
+        raised = inside(self._fans.raised, surfaces.to_cells, surfaces.labels.shape)
+        # What is behind a fan is out of sight, as what is behind a hand is.
+        in_front = surfaces.overruled(Surface.HAND, raised & surfaces.cards)
+        left_at = self._departures.notice(attention.detail, in_front, attention.moved_at, at)
+        altered = self._first_sight.altered(attention.detail, surfaces.hands)
+        surfaces = replace(surfaces, altered=altered)
         steadier.mark(~grown(surfaces.hands, 2))
         look = Look(
             at,

@@ -126,13 +126,15 @@ class Corner:
 class Patch:
     """A pile or a joker. Those with one design are near in `appearance`.
 
-    `support` is how far the mask and the detector agree on it, from 0 to 1.
+    `support` is how far the mask and the detector agree on it, from 0 to 1. It `was_put` there
+    if the camera has seen its place look otherwise.
     """
 
     xyxy: Vector
     score: float
     appearance: Vector = field(default_factory=lambda: np.zeros(1))
     support: float = 1.0
+    was_put: bool = False
 
     @property
     def belief(self) -> float:

@@ -13,7 +13,7 @@ from companion.vision.models.detections import Detections, Picture, Zoom
 from companion.vision.models.mask import MaskModel
 from companion.vision.models.other_weights import OtherSpotter
 from companion.vision.models.spotter import ShippedSpotter, Spotter
-from companion.vision.models.windows import scaling
+from companion.vision.models.windows import Window, scaling
 from companion.vision.reading.deck.known_deck import KnownDeck
 from companion.vision.reading.piles import FoundPile, Reading, interpret
 from companion.vision.reading.plane import Plane
@@ -89,9 +89,10 @@ class Recogniser:
         within: Cells,
     ) -> Detections:
         """In the light of the mask, and of what the deck has shown so far."""
-        if sight.support:
-            found = with_outlines(found, surfaces, picture, sight.plane, within)
-        return deck.learn_from(found)
+        if not sight.support:
+            return deck.learn_from(found)
+        table = Window(picture, sight.plane.size_wh, sight.plane.inverse)
+        return deck.learn_from(with_outlines(found, surfaces, table, sight.plane, within), table)
 
     def _read(
         self, picture: Picture, guesses: Iterable[Sight], deck: KnownDeck, surfaces: Surfaces | None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import cv2
 import numpy as np
@@ -37,14 +37,23 @@ _WHOLE_CARD = 0.6
 # A back shows nothing with this chance of being an index.
 _AN_INDEX = 0.9
 _MIDDLE = np.array([(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)]) * 0.15
+# A square of this side has about a card's area. These places are spread over it.
+_CARD_SIDE = 0.9
+_ALL_OVER = (np.argwhere(np.ones((7, 7))) / 6 - 0.5) * _CARD_SIDE
+# A plain back on a plain table alters little more than its edge.
+_ALTERED_SHARE = 0.35
 
 
 @dataclass(frozen=True, eq=False)
 class Surfaces:
-    """`chances` is (4, rows, columns), by Surface. `to_cells` takes the picture's pixels there."""
+    """`chances` is (4, rows, columns), by Surface. `to_cells` takes the picture's pixels there.
+
+    In a video, `altered` cells do not look as they did when the camera first saw them.
+    """
 
     chances: Vector
     to_cells: Vector
+    altered: Cells | None = None
 
     @classmethod
     def of(cls, picture: Picture, model: MaskModel) -> "Surfaces":
@@ -135,15 +144,15 @@ def with_support(found: Detections, surfaces: Surfaces, to_pixels: Vector) -> De
 
 
 def with_outlines(
-    found: Detections, surfaces: Surfaces, picture: Picture, plane: Plane, within: Cells
+    found: Detections, surfaces: Surfaces, table: Window, plane: Plane, within: Cells
 ) -> Detections:
     """Detections on the plane, in doubt where the mask sees no card, and with the piles that
     only the mask shows `within` these cells: a plain sleeve, or a fan too far away to read.
 
     A face with no index on it is given its appearance, since it may be a picture on a back.
     """
-    backs, faces = found.backs, _doubted(found.faces)
-    window = Window(picture, plane.size_wh, plane.inverse)
+    described = partial(_described, table, surfaces)
+    backs, faces = list(map(described, found.backs)), _doubted(found.faces)
     indices = [corner.middle for corner in found.corners if corner.index_chance > _AN_INDEX]
     # The mask may take part of a pale back for a face, and be unsure of a plain one.
     maybe = surfaces.cards | (surfaces.chances[Surface.BACK] > _MAYBE_A_BACK)
@@ -156,9 +165,7 @@ def with_outlines(
         same = [back for back in backs if patch.has(back.centre)]
         best = max(same, key=lambda back: back.score, default=None)
         either = 1 - (1 - patch.score) * (1 - (best.score if best else 0))
-        kept = best or replace(
-            patch, support=HALF_SEEN, appearance=appearance_of(window, patch.xyxy)
-        )
+        kept = best or described(replace(patch, support=HALF_SEEN))
         backs = [*(back for back in backs if back not in same), replace(kept, score=either)]
     for patch in _card_shapes(
         surfaces, surfaces.labels == Surface.FACE, Surface.FACE, plane, within
@@ -166,12 +173,21 @@ def with_outlines(
         if not any(patch.has(face.centre) and face.score > patch.score for face in faces):
             faces = [*(face for face in faces if not patch.has(face.centre)), patch]
     faces = [
-        face
-        if any(face.has(index, _WHOLE_CARD) for index in indices)
-        else replace(face, appearance=appearance_of(window, face.xyxy))
+        face if any(face.has(index, _WHOLE_CARD) for index in indices) else described(face)
         for face in faces
     ]
-    return replace(found, backs=backs, jokers=_doubted(found.jokers), faces=faces)
+    jokers = list(map(described, _doubted(found.jokers)))
+    return replace(found, backs=backs, jokers=jokers, faces=faces)
+
+
+def _described(table: Window, surfaces: Surfaces, patch: Patch) -> Patch:
+    """A box grows as its card is turned, so on the plane the card's own size is used."""
+    box = np.concatenate([patch.centre - _CARD_SIDE / 2, patch.centre + _CARD_SIDE / 2])
+    was_put = False
+    if surfaces.altered is not None:
+        pixels = table.in_picture(patch.centre + _ALL_OVER)
+        was_put = bool(sampled(surfaces.altered, surfaces.to_cells, pixels).mean() > _ALTERED_SHARE)
+    return replace(patch, appearance=appearance_of(table, box), was_put=was_put)
 
 
 def _doubted(patches: list[Patch]) -> list[Patch]:

@@ -12,6 +12,8 @@ from companion.vision.models.windows import mapped
 from companion.vision.reading.surfaces import Cells, blobs, grown
 
 _KEPT_S = 5.0
+# A hand has reached out for a card, or lifted a fan, within this.
+_REACH_S = 1.5
 # In card lengths. Less than this of a hand and its arm does not show where it comes from.
 _ARM = 1.5
 
@@ -26,16 +28,18 @@ class Arms:
             self._looks.popleft()
 
     def reaching(self, cells: Cells, since: float) -> tuple[Point, ...]:
-        """Pixels of the arms that then touched these cells, or none if one may have gone unseen."""
+        """Pixels of the arms that then touched these cells, or none if one may have gone unseen.
+
+        An arm that lay still all the while has brought nothing and taken nothing.
+        """
         now = self._looks[-1]
         if since < self._looks[0].at or not cells.any():
             return ()
         arms, near = np.zeros_like(cells), grown(cells)
-        for look in (look for look in self._looks if look.at >= since):
-            back = now.to_cells @ now.drift @ np.linalg.inv(look.to_cells @ look.drift)
-            hands = (look.labels == Surface.HAND).view(np.uint8)
-            hands = cv2.warpPerspective(hands, back, cells.shape[::-1], flags=cv2.INTER_NEAREST)
-            touching = [arm for arm in blobs(grown(hands.view(bool))) if (arm & near).any()]
+        hands = {each.at: _hands(each, now) for each in self._looks if each.at >= since - _REACH_S}
+        resting = grown(np.logical_and.reduce([grown(each) for each in hands.values()]))
+        for seen in (each for at, each in hands.items() if at >= since):
+            touching = [arm for arm in blobs(grown(seen) & ~resting) if (arm & near).any()]
             if arms.any() and not touching:
                 break
             arms = np.logical_or.reduce([arms, *touching])
@@ -43,3 +47,10 @@ class Arms:
         points = now.on_the_table(arms & ~grown(near))
         length_px = max((np.hypot(*np.subtract(point, pixel)) for point in points), default=0)
         return points if length_px > _ARM * now.sight.plane.card_px(pixel)[0, 1] else ()
+
+
+def _hands(look: Look, now: Look) -> Cells:
+    """In the cells of the latest look."""
+    back = now.to_cells @ now.drift @ np.linalg.inv(look.to_cells @ look.drift)
+    hands, size = (look.labels == Surface.HAND).view(np.uint8), now.labels.shape[::-1]
+    return np.asarray(cv2.warpPerspective(hands, back, size, flags=cv2.INTER_NEAREST).view(bool))

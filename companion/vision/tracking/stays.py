@@ -1,6 +1,7 @@
 """A stay: cards that lay at one place, or were held in one hand, from one time until another."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -25,6 +26,10 @@ _IDS = count(time.time_ns() // 1_000_000)
 _REDRAWN_PX = 1.5
 # A card that is put in the place of another changes at least this share of it.
 _STIRRED_SHARE = 0.3
+# A hand takes a card or a pile, and the change is noticed, within this.
+_HANDLING_S = 1.5
+# A pile can lie unseen under one that covers this share of it.
+_UNDER_SHARE = 0.7
 
 Content = Rank | Verdict | None
 """What a pile is, as far as that is certain: of one rank, a mismatch, or face down."""
@@ -50,7 +55,9 @@ class Stay:
     lifted: tuple[int, ...] = ()
     unseen: tuple[tuple[int, float], ...] = ()
     unread_at: float = NEVER
+    hidden_at: float = NEVER
     changed_at: float = NEVER
+    handled_at: set[float] = field(default_factory=set)
     arms: tuple[Point, ...] = ()
 
     def __post_init__(self) -> None:
@@ -94,6 +101,10 @@ class Stay:
             return Verdict.MISMATCH
         return pile.rank if sure else None
 
+    def forget_before(self, at: float) -> None:
+        """After a cut, these may be other cards than were read at this place."""
+        self._keep(each for each in self.sightings.values() if each.until >= at)
+
     def notice_change(self, look: Look) -> None:
         if not (self.is_on_table and self.is_face_up):
             return
@@ -103,9 +114,20 @@ class Stay:
             times = sampled(look.left_at, look.from_table, self.probes, NEVER)
             if (times >= self.since).mean() > _STIRRED_SHARE:
                 self.changed_at = look.at
+                self.handled_at.add(float(times.max()))
+
+    def uncover(self, top: "Stay") -> None:
+        """If it has been at that pile's place since it went, both were there when that was laid."""
+        is_next = self.landing.not_up_at is None and top.seen_at <= self.since
+        is_next = is_next and self.landing.down_by < top.seen_at + _HANDLING_S
+        if is_next and len(top.sightings) <= 1 and top.overlap(self.outline) > _UNDER_SHARE:
+            before = (at for at in top.handled_at if at < top.seen_at - _HANDLING_S)
+            down_by = max([top.landing.down_by, *before])
+            self.landing = replace(self.landing, down_by=min(down_by, self.landing.down_by))
 
     def show(self, confirmed: set[Card], at: float) -> None:
         """These of its cards are beyond doubt at this moment."""
+        self._withdraw_misreadings(at)
         self.content = self.content_with(self.pile, confirmed) or self.content
         for seen in self.pile.cards:
             if seen.card in confirmed:
@@ -118,6 +140,23 @@ class Stay:
             self.together = self.together[0] if self.together else at, at
         elif not self.together and self._adds_up():
             self.together = at, min(sighting.until for sighting in self.sightings.values())
+
+    def _withdraw_misreadings(self, at: float) -> None:
+        """A doubtful card that no longer shows was never there, if nothing has been taken."""
+        if self.lies is Lies.HIDDEN:
+            self.hidden_at = at
+        elif self.lies is Lies.IN_VIEW and not self.together:
+            self._keep(
+                each
+                for each in self.sightings.values()
+                if each.seen.confidence >= BEYOND_DOUBT
+                or self.changed_at > each.since
+                or self.seen_at < max(each.until, self.hidden_at) + _HANDLING_S
+            )
+
+    def _keep(self, sightings: Iterable[Sighting]) -> None:
+        self.sightings = {each.seen.card: each for each in sightings}
+        self.content = None if self.is_unread else self.content
 
     def _adds_up(self) -> bool:
         """A finger or a reflection may hide a different corner in each look."""

@@ -7,7 +7,7 @@ from math import dist, inf
 
 import numpy as np
 
-from companion.game.cards import Rank
+from companion.game.cards import Card, Rank
 from companion.game.piles import PILE_SIZE, Doubt, Pile, SeenCard, Verdict
 from companion.game.table import Affine, Lies, TableView
 from companion.vision.looking.look import Look
@@ -71,6 +71,8 @@ class Table:
         self._match(self._readings(look), look)
         for stay in list(self._stays):
             self._follow(stay, look)
+            if stay.since < self._cut_at <= stay.seen_at and not _is_whole(stay):
+                stay.forget_before(self._cut_at)
         self._hold(look)
         self._link(look.at)
         self._places.see(look, self._known_places(look))
@@ -164,9 +166,9 @@ class Table:
             elif stay.seen_at < at:
                 stay.pile, stay.seen_at = fan, at
                 stay.show(read, at)
-                stay.arms = self._arms.reaching(
-                    inside([fan.outline], look.to_cells, look.labels.shape), at
-                )
+                if not stay.arms:
+                    cells = inside([fan.outline], look.to_cells, look.labels.shape)
+                    stay.arms = self._arms.reaching(cells, stay.since)
                 stay.lifted = self._out_of_sight(stay.since)
         for stay in held:
             if at - stay.seen_at > _HELD_S:
@@ -192,7 +194,7 @@ class Table:
         for stay in self._stays:
             if not (stay.reading and stay.is_face_up and (stay.laid or stay.sightings)):
                 continue
-            if stay.came_from and not stay.came_from.is_unread:
+            if (source := stay.came_from) and not (source.is_unread or _is_another(source, stay)):
                 continue
             earlier = [s for s in self._stays if s.laid and s.is_face_up and s.since < stay.since]
             earlier = [s for s in earlier if self._can_be_known_again(s) and not s.is_a_joker]
@@ -201,12 +203,24 @@ class Table:
                 key=lambda pair: (pair[0], pair[1].seen_at),
                 default=(0.0, None),
             )
+            if stay.came_from and _is_another(stay.came_from, stay):
+                stay.came_from = None
             if source and kinship:
                 for rival in self._stays:
                     if source.is_unread and rival.came_from is source:
                         rival.came_from = None
                 stay.came_from = source
                 source.lies = source.lies if source.reading else Lies.AWAY
+        self._date_what_was_uncovered()
+
+    def _date_what_was_uncovered(self) -> None:
+        """A pile that is left where another has been taken off it was under that one."""
+        fresh = [s for s in self._stays if s.reading and s.is_face_up and not s.came_from]
+        for heir in self._stays:
+            top = heir.came_from
+            if top and top.lies is Lies.AWAY and dist(heir.centre, top.centre) > _MOVED:
+                for stay in fresh:
+                    stay.uncover(top)
 
     def _can_be_known_again(self, stay: Stay) -> bool:
         """After a cut, only four of a kind can."""
@@ -217,7 +231,7 @@ class Table:
         others = (s for s in self._stays if s is not new and (s.laid or s.is_on_table))
         heirs = (s for s in others if s.came_from is old)
         if old.is_unread:
-            return all(_kinship(old, new) > _kinship(old, heir) for heir in heirs)
+            return all(_has_the_better_claim(new, heir, old) for heir in heirs)
         return old.content is None or not any(heirs)
 
     def _known_places(self, look: Look) -> Iterator[tuple[Vector, int]]:
@@ -248,6 +262,7 @@ class Table:
             or stay in wholes.values()
             or (at - stay.seen_at < _KEPT_S and (stay.laid or stay.sightings))
         ]
+        wanted = [s for s in wanted if s.is_on_table or self._can_be_known_again(s)]
         kept = {each for stay in wanted for each in _chain(stay)}
         self._stays = [stay for stay in self._stays if stay in kept]
         for stay in self._stays:
@@ -300,24 +315,43 @@ def _likeness(stay: Stay, reading: MarkedPile) -> float:
 
 def _kinship(old: Stay, new: Stay) -> float:
     """How well the old stay explains the new: by a card, by its rank, or by going as it came."""
-    left = {card for card, seen in old.sightings.items() if seen.until <= new.since}
-    if new.since - old.seen_at > _LIFTED_S and old.lies is Lies.AWAY and not _is_whole(old):
+    is_forgotten = new.since - old.seen_at > _LIFTED_S and old.lies is Lies.AWAY
+    if (is_forgotten and not _is_whole(old)) or _is_another(old, new):
         return 0.0
-    shared, ranks = left & new.sightings.keys(), {old.content, new.content}
-    # One stray card on a pile of another rank is not that pile.
-    if len(ranks & set(Rank)) > 1 and len(shared) < PILE_SIZE - 1:
-        return 0.0
-    if shared:
+    distance = float(np.hypot(*(old.centre - new.centre)))
+    # A pile that is still there has not gone far off, whatever one card seems to say.
+    if len(shared := _passed_on(old, new)) > (old.lies is Lies.IN_VIEW and distance > _NEARBY):
         return 3 + len(shared)
     if old.reading or old.seen_at > new.since:
         return 0.0
-    distance = float(np.hypot(*(old.centre - new.centre)))
     has_gone = old.lies is not Lies.HIDDEN or distance < _MOVED
     if has_gone and isinstance(old.content, Rank) and old.content is new.content:
         return 2.0
     is_in_reach = distance < _NEARBY or new.since - old.seen_at < _SLIDE_S
     is_unknown = old.is_unread or (new.is_unread and distance < _MOVED)
-    return 1 / (1 + distance) if old.lies is Lies.AWAY and is_unknown and is_in_reach else 0.0
+    if not (old.lies is Lies.AWAY and is_unknown and is_in_reach):
+        return 0.0
+    # A pile that was only found late may have lain there all along.
+    has_come = distance < _MOVED or new.landing.not_up_at is not None
+    return (has_come + 1 / (1 + distance)) / 2
+
+
+def _passed_on(old: Stay, new: Stay) -> set[Card]:
+    left = {card for card, seen in old.sightings.items() if seen.until <= new.since}
+    return left & new.sightings.keys()
+
+
+def _is_another(old: Stay, new: Stay) -> bool:
+    """Whether they are of two ranks. One stray card on a pile does not make it that pile."""
+    ranks = {old.content, new.content} & set(Rank)
+    return len(ranks) > 1 and len(_passed_on(old, new)) < PILE_SIZE - 1
+
+
+def _has_the_better_claim(new: Stay, heir: Stay, old: Stay) -> bool:
+    """An heir that lay at the old place, and has gone, is itself where the new stay came from."""
+    has_gone = not heir.is_on_table and heir.seen_at < new.since
+    is_between = has_gone and dist(heir.centre, old.centre) < _MOVED
+    return not is_between and _kinship(old, new) > _kinship(old, heir)
 
 
 def _is_whole(stay: Stay) -> bool:

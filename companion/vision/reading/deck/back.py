@@ -1,43 +1,109 @@
 """Learns a deck's back from the piles that show it, and doubts what does not."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import compress
+from weakref import WeakSet
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from companion.vision.models.backs import boldness
-from companion.vision.models.detections import HALF_SEEN, Patch, Vector
+from companion.vision.models.detections import HALF_SEEN, Detections, Patch, Vector
+from companion.vision.models.windows import Window
+from companion.vision.reading.deck.patterns import Pattern
 
 # Alike finds, each in a place of its own, are the deck's back if their scores add up to more than
 # any one can have. One card of an odd design may be anything, but a table full of them is a deal.
 _TOTAL_SCORE = 1.0
 # A picture on a white back passes for a joker. That counts this much: a deck may have three jokers.
 _AS_A_JOKER = 1 / 3
+# What was put on the table has this many times the say of what may be printed on it.
+_IF_PUT = 4
 # Finds nearer than this, in their own sides, are in one place.
 _SAME_PLACE = 0.6
 # A deal with a few piles missed, and one with two spare cards and the box.
 _DEALT_PILES, _MOST_PILES = 9, 15
-# Two deals' worth. Beyond that the oldest is forgotten.
+# Two deals' worth. Beyond that, the one with least say is forgotten.
 _MAX_PLACES = 24
 # Appearances nearer than the first are alike, and those beyond the second are of different things.
 # The odds that a find is a back are multiplied by these at those distances.
 _DISTANCES = (0.1, 0.25)
 _ODDS = (30.0, 0.001)
+# Patterns that correlate by this are of one design. So many of its best examples are tried.
+_SAME_PATTERN, _PATTERNS_TRIED = 0.8, 3
 # Faces are mostly paper, and 19 in 20 are less bold than this. Far ones can look like a pale back.
 _BOLD = 0.24
 # No table shows so many bold faces that are alike.
 _HALF_A_DEAL = 6
 
 
+@dataclass(frozen=True, eq=False)
+class _Example:
+    """It has a `say` in which design is the deck's. `kin` has the other examples of its own."""
+
+    patch: Patch
+    say: float
+    pattern: Pattern | None
+    kin: "WeakSet[_Example]" = field(default_factory=WeakSet)
+
+    def meet(self, others: list["_Example"]) -> None:
+        for other in others:
+            is_alike = math.dist(self.patch.appearance, other.patch.appearance) < _DISTANCES[0]
+            if is_alike or other.has_pattern(self.pattern):
+                self.kin.add(other)
+                other.kin.add(self)
+
+    def has_pattern(self, pattern: Pattern | None) -> bool:
+        return bool(self.pattern and pattern and self.pattern.likeness(pattern) > _SAME_PATTERN)
+
+
+@dataclass(frozen=True, eq=False)
+class _Design:
+    """Alike examples, the best first."""
+
+    examples: list[_Example]
+
+    @classmethod
+    def commonest(cls, examples: list[_Example]) -> "_Design | None":
+        groups = ([e for e in examples if e is one or e in one.kin] for one in examples)
+        best = max(groups, key=lambda group: sum(each.say for each in group), default=[])
+        return cls(best) if sum(each.patch.score for each in best) > _TOTAL_SCORE else None
+
+    @cached_property
+    def appearances(self) -> Vector:
+        return np.array([example.patch.appearance for example in self.examples])
+
+    def distance(self, patch: Patch, table: Window | None) -> float:
+        """A sheen changes a back's colours but not its pattern. A plain one has only colours."""
+        distance = float(np.linalg.norm(patch.appearance - self.appearances, axis=1).min())
+        if distance < _DISTANCES[0] or table is None:
+            return distance
+        pattern, best = Pattern.at(table, patch.centre), self.examples[:_PATTERNS_TRIED]
+        return 0.0 if any(example.has_pattern(pattern) for example in best) else distance
+
+
 class DeckBack:
     """Patches are on the table's plane."""
 
     def __init__(self) -> None:
-        self._examples: list[Patch] = []
-        self._appearances: Vector | None = None
+        self._examples: list[_Example] = []
+        self._design: _Design | None = None
         self._cloth: list[Vector] = []
+
+    def learn_from(self, found: Detections, table: Window | None) -> Detections:
+        """With whatever shows the deck's back as a back, whatever it was taken for."""
+        pictures = self._among(found.faces, found.backs, table)
+        backs = sorted(found.backs + pictures, key=lambda back: -back.score)
+        backs = [b for n, b in enumerate(backs) if not any(o.has(b.centre) for o in backs[:n])]
+        self.learn(backs := self.without_cloth(backs), found.jokers, table)
+        jokers = [j for j in found.jokers if self._distance(j, table) >= _DISTANCES[0]]
+        backs += [joker for joker in found.jokers if joker not in jokers]
+        faces = [face for face in found.faces if face not in pictures]
+        backs = [self.weighed(back, table) for back in backs]
+        return replace(found, backs=backs, jokers=jokers, faces=faces)
 
     def without_cloth(self, backs: list[Patch]) -> list[Patch]:
         """Less those of a design that has been seen more often at once than a deck could show."""
@@ -49,47 +115,46 @@ class DeckBack:
             return backs
         return list(compress(backs, (not row.any() for row in _alike(looks, self._cloth))))
 
-    def among(self, faces: list[Patch], backs: list[Patch]) -> list[Patch]:
-        """The faces that are backs: of a bold design that is the deck's, or lies all round."""
-        blank = [face for face in faces if boldness(face.appearance)]
-        only = [face for face in blank if not any(back.has(face.centre) for back in backs)]
-        looks = np.array([each.appearance for each in only + backs])
-        designs = [] if self._appearances is None else [self._appearances]
-        if len(looks):
-            designs += [looks[row] for row in _alike(looks, looks) if row.sum() >= _HALF_A_DEAL]
-        bold = [design for design in designs if np.median([*map(boldness, design)]) > _BOLD]
-        return [face for face in blank if any(_alike([face.appearance], d).any() for d in bold)]
-
-    def learn(self, backs: list[Patch], jokers: Sequence[Patch] = ()) -> None:
+    def learn(
+        self, backs: list[Patch], jokers: Sequence[Patch] = (), table: Window | None = None
+    ) -> None:
         faint = [replace(each, score=each.score * _AS_A_JOKER) for each in jokers]
         # What the mask calls table may be the cloth's pattern, unless it lies as often as a deal.
         looks = [back.appearance for back in backs]
         dealt = set(compress(backs, (n >= _DEALT_PILES for n in _copies(looks))))
         for back in (each for each in backs + faint if each.support >= HALF_SEEN or each in dealt):
-            reach = _SAME_PLACE * back.side
-            elsewhere = [e for e in self._examples if np.hypot(*(e.centre - back.centre)) > reach]
-            self._examples = [*elsewhere, back][-_MAX_PLACES:]
-        if self._examples:
-            seen = np.array([example.appearance for example in self._examples])
-            alike = _alike(seen, seen)
-            totals = alike @ [example.score for example in self._examples]
-            commonest = seen[alike[totals.argmax()]]
-            self._appearances = commonest if totals.max() > _TOTAL_SCORE else None
+            say = back.score if back in dealt else back.belief**2
+            say = _IF_PUT * back.score if back.was_put else say
+            example = _Example(back, say, table and Pattern.at(table, back.centre))
+            elsewhere = [e for e in self._examples if not back.has(e.patch.centre, _SAME_PLACE)]
+            example.meet(elsewhere)
+            self._examples = sorted([example, *elsewhere], key=lambda e: -e.say)[:_MAX_PLACES]
+        self._design = _Design.commonest(self._examples)
 
-    def is_on(self, patch: Patch) -> bool:
-        """Whether this shows the deck's back, whatever it was taken for."""
-        return self._appearances is not None and self._distance(patch) < _DISTANCES[0]
-
-    def weighed(self, back: Patch) -> Patch:
+    def weighed(self, back: Patch, table: Window | None = None) -> Patch:
         """More believed if it looks like the deck's back, and less if it does not."""
-        if self._appearances is None:
+        if self._design is None:
             return replace(back, score=back.belief)
-        score = back.score if self.is_on(back) else back.belief
-        odds = score * np.exp(np.interp(self._distance(back), _DISTANCES, np.log(_ODDS)))
+        distance = self._distance(back, table)
+        score = back.score if distance < _DISTANCES[0] else back.belief
+        odds = score * np.exp(np.interp(distance, _DISTANCES, np.log(_ODDS)))
         return replace(back, score=float(odds / (odds + 1 - score)))
 
-    def _distance(self, patch: Patch) -> float:
-        return float(np.linalg.norm(patch.appearance - self._appearances, axis=1).min())
+    def _among(self, faces: list[Patch], backs: list[Patch], table: Window | None) -> list[Patch]:
+        """The faces that are backs: of a bold design that is the deck's, or lies all round."""
+        blank = [face for face in faces if boldness(face.appearance)]
+        only = [face for face in blank if not any(back.has(face.centre) for back in backs)]
+        examples = [_Example(each, each.score, None) for each in only + backs]
+        designs = [self._design] if self._design else []
+        if blank:
+            looks = [example.patch.appearance for example in examples]
+            rows = (row for row in _alike(looks, looks) if row.sum() >= _HALF_A_DEAL)
+            designs += [_Design(list(compress(examples, row))) for row in rows]
+        bold = [d for d in designs if np.median([*map(boldness, d.appearances)]) > _BOLD]
+        return [f for f in blank if any(d.distance(f, table) < _DISTANCES[0] for d in bold)]
+
+    def _distance(self, patch: Patch, table: Window | None) -> float:
+        return self._design.distance(patch, table) if self._design else math.inf
 
 
 def _copies(looks: list[Vector]) -> list[int]:

@@ -50,21 +50,11 @@ class KnownDeck:
         corners = list(map(letters.named, found.corners))
         return replace(found, corners=corners, backs=self._back.without_cloth(found.backs))
 
-    def learn_from(self, found: Detections) -> Detections:
-        """The detections, which are on the table's plane, in the light of all seen so far."""
+    def learn_from(self, found: Detections, table: Window | None = None) -> Detections:
+        """The detections, in the light of all seen so far. `table` shows the plane they are on."""
         self._letters = self._as_chosen().after(found.corners)
-        backs = found.backs
-        pictures = self._back.among(found.faces, backs)
-        backs = backs + [each for each in pictures if not any(b.has(each.centre) for b in backs)]
-        faces = [face for face in found.faces if face not in pictures]
-        found = replace(found, backs=self._back.without_cloth(backs), faces=faces)
-        self._back.learn(found.backs, found.jokers)
-        jokers = [joker for joker in found.jokers if not self._back.is_on(joker)]
-        backs = found.backs + [joker for joker in found.jokers if joker not in jokers]
         corners = list(map(self._letters.named, found.corners))
-        return replace(
-            found, corners=corners, backs=list(map(self._back.weighed, backs)), jokers=jokers
-        )
+        return replace(self._back.learn_from(found, table), corners=corners)
 
     def _as_chosen(self) -> DeckLetters:
         return replace(self._letters, chosen=self.chosen)
