@@ -16,6 +16,9 @@ Homography = tuple[float, ...]
 """A 3x3 matrix, row by row."""
 
 
+LOOK_S = 0.08
+"""A frame that comes sooner than this after the last look is seldom looked at."""
+
 BEYOND_DOUBT = 0.98
 """A card that is read less surely than this accuses nobody."""
 
@@ -142,6 +145,11 @@ class TableView:
     blind: bool = False
     lag_s: float = 0.0
     taken: tuple[Taking, ...] = ()
+
+    def repeats(self, other: "TableView") -> bool:
+        """Whether it answers a frame that came too soon after that one to be looked at."""
+        is_soon = 0 <= self.at - other.at < LOOK_S
+        return is_soon and replace(self, at=other.at, lag_s=other.lag_s) == other
 
     def later_by(self, seconds: float) -> "TableView":
         """The same view on a clock that is this far ahead."""

@@ -15,7 +15,7 @@ from companion.game.lineup import LineUp
 from companion.game.piles import PILE_SIZE, Doubt, Pile
 from companion.game.seating.chart import Chart
 from companion.game.seating.ownership import Area, SeatedTable, possible_owners
-from companion.game.table import Lies, TrackedPile
+from companion.game.table import Lies, TableView, TrackedPile
 
 HIDING_SAMPLES = 5
 """A card covers eight or more of a view's `covered` samples, so fewer than this hide no pile."""
@@ -34,12 +34,18 @@ class Ledger:
         self._holders: dict[int, set[int]] = {}
         self._began_at = math.inf
         self._reseating = False
+        self._last: tuple[TableView, Tally] | None = None
 
     def reseat(self) -> None:
         """The seats have been moved, so each pile on the table is whose it now seems to be."""
-        self._reseating = True
+        self._reseating, self._last = True, None
 
     def observe(self, table: SeatedTable) -> Tally:
+        if not (self._last and table.view.repeats(self._last[0])):
+            self._last = table.view, self._tally(table)
+        return replace(self._last[1], at=table.at, lag_s=table.view.lag_s)
+
+    def _tally(self, table: SeatedTable) -> Tally:
         view = table.view
         if view.blind:
             hidden = (replace(k, lies=Lies.HIDDEN) if k.is_seen else k for k in self.piles)
@@ -75,7 +81,7 @@ class Ledger:
                 if known.could_be_finished:
                     facts += _face_up(trail, proofs.fans(trail.rank or shown.get(trail.id)))
         self.piles = tuple(piles)
-        return Tally(view.at, self.piles, tuple(facts), hiding, lag_s=view.lag_s)
+        return Tally(view.at, self.piles, tuple(facts), hiding)
 
     def _seat(self, table: SeatedTable) -> dict[int, TrackedPile]:
         """Note whose place each pile lies at. Returns all that has been seen in this game."""

@@ -6,7 +6,7 @@ A pile's rank never decides whose it is.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from companion.game.lineup import LineUp, Side
 from companion.game.piles import PILE_SIZE, Point
@@ -88,6 +88,7 @@ class PileOwners:
         self._sides = line_up.sides
         self._seating = seating or Seating.default(len(self._sides))
         self._places: list[tuple[Spot, int]] = []
+        self._last: SeatedTable | None = None
 
     @property
     def seating(self) -> Seating:
@@ -96,9 +97,11 @@ class PileOwners:
     @seating.setter
     def seating(self, seating: Seating) -> None:
         self._seating = seating
-        self._places = []
+        self._places, self._last = [], None
 
     def seat(self, view: TableView) -> SeatedTable:
+        if self._last and view.repeats(self._last.view):
+            return replace(self._last, view=view)
         chart = Chart(self._seating, view)
         piles = [self._place(tracked, view, chart) for tracked in view.piles]
         piles.sort(key=lambda pile: pile.reach)
@@ -118,7 +121,8 @@ class PileOwners:
             )
 
         seats = tuple(area(side.index) for side in self._sides)
-        return SeatedTable(view, seats, area(None), chart)
+        self._last = SeatedTable(view, seats, area(None), chart)
+        return self._last
 
     def _place(self, tracked: TrackedPile, view: TableView, chart: Chart) -> _Placed:
         spot, bearing = spot_of(tracked.pile.centre, view), chart.bearing(tracked.pile.centre)

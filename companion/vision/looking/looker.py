@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -164,7 +165,8 @@ class Looker:
 
     def _take(self, look: Look, found: Detections, cells: Cells, attention: Attention) -> Look:
         """Add to the look what was found in these cells, lying or held."""
-        corners = [c for c in found.corners if look.are_among(cells, c.middle)]
+        middles = np.reshape([corner.middle for corner in found.corners], (-1, 2))
+        corners = list(compress(found.corners, look.are_among(cells, middles)))
         is_lying = self._are_lying(corners, look)
         lying = [corner for corner, lies in zip(corners, is_lying, strict=True) if lies]
         in_hand = [corner for corner in corners if corner not in lying]

@@ -59,7 +59,8 @@ def inverted(picture: NDArray[Any]) -> NDArray[Any]:
 
 def hidden_shares(crops: NDArray[Any]) -> NDArray[Any]:
     """(n,): the share of each crop's rank that lies under something too broad to be ink."""
-    paper = np.quantile(crops[:, 5:43:2, 8:25:2].reshape(len(crops), -1, 3), _PAPER_QUANTILE, 1)
+    index = np.sort(crops[:, 5:43:2, 8:25:2].reshape(len(crops), -1, 3), axis=1, kind="stable")
+    paper = index[:, round(_PAPER_QUANTILE * (index.shape[1] - 1))].astype(float)
     tops = np.vstack(list(crops[:, :32] / (paper[:, None, None] + _BLACK_LEVEL).astype(np.float32)))
     shade = np.minimum(np.minimum(tops[..., 0], tops[..., 1]), tops[..., 2])
     flat = cv2.morphologyEx(shade, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) < _FLAT

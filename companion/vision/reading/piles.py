@@ -4,7 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import compress, pairwise
+from statistics import fmean, median
 
 import cv2
 import numpy as np
@@ -128,7 +129,7 @@ def arranged(detections: Detections, sight: Sight, *, parted: bool = False) -> R
 
 def _spreads(cards: list[LocatedCard], sight: Sight, parted: bool = False) -> list[_Spread]:
     def grouped(some: list[LocatedCard]) -> list[tuple[list[LocatedCard], Group]]:
-        groups = group(np.reshape([card.outline for card in some], (-1, 4, 2)))
+        groups = group(np.array([card.outline for card in some])) if some else []
         groups = list(_parts(groups, some)) if parted else groups
         return [([some[member] for member in each.members], each) for each in groups]
 
@@ -139,7 +140,7 @@ def _spreads(cards: list[LocatedCard], sight: Sight, parted: bool = False) -> li
         _Spread(
             members,
             cv2.convexHull(np.vstack([card.outline for card in members]).astype(np.float32)),
-            float(np.mean([card.length for card in members])),
+            fmean(card.length for card in members),
             each.crowded,
             each.loose,
         )
@@ -221,14 +222,14 @@ def _seen(cards: list[LocatedCard], plane: Plane, card_px: float) -> tuple[SeenC
 def _believed(patches: list[Patch], min_score: float, read: list[LocatedCard]) -> list[Patch]:
     """One at each place: sure enough, the size of a card, and not just a court card's art."""
     patches = _one_at_each_place(patches, min_score)
-    if not read:
+    if not (read and patches):
         return patches
     centres, lengths = np.array([c.centre for c in read]), np.array([c.length for c in read])
     reaches = np.array([_ON_THE_CARD if card.diagonal else _SQUARELY_ON for card in read])
     believed = []
     for patch in patches:
         distances = np.hypot(*(centres - patch.centre).T)
-        length = float(np.median(lengths[np.argsort(distances)[:5]]))
+        length = median(lengths[np.argsort(distances)[:5]])
         is_its_art = (distances < reaches * length).any()
         if _PATCH_SIDES[0] < patch.side / length < _PATCH_SIDES[1] and not is_its_art:
             believed.append(patch)
@@ -249,18 +250,21 @@ def _split(things: list[Patch], hull: Vector, margin: float) -> tuple[list[Patch
 def _too_far_to_read(faces: list[Patch], found: list[FoundPile], sight: Sight) -> list[Patch]:
     """Face-up piles with no index found on them. Where one would have been, they are clutter."""
     plane = sight.plane
+    faces = _one_at_each_place(faces, _FACE_SCORE)
+    pixels = plane.to_picture(np.reshape([patch.centre for patch in faces], (-1, 2)))
+    if not (far := list(compress(faces, ~is_readable(sight, pixels)))):
+        return []
     taken = [plane.to_table(each.pile.outline).astype(np.float32) for each in found]
     alone = []
     # The smallest first, since a larger one round it is the same cards, with their neighbours.
-    for patch in sorted(_one_at_each_place(faces, _FACE_SCORE), key=lambda patch: patch.side):
+    for patch in sorted(far, key=lambda patch: patch.side):
         box = patch.corners.astype(np.float32)
         is_known = any(
             _split([patch], hull, 0)[0]
             or cv2.pointPolygonTest(box, _point(hull.mean(0)), False) > 0
             for hull in taken
         )
-        is_near = is_readable(sight, plane.to_picture(patch.centre))[0]
-        if _PATCH_SIDES[0] < patch.side < _PATCH_SIDES[1] and not (is_known or is_near):
+        if _PATCH_SIDES[0] < patch.side < _PATCH_SIDES[1] and not is_known:
             alone.append(patch)
             taken.append(box)
     return alone
@@ -294,4 +298,4 @@ def _point(vector: Vector) -> Point:
 
 
 def _points(vectors: Vector) -> tuple[Point, ...]:
-    return tuple(map(_point, vectors))
+    return tuple((x, y) for x, y in vectors.tolist())

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, permutations
+from statistics import median
 
 import numpy as np
 
@@ -125,7 +126,7 @@ def _of_one_size(corners: list[Corner]) -> list[Corner]:
 
     def usual(corner: Corner) -> bool:
         nearest = np.argsort(np.hypot(*(middles - corner.middle).T))[:5]
-        return bool(1 / _SIZE_FACTOR < corner.height / np.median(heights[nearest]) < _SIZE_FACTOR)
+        return bool(1 / _SIZE_FACTOR < corner.height / median(heights[nearest]) < _SIZE_FACTOR)
 
     return [corner for corner in corners if corner in sure or usual(corner)]
 

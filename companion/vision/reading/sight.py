@@ -1,6 +1,7 @@
 """How a camera sees a table, and the window through which the models see a part of it best."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -57,7 +58,7 @@ class Sight:
     mirrored: bool = False
     support: int = 0
 
-    @property
+    @cached_property
     def card_px(self) -> float:
         """The pixels to a card length in the midst of the cards, the finest way."""
         return float(self.plane.card_px(self.plane.to_picture((0, 0)))[0, 1])

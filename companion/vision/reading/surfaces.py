@@ -100,12 +100,11 @@ class Surfaces:
 
 def sampled(grid: Vector, to_cells: Vector, points: ArrayLike, outside: float = 0) -> Vector:
     """The grid's value under each of (..., 2) points."""
-    x, y = np.moveaxis(np.floor(mapped(to_cells, points)).clip(-1, 1e6).astype(int), -1, 0)
-    rows, columns = grid.shape
+    cells, (rows, columns) = mapped(to_cells, points), grid.shape
+    x, y = cells[..., 0], cells[..., 1]
     inside = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
-    return np.where(inside, grid[y.clip(0, rows - 1), x.clip(0, columns - 1)], outside).astype(
-        grid.dtype
-    )
+    values = grid[(y * inside).astype(int), (x * inside).astype(int)]
+    return np.asarray(np.where(inside, values, outside), grid.dtype)
 
 
 def inside(outlines: Iterable[ArrayLike], to_cells: Vector, shape: tuple[int, ...]) -> Cells:
@@ -121,10 +120,12 @@ def grown(cells: Cells, by: int = 1) -> Cells:
     return np.asarray(cv2.dilate(cells.view(np.uint8), square).view(bool))
 
 
-def blobs(cells: Cells, least: int = 1) -> list[Cells]:
+def blobs(cells: Cells, least: int = 1, mostly_in: Cells | None = None) -> list[Cells]:
     """Those of at least so many cells."""
-    _, labels = cv2.connectedComponents(cells.view(np.uint8), connectivity=4)
-    sizes = np.bincount(labels[cells], minlength=1)
+    count, labels = cv2.connectedComponents(cells.view(np.uint8), connectivity=4)
+    sizes = np.bincount(labels[cells], minlength=count)
+    if mostly_in is not None:
+        sizes *= 2 * np.bincount(labels[cells & mostly_in], minlength=count) >= sizes
     return [labels == label for label in np.flatnonzero(sizes >= least).tolist()]
 
 
@@ -153,7 +154,7 @@ def with_outlines(
     """
     described = partial(_described, table, surfaces)
     backs, faces = list(map(described, found.backs)), _doubted(found.faces)
-    indices = [corner.middle for corner in found.corners if corner.index_chance > _AN_INDEX]
+    indices = [c.middle.tolist() for c in found.corners if c.index_chance > _AN_INDEX]
     # The mask may take part of a pale back for a face, and be unsure of a plain one.
     maybe = surfaces.cards | (surfaces.chances[Surface.BACK] > _MAYBE_A_BACK)
     shapes = [*_card_shapes(surfaces, surfaces.cards, Surface.BACK, plane, within)]
@@ -199,8 +200,8 @@ def _card_shapes(
 ) -> Iterator[Patch]:
     from_cells = plane.matrix @ np.linalg.inv(surfaces.to_cells)
     least, most = _BACK_AREA if kind is Surface.BACK else _FACE_AREA
-    for blob in blobs(cells, least=4):
-        if within[blob].mean() < 0.5 or surfaces.chances[kind][blob].max() < _MAYBE_A_BACK:
+    for blob in blobs(cells, least=4, mostly_in=within):
+        if surfaces.chances[kind][blob].max() < _MAYBE_A_BACK:
             continue
         # Each cell reaches half a cell beyond its centre, and a blob's corners are rounded.
         centres = np.argwhere(blob)[:, ::-1] + 0.5

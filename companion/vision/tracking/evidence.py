@@ -95,7 +95,7 @@ class Evidence:
             mark.hidden |= bool(is_covered)
             mark.covered |= mark.hidden or look.is_cut
 
-        missed, news, gone = set(old), [], set()
+        missed, hit, news, gone = set(old), [], [], set()
         for kind in Kind:
             for find in getattr(look.found, kind.value):
                 same = self._same(kind, find, missed, places)
@@ -107,7 +107,10 @@ class Evidence:
                     _add(same, find)
                 else:
                     news.append(same := Mark(kind, find))
-                same.surface = int(look.labels_at(same.centre))
+                hit.append(same)
+        surfaces = look.labels_at(np.reshape([mark.centre for mark in hit], (-1, 2)))
+        for mark, surface in zip(hit, surfaces.tolist(), strict=True):
+            mark.surface = surface
 
         for n, mark in enumerate(old):
             if mark not in missed or covered[n]:

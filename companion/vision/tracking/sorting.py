@@ -79,7 +79,7 @@ class Sorter:
         centres = np.reshape([mark.centre for mark in marks], (-1, 2))
         loose = dict.fromkeys(marks)
         for pile in piles:
-            near = compress(marks, np.hypot(*(centres - pile.centre).T) < _SPREAD)
+            near = compress(marks, (np.hypot(*(centres - pile.centre).T) < _SPREAD).tolist())
             if own := _own_marks(pile, [mark for mark in near if mark in loose]):
                 clusters.append(own)
                 for mark in own:

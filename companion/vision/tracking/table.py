@@ -139,7 +139,7 @@ class Table:
             could_stack &= stay.content is not over.content and self._can_be_known_again(stay)
             return Lies.STACKED if could_stack else Lies.AWAY
         own = Surface.FACE if stay.is_face_up else Surface.BACK
-        is_covered = np.isin(labels, (Surface.HAND, OUTSIDE)).mean() > _COVERED_SHARE
+        is_covered = ((labels == Surface.HAND) | (labels == OUTSIDE)).mean() > _COVERED_SHARE
         if stay.lies is Lies.STACKED:
             return Lies.STACKED
         if is_covered or look.are_among(look.changed & ~look.searched, stay.probes).mean() > 0.2:

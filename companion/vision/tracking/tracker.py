@@ -3,16 +3,15 @@
 import math
 from dataclasses import replace
 
-from companion.game.table import TableView
+from companion.game.table import LOOK_S, TableView
 from companion.vision.looking.looker import Looker
 from companion.vision.models.detections import Picture
 from companion.vision.reading.deck.known_deck import KnownDeck
 from companion.vision.reading.recogniser import Recogniser
 from companion.vision.tracking.table import Table
 
-# A frame this soon after the last is answered as that was, unless a look is waiting for it.
-_LEAST_STEP_S = 0.08
-# Among busy hands a look is always waiting, so it gets its way only this often.
+# A look that is waiting for its second gets the very next frame. Among busy hands one is always
+# waiting, so it gets its way only this often.
 _HURRIES_EVERY_S = 0.3
 # When this many piles have been gathered into that many, the next deal may be of another deck.
 _DEALT_PILES, _GATHERED_PILES = 10, 2
@@ -32,7 +31,7 @@ class Tracker:
         size_wh, last = (frame.shape[1], frame.shape[0]), self._last
         if self._looker is None or last is None or last.size_wh != size_wh:
             self._looker, self._table = Looker(self._recogniser, self._deck, size_wh), Table()
-        elif at - last.at < _LEAST_STEP_S:
+        elif at - last.at < LOOK_S:
             if at - self._hurried_at < _HURRIES_EVERY_S or not self._looker.is_in_a_hurry:
                 return replace(last, at=at)
             self._hurried_at = at

@@ -51,10 +51,12 @@ class _Example:
 
     def meet(self, others: list["_Example"]) -> None:
         for other in others:
-            is_alike = math.dist(self.patch.appearance, other.patch.appearance) < _DISTANCES[0]
-            if is_alike or other.has_pattern(self.pattern):
+            if other.has_colours(self.patch) or other.has_pattern(self.pattern):
                 self.kin.add(other)
                 other.kin.add(self)
+
+    def has_colours(self, patch: Patch) -> bool:
+        return math.dist(self.patch.appearance, patch.appearance) < _DISTANCES[0]
 
     def has_pattern(self, pattern: Pattern | None) -> bool:
         return bool(self.pattern and pattern and self.pattern.likeness(pattern) > _SAME_PATTERN)
@@ -118,6 +120,7 @@ class DeckBack:
     def learn(
         self, backs: list[Patch], jokers: Sequence[Patch] = (), table: Window | None = None
     ) -> None:
+        before = self._examples
         faint = [replace(each, score=each.score * _AS_A_JOKER) for each in jokers]
         # What the mask calls table may be the cloth's pattern, unless it lies as often as a deal.
         looks = [back.appearance for back in backs]
@@ -125,11 +128,14 @@ class DeckBack:
         for back in (each for each in backs + faint if each.support >= HALF_SEEN or each in dealt):
             say = back.score if back in dealt else back.belief**2
             say = _IF_PUT * back.score if back.was_put else say
-            example = _Example(back, say, table and Pattern.at(table, back.centre))
-            elsewhere = [e for e in self._examples if not back.has(e.patch.centre, _SAME_PLACE)]
-            example.meet(elsewhere)
-            self._examples = sorted([example, *elsewhere], key=lambda e: -e.say)[:_MAX_PLACES]
-        self._design = _Design.commonest(self._examples)
+            here = [e for e in self._examples if back.has(e.patch.centre, _SAME_PLACE)]
+            if not any(e.say >= say and e.has_colours(back) for e in here):
+                elsewhere = [example for example in self._examples if example not in here]
+                new = _Example(back, say, Pattern.at(table, back.centre) if table else None)
+                new.meet(elsewhere)
+                self._examples = sorted([new, *elsewhere], key=lambda e: -e.say)[:_MAX_PLACES]
+        if self._examples is not before:
+            self._design = _Design.commonest(self._examples)
 
     def weighed(self, back: Patch, table: Window | None = None) -> Patch:
         """More believed if it looks like the deck's back, and less if it does not."""
