@@ -35,7 +35,7 @@ class Limb:
     def __init__(self, hand: Hand, seat: Pose, side: int, back: float) -> None:
         self.hand, self._seat, self._side = hand, seat, side
         self._shoulder = Pose(side * 1.3, 4.5).then(seat)
-        self._home = self._rest = self._behind(back)
+        self._usual = self._home = self._rest = self._behind(back)
         self._stops = [(BEFORE_THE_FILM, self._rest)]
         self._is_free = True
         self.arm = Arm(hand, self._stops)
@@ -66,6 +66,10 @@ class Limb:
 
     def withdraw(self, at: float) -> None:
         self._home = self._rest = self._behind(OFF_THE_TABLE)
+        self.rest(at)
+
+    def come_back(self, at: float) -> None:
+        self._home = self._rest = self._usual
         self.rest(at)
 
     def _behind(self, back: float) -> Spot:

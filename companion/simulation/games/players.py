@@ -175,20 +175,26 @@ class Player:
 
     def settle(self, at: float, over_s: float = REACH_S) -> None:
         """Those of her hands that rest among the piles go there."""
-        for limb in self._perching:
+        for limb in () if self._hands_are_off else self._perching:
             limb.perch(self._whims, self._to_keep_clear(), at, over_s)
 
     def take_hands_off(self) -> None:
-        """For good. A pile that she holds goes with them."""
+        """Until she puts them back. A pile that she holds goes with them."""
         if self._hands_are_off:
             return
-        self._hands_are_off, self._perching = True, []
+        self._hands_are_off = True
         for limb in (self._left, self._right):
             limb.withdraw(self.clock)
         if self._held:
             lap = Spot.of(Pose(-1.3, OFF_THE_TABLE - 1).then(self._seat), roll=pi)
             self._director.carry(self._held[1], self.clock)
             self._director.carry(self._held[1], self._spend(CARRY_S)[1], lap)
+
+    def put_hands_back(self) -> None:
+        self._hands_are_off = False
+        for limb in (self._left, self._right):
+            limb.come_back(self.clock)
+        self.settle(self.clock)
 
     def cover(self, pile: Pile) -> None:
         """Her left hand, which has just laid the pile, stays flat on it until `uncover`."""
@@ -281,11 +287,13 @@ class Player:
                 self.fan(pile)
                 self.wait(0.6, 1.0)
 
-    def show_again(self) -> None:
+    def show_again(self, as_far_as: Pile | None = None) -> None:
         """She holds up each pile of her side: first those hardest to see."""
         side = next(side for side in self._director.piles if self.piles[0] in side)
         for pile in sorted(side, key=lambda pile: (not pile.stacked_on, pile.place.y)):
             self.hold_up(pile, self._rng.uniform(1.0, 1.5))
+            if pile is as_far_as:
+                return
 
     def keep_still_until(self, at: float) -> None:
         """Whatever she holds stays in the picture only if its wait is written."""
@@ -307,7 +315,7 @@ class Player:
 
     def _make_way(self, laid: LaidPile) -> None:
         """A hand that rests there moves, before the other gets there."""
-        for limb in self._perching:
+        for limb in () if self._hands_are_off else self._perching:
             if not limb.rests_clear_of(laid.centre) or self._whims.random() < _RESTLESSNESS:
                 limb.perch(self._whims, [laid.centre, *self._to_keep_clear()], self.clock, REACH_S)
 

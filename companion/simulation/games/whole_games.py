@@ -29,8 +29,10 @@ LENGTHS_S = (120, 300)
 
 # Time for a referee to check the deal and count down.
 _DEALT_FOR_S = 5.0
-# A cheat leaves her piles alone for this long after she calls.
-_FALSE_CALL_S = 3.0
+# After a false call, the host asks for hands off within the first, and looks for the second.
+_HANDS_OFF_S, _LOOKING_S = 2.5, 3.0
+# Nobody cheats so soon after the last cheat.
+_QUIET_S = 45.0
 # A player gives up a rank after looking at its pile about this often in vain.
 _PATIENCE = 7
 
@@ -184,7 +186,7 @@ class _Game:
         habits, rng, mind = self._habits[player], self._rng, self._minds[player]
         if is_last:
             team = [other for other in self._players if self._minds[other] is mind]
-            player.wait_until(max(self._false_call_s + _FALSE_CALL_S, *(p.clock for p in team)))
+            player.wait_until(max(other.clock for other in team))
         player.lay_up(pile, squared=rng.random() < habits.squares_at_once)
         if is_last:
             self._director.call(player.name, player.clock + rng.uniform(-0.8, 0.5), Decision.UPHELD)
@@ -209,17 +211,25 @@ class _Game:
             player.nudge(pile)
 
     def _all_quiet(self, player: Player) -> bool:
-        return player.clock > self._false_call_s + 10 * _FALSE_CALL_S
+        return player.clock > self._false_call_s + _QUIET_S
 
     def _cheat(self, player: Player, pile: Pile) -> None:
-        """She calls on a bad pile, fanned or face down, and goes on when she is caught."""
+        """She calls on a bad pile, fanned or face down. Play stops while she is checked."""
         if self._rng.random() < 0.5:
             player.lay_up(pile)
         else:
             player.put_down()
         self._false_call_s = player.clock + 0.1
         self._director.call(player.name, self._false_call_s, Decision.REJECTED)
-        player.clock += _FALSE_CALL_S
+        for each in self._players:
+            each.wait_until(self._false_call_s + _HANDS_OFF_S)
+            each.take_hands_off()
+        player.wait_until(max(each.clock for each in self._players) + _LOOKING_S)
+        if pile.face_up:
+            player.show_again(as_far_as=pile)
+        for each in self._players:
+            each.wait_until(player.clock)
+            each.put_hands_back()
         player.pick_up(pile)
         player.put_down()
 
