@@ -10,7 +10,7 @@ from companion.game.facts import FaceUp, Fact
 from companion.game.ledger.faults import Faults
 from companion.game.ledger.proving import Proofs
 from companion.game.ledger.tally import KnownPile, Tally
-from companion.game.ledger.trails import LIFTED_S, Trail, Whereabouts, lies_on, trails_in
+from companion.game.ledger.trails import LIFTED_S, SETTLES_S, Trail, Whereabouts, lies_on, trails_in
 from companion.game.lineup import LineUp
 from companion.game.piles import PILE_SIZE, Doubt, Pile
 from companion.game.seating.chart import Chart
@@ -148,7 +148,7 @@ def _is_counted(trail: Trail, proofs: Proofs, at: float) -> bool:
     if any(other.place and other.sighting.since > now.seen_at for other in others):
         return False
     backs = (s for s in proofs.stays.values() if s.pile.face_down and s.since > now.seen_at)
-    if any(lies_on(back.pile.centre, now.pile) for back in backs):
+    if any(s.seen_at - s.since >= SETTLES_S and lies_on(s.pile.centre, now.pile) for s in backs):
         return False
     return at - now.seen_at < LIFTED_S or proofs.four_of_a_kind(trail) is not None
 

@@ -202,7 +202,11 @@ def _is_same_pile(
     place = places.get(earlier.id)
     if place is None or place.owner is None or earlier.mixed:
         return False
-    return not _is_stray(earlier, place) or lies_on(later.pile.centre, earlier.pile)
+    # What was never read may have been a patch in the room, or cards on their way past.
+    is_fleeting = earlier.seen_at - earlier.since < PASSING_S
+    is_nothing = not earlier.sightings and (place.astray or is_fleeting)
+    is_a_pile = not (is_nothing or _is_stray(earlier, place))
+    return is_a_pile or lies_on(later.pile.centre, earlier.pile)
 
 
 def _is_stray(stay: TrackedPile, place: Whereabouts) -> bool:

@@ -83,6 +83,10 @@ class Claim:
                 break
         return finding
 
+    def wait_its_turn(self, at: float) -> None:
+        """Nobody is asked to show piles while an earlier call is being checked."""
+        self._progress_at = at
+
     def observe(self, tally: Tally, callers: Set[int] = frozenset()) -> None:
         """Take the next frame. Of those before the call, only the last matters."""
         if not self.is_waiting:

@@ -30,6 +30,8 @@ Asked = Mapping[float, int]
 TRYING_S = 4.0
 """A pile that cannot be read on the table after this long is asked for at the lens."""
 
+# A pile that is not shown in this time may not be one, so another is asked for.
+_GIVEN_UP_S = 2.5 * TRYING_S
 # A rival who only lifted a pile has put it back by this long after the deadline.
 _PUT_BACK_S = 2.0
 # The most telling fault first.
@@ -41,7 +43,7 @@ def explained(
 ) -> Finding:
     own = tally.of(side.index)
     proven = _proven(assessment, own, asked)
-    in_vain = _asked_in_vain(asked, own, assessment)
+    in_vain = _asked_in_vain(asked, own, assessment, tally.at)
     piles = _claimed(assessment, [replace(k, proven=proven.get(k.id)) for k in own], side, in_vain)
     down = assessment.down_in_time
     landed_at = max((down[known.id] for known in piles if known.id in down), default=timing.began)
@@ -96,12 +98,14 @@ def _proven(assessment: Assessment, own: list[KnownPile], asked: Asked) -> dict[
     return proven
 
 
-def _asked_in_vain(asked: Asked, own: list[KnownPile], assessment: Assessment) -> Counter[int]:
+def _asked_in_vain(
+    asked: Asked, own: list[KnownPile], assessment: Assessment, at: float
+) -> Counter[int]:
     """How often each pile was asked for, but for the latest time if she has yet to answer."""
-    answers = [known.shown_at for known in own if known.shown_at]
+    answers = [at - _GIVEN_UP_S, *(known.shown_at for known in own if known.shown_at)]
     answers += [fact.at for fact in assessment.showings if isinstance(fact, HeldUp)]
     piles = [*asked.values()]
-    return Counter(piles if max(answers, default=0) > max(asked, default=0) else piles[:-1])
+    return Counter(piles if max(answers) > max(asked, default=0) else piles[:-1])
 
 
 def _claimed(

@@ -137,8 +137,12 @@ class Referee:
             self._tallies.popleft()
         waiting = [case for case in self._cases if self._is_being_shown(case)]
         callers = {self.line_up.side_of(c.call.player).index for c in waiting if c.call.player}
-        for claim in self._claims():
-            claim.observe(tally, callers or {claim.side.index})
+        first_at = min((case.call.at for case in waiting), default=math.inf)
+        for case in self._cases:
+            for claim in case.claims:
+                if case.call.at > first_at and claim.side.index in callers:
+                    claim.wait_its_turn(tally.at)
+                claim.observe(tally, callers or {claim.side.index})
 
     def _is_being_shown(self, case: Case) -> bool:
         """Whether its caller has reason to hold piles up."""

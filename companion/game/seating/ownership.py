@@ -156,7 +156,7 @@ class PileOwners:
                 continue
             short = [other for other in self._sides if _count(piles, other) < other.piles_needed]
             moves = [(pile, other.index) for pile in own for other in short]
-            moves = [move for move in moves if move[0].detour(move[1]) < CONTESTED_MARGIN]
+            moves = [move for move in moves if _could_be_theirs(*move)]
             if not moves:
                 return
             pile, neighbour = min(moves, key=lambda move: move[0].detour(move[1]))
@@ -176,6 +176,11 @@ def _count(piles: list[_Placed], side: Side) -> int:
     """A back that a hand hides may be the very pile that has just been laid face up."""
     own = (pile.tracked for pile in piles if pile.owner == side.index)
     return sum(tracked.seen or not tracked.pile.face_down for tracked in own)
+
+
+def _could_be_theirs(pile: _Placed, side: int) -> bool:
+    """Not if it lies right on a place where another side was dealt one."""
+    return pile.detour(side) < min(CONTESTED_MARGIN, 2 * min(pile.bearing.distances))
 
 
 def _could_be_middle(pile: _Placed, room: int) -> bool:

@@ -1,7 +1,7 @@
 """A stay: cards that lay at one place, or were held in one hand, from one time until another."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -85,6 +85,19 @@ class Stay:
     def is_a_joker(self) -> bool:
         """Or a back with a picture on it. Either way, it is no part of four of a kind."""
         return bool(self.pile.jokers) and not self.sightings
+
+    @property
+    def chain(self) -> Iterator["Stay"]:
+        """It, and those of its pile before it. A mismatch was not yet that pile."""
+        stay: Stay | None = self
+        while stay:
+            yield stay
+            is_first = stay is not self and stay.content is Verdict.MISMATCH
+            stay = None if is_first else stay.came_from
+
+    @property
+    def was_whole(self) -> bool:
+        return any(each.together for each in self.chain)
 
     def read_as(self, reading: MarkedPile) -> None:
         self.reading, self.pile, self.plane = reading, reading.pile, reading.plane

@@ -7,7 +7,7 @@ from math import dist, inf
 
 import numpy as np
 
-from companion.game.cards import Card, Rank
+from companion.game.cards import Rank
 from companion.game.piles import PILE_SIZE, Doubt, Pile, SeenCard, Verdict
 from companion.game.table import Affine, Lies, TableView
 from companion.vision.looking.look import Look
@@ -19,6 +19,7 @@ from companion.vision.reading.surfaces import OUTSIDE, UNSURE, inside
 from companion.vision.tracking.arms import Arms
 from companion.vision.tracking.evidence import Evidence, Kind
 from companion.vision.tracking.glimpses import Glimpses
+from companion.vision.tracking.linking import LIFTED_S, MOVED, link
 from companion.vision.tracking.places import BLANK, TAKEN, Landing, Places, is_bare
 from companion.vision.tracking.sorting import EarlierPile, MarkedPile, Sorter
 from companion.vision.tracking.stays import Stay
@@ -26,18 +27,12 @@ from companion.vision.tracking.takings import takings
 
 # Two outlines are at one place if this share of the smaller lies in the other.
 _SAME_PLACE = 0.4
-# Cards that have gone further than this many card lengths have begun a new stay.
-_MOVED = 0.7
 # A pile whose marks have gone is hidden while this share of its place cannot be seen.
 _COVERED_SHARE = 0.25
 # No hand holds cards quite still for this long, so they are lying, whatever is beside them.
 _STILL_S = 1.0
 # But at the picture's edge the hand may be out of sight, so part of a fan takes this long.
 _HELD_AT_THE_EDGE_S = 5.0
-# A pile that is lifted is put back within this time: enough to fan it and hold it up.
-_LIFTED_S = 15.0
-# One that turns up further than this from where it went has been slid, which takes this long.
-_NEARBY, _SLIDE_S = 1.6, 3.0
 # A fan is the same fan if it is read again within this time: two looks may miss it.
 _HELD_S = 0.8
 # Two readings of a card are of one corner within so many of its heights.
@@ -71,17 +66,17 @@ class Table:
         self._match(self._readings(look), look)
         for stay in list(self._stays):
             self._follow(stay, look)
-            if stay.since < self._cut_at <= stay.seen_at and not _is_whole(stay):
+            if stay.since < self._cut_at <= stay.seen_at and not stay.was_whole:
                 stay.forget_before(self._cut_at)
         self._hold(look)
-        self._link(look.at)
+        link(self._stays, self._can_be_known_again)
         self._places.see(look, self._known_places(look))
         self._forget(look.at)
         return replace(self._view(look), taken=taken)
 
     def _readings(self, look: Look) -> list[MarkedPile]:
         lying = [
-            EarlierPile(stay.content, tuple(stay.centre), _is_whole(stay))
+            EarlierPile(stay.content, tuple(stay.centre), stay.was_whole)
             for stay in self._stays
             if stay.is_on_table and stay.laid and isinstance(stay.content, Rank)
         ]
@@ -186,67 +181,30 @@ class Table:
         return tuple(
             stay.id
             for stay in self._tips()
-            if stay.laid and stay.is_face_up and since - _LIFTED_S < stay.seen_at < since
+            if stay.laid and stay.is_face_up and since - LIFTED_S < stay.seen_at < since
         )
-
-    def _link(self, at: float) -> None:
-        """Say where each new stay came from. Each card exists once, so cards say it best."""
-        for stay in self._stays:
-            if not (stay.reading and stay.is_face_up and (stay.laid or stay.sightings)):
-                continue
-            if (source := stay.came_from) and not (source.is_unread or _is_another(source, stay)):
-                continue
-            earlier = [s for s in self._stays if s.laid and s.is_face_up and s.since < stay.since]
-            earlier = [s for s in earlier if self._can_be_known_again(s) and not s.is_a_joker]
-            kinship, source = max(
-                ((_kinship(old, stay), old) for old in earlier if self._is_free(old, stay)),
-                key=lambda pair: (pair[0], pair[1].seen_at),
-                default=(0.0, None),
-            )
-            if stay.came_from and _is_another(stay.came_from, stay):
-                stay.came_from = None
-            if source and kinship:
-                for rival in self._stays:
-                    if source.is_unread and rival.came_from is source:
-                        rival.came_from = None
-                stay.came_from = source
-                source.lies = source.lies if source.reading else Lies.AWAY
-        self._date_what_was_uncovered()
-
-    def _date_what_was_uncovered(self) -> None:
-        """A pile that is left where another has been taken off it was under that one."""
-        fresh = [s for s in self._stays if s.reading and s.is_face_up and not s.came_from]
-        for heir in self._stays:
-            top = heir.came_from
-            if top and top.lies is Lies.AWAY and dist(heir.centre, top.centre) > _MOVED:
-                for stay in fresh:
-                    stay.uncover(top)
 
     def _can_be_known_again(self, stay: Stay) -> bool:
         """After a cut, only four of a kind can."""
-        return stay.seen_at >= self._cut_at or _is_whole(stay)
-
-    def _is_free(self, old: Stay, new: Stay) -> bool:
-        """A heap may part into several piles. Any other is laid in one place, by way of a hand."""
-        others = (s for s in self._stays if s is not new and (s.laid or s.is_on_table))
-        heirs = (s for s in others if s.came_from is old)
-        if old.is_unread:
-            return all(_has_the_better_claim(new, heir, old) for heir in heirs)
-        return old.content is None or not any(heirs)
+        return stay.seen_at >= self._cut_at or stay.was_whole
 
     def _known_places(self, look: Look) -> Iterator[tuple[Vector, int]]:
         marks = self._evidence.marks
         indices = np.reshape([m.centre for m in marks if m.kind is Kind.INDEX], (-1, 2))
         for mark in marks:
             is_plain = mark.kind is not Kind.INDEX and mark.hits > 1 and not mark.stirred
-            if is_plain and not (np.hypot(*(indices - mark.centre).T) < _MOVED).any():
+            if is_plain and not (np.hypot(*(indices - mark.centre).T) < MOVED).any():
                 pixel = look.sight.plane.to_picture(mark.centre)
                 is_clear = is_readable(look.sight, pixel)[0] and not look.is_touched(mark.centre)
                 if isinstance(mark.find, Patch) and is_clear:
                     yield mark.find.corners, BLANK
         for stay in self._stays:
             if stay.laid and stay.seen_at == look.at and not stay.is_a_joker:
-                yield stay.outline, TAKEN if stay.is_face_up else Surface.TABLE
+                if stay.is_face_up:
+                    yield stay.outline, TAKEN
+                # A face that shows between fingers can pass for a back.
+                elif not look.is_touched(stay.centre):
+                    yield stay.outline, Surface.TABLE
 
     def _tips(self) -> list[Stay]:
         sources = {stay.came_from for stay in self._stays}
@@ -254,7 +212,7 @@ class Table:
 
     def _forget(self, at: float) -> None:
         """Four of a kind is remembered wherever it has gone, and so is where a pile came from."""
-        wholes = {s.content: s for s in self._tips() if _is_whole(s)}
+        wholes = {s.content: s for s in self._tips() if s.was_whole}
         wanted = [
             stay
             for stay in self._stays
@@ -263,7 +221,7 @@ class Table:
             or (at - stay.seen_at < _KEPT_S and (stay.laid or stay.sightings))
         ]
         wanted = [s for s in wanted if s.is_on_table or self._can_be_known_again(s)]
-        kept = {each for stay in wanted for each in _chain(stay)}
+        kept = {each for stay in wanted for each in stay.chain}
         self._stays = [stay for stay in self._stays if stay in kept]
         for stay in self._stays:
             stay.came_from = stay.came_from if stay.came_from in kept else None
@@ -309,63 +267,8 @@ def _likeness(stay: Stay, reading: MarkedPile) -> float:
     overlap, shared = stay.overlap(reading.outline), stay.sightings.keys() & reading.marks_of.keys()
     centre = (reading.outline.min(axis=0) + reading.outline.max(axis=0)) / 2
     is_one_pile = stay.is_unread or isinstance(content, Rank)
-    has_moved = is_one_pile and np.hypot(*(centre - stay.began_at)) > _MOVED
+    has_moved = is_one_pile and np.hypot(*(centre - stay.began_at)) > MOVED
     return overlap + len(shared) if overlap > _SAME_PLACE and not has_moved else 0.0
-
-
-def _kinship(old: Stay, new: Stay) -> float:
-    """How well the old stay explains the new: by a card, by its rank, or by going as it came."""
-    is_forgotten = new.since - old.seen_at > _LIFTED_S and old.lies is Lies.AWAY
-    if (is_forgotten and not _is_whole(old)) or _is_another(old, new):
-        return 0.0
-    distance = float(np.hypot(*(old.centre - new.centre)))
-    # A pile that is still there has not gone far off, whatever one card seems to say.
-    if len(shared := _passed_on(old, new)) > (old.lies is Lies.IN_VIEW and distance > _NEARBY):
-        return 3 + len(shared)
-    if old.reading or old.seen_at > new.since:
-        return 0.0
-    has_gone = old.lies is not Lies.HIDDEN or distance < _MOVED
-    if has_gone and isinstance(old.content, Rank) and old.content is new.content:
-        return 2.0
-    is_in_reach = distance < _NEARBY or new.since - old.seen_at < _SLIDE_S
-    is_unknown = old.is_unread or (new.is_unread and distance < _MOVED)
-    if not (old.lies is Lies.AWAY and is_unknown and is_in_reach):
-        return 0.0
-    # A pile that was only found late may have lain there all along.
-    has_come = distance < _MOVED or new.landing.not_up_at is not None
-    return (has_come + 1 / (1 + distance)) / 2
-
-
-def _passed_on(old: Stay, new: Stay) -> set[Card]:
-    left = {card for card, seen in old.sightings.items() if seen.until <= new.since}
-    return left & new.sightings.keys()
-
-
-def _is_another(old: Stay, new: Stay) -> bool:
-    """Whether they are of two ranks. One stray card on a pile does not make it that pile."""
-    ranks = {old.content, new.content} & set(Rank)
-    return len(ranks) > 1 and len(_passed_on(old, new)) < PILE_SIZE - 1
-
-
-def _has_the_better_claim(new: Stay, heir: Stay, old: Stay) -> bool:
-    """An heir that lay at the old place, and has gone, is itself where the new stay came from."""
-    has_gone = not heir.is_on_table and heir.seen_at < new.since
-    is_between = has_gone and dist(heir.centre, old.centre) < _MOVED
-    return not is_between and _kinship(old, new) > _kinship(old, heir)
-
-
-def _is_whole(stay: Stay) -> bool:
-    return any(each.together for each in _chain(stay))
-
-
-def _chain(stay: Stay | None) -> Iterator[Stay]:
-    """A stay, and those of its pile before it. A mismatch was not yet that pile."""
-    while stay:
-        yield stay
-        is_mixed = stay.came_from and stay.came_from.content is Verdict.MISMATCH
-        if is_mixed and stay.came_from:
-            yield stay.came_from
-        stay = None if is_mixed else stay.came_from
 
 
 def _as_affine(drift: Vector, size_wh: tuple[int, int]) -> Affine:

@@ -1,0 +1,106 @@
+"""Says where each new stay came from. Each card exists once, so cards say it best."""
+
+from collections.abc import Callable, Sequence
+from math import dist, inf
+
+from companion.game.cards import Card, Rank
+from companion.game.piles import PILE_SIZE
+from companion.game.table import Lies
+from companion.vision.tracking.stays import Stay
+
+MOVED = 0.7
+"""Cards that have gone further than this many card lengths have begun a new stay."""
+
+LIFTED_S = 15.0
+"""A pile that is lifted is put back within this time: enough to fan it and hold it up."""
+
+# One that turns up further than this from where it went has been slid, which takes this long.
+_NEARBY, _SLIDE_S = 1.6, 3.0
+
+
+def link(stays: Sequence[Stay], can_be_known_again: Callable[[Stay], bool]) -> None:
+    """A link that was only a guess is made again as more is read."""
+    sources = [s for s in stays if s.laid and s.is_face_up and not s.is_a_joker]
+    for stay in stays:
+        known = stay.came_from
+        is_open = known is None or known.is_unread or _is_another(known, stay)
+        if is_open and stay.reading and stay.is_face_up and (stay.laid or stay.sightings):
+            earlier = (s for s in sources if s is known or can_be_known_again(s))
+            source = _likeliest(stay, [s for s in earlier if s.since < stay.since], stays)
+            _take_from(source, stay, stays)
+    unlinked = [s for s in stays if s.reading and s.is_face_up and not s.came_from]
+    for heir in stays:
+        top = heir.came_from
+        if top and top.lies is Lies.AWAY and dist(heir.centre, top.centre) > MOVED:
+            for stay in unlinked:
+                stay.uncover(top)
+
+
+def _likeliest(new: Stay, earlier: list[Stay], stays: Sequence[Stay]) -> Stay | None:
+    """Unread cards that lay on the table while these were in a hand are other cards."""
+    fans = (s for s in stays if s.together and not s.laid and s.content is new.content)
+    held_at = max((fan.since for fan in fans if fan.since < new.since), default=inf)
+    possible = (old for old in earlier if not (old.is_unread and old.since < held_at < old.seen_at))
+    ranked = sorted(((_kinship(old, new), old) for old in possible), key=_by_claim)
+    return next((old for kinship, old in ranked if kinship and _is_free(old, new, stays)), None)
+
+
+def _by_claim(pair: tuple[float, Stay]) -> tuple[float, float]:
+    return -pair[0], -pair[1].seen_at
+
+
+def _take_from(source: Stay | None, new: Stay, stays: Sequence[Stay]) -> None:
+    if source:
+        for rival in stays:
+            if source.is_unread and rival.came_from is source:
+                rival.came_from = None
+        source.lies = source.lies if source.reading else Lies.AWAY
+    new.came_from = source
+
+
+def _is_free(old: Stay, new: Stay, stays: Sequence[Stay]) -> bool:
+    """A heap may part into several piles. Any other is laid in one place, by way of a hand."""
+    heirs = (s for s in stays if s.came_from is old and s is not new and (s.laid or s.is_on_table))
+    if old.is_unread:
+        return all(_has_the_better_claim(new, heir, old) for heir in heirs)
+    return old.content is None or not any(heirs)
+
+
+def _has_the_better_claim(new: Stay, heir: Stay, old: Stay) -> bool:
+    """An heir that lay at the old place until the new stay came is where that came from."""
+    is_between = heir.seen_at < new.since and dist(heir.centre, old.centre) < MOVED
+    return not is_between and _kinship(old, new) > _kinship(old, heir)
+
+
+def _kinship(old: Stay, new: Stay) -> float:
+    """How well the old stay explains the new: by a card, by its rank, or by going as it came."""
+    is_forgotten = new.since - old.seen_at > LIFTED_S and old.lies is Lies.AWAY
+    if (is_forgotten and not old.was_whole) or _is_another(old, new):
+        return 0.0
+    distance = dist(old.centre, new.centre)
+    # A pile that is still there has not gone far off, whatever one card seems to say.
+    if len(shared := _passed_on(old, new)) > (old.lies is Lies.IN_VIEW and distance > _NEARBY):
+        return 3 + len(shared)
+    if old.reading or old.seen_at > new.since:
+        return 0.0
+    has_gone = old.lies is not Lies.HIDDEN or distance < MOVED
+    if has_gone and isinstance(old.content, Rank) and old.content is new.content:
+        return 2.0
+    # A pile that was only found late may have lain there all along.
+    has_come = distance < MOVED or new.landing.not_up_at is not None
+    is_in_reach = distance < _NEARBY or (has_come and new.since - old.seen_at < _SLIDE_S)
+    is_unknown = old.is_unread or (new.is_unread and distance < MOVED)
+    is_it = old.lies is Lies.AWAY and is_unknown and is_in_reach
+    return (has_come + 1 / (1 + distance)) / 2 if is_it else 0.0
+
+
+def _passed_on(old: Stay, new: Stay) -> set[Card]:
+    shared = old.sightings.keys() & new.sightings.keys()
+    return {card for card in shared if old.sightings[card].until <= new.since}
+
+
+def _is_another(old: Stay, new: Stay) -> bool:
+    """Whether they are of two ranks. One stray card on a pile does not make it that pile."""
+    are_ranks = isinstance(old.content, Rank) and isinstance(new.content, Rank)
+    are_two = are_ranks and old.content is not new.content
+    return are_two and len(_passed_on(old, new)) < PILE_SIZE - 1
