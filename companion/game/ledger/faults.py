@@ -142,10 +142,16 @@ class Faults:
         return place.owner != trail.owner and is_clear and has_lain and not may_be_it
 
     def _face_down(self) -> Iterator[FaceDown]:
-        """One back may be a card box or a loose card, while a hand hides the last pile."""
+        """One back may be a card box or a loose card, while the last pile is hidden or missed.
+
+        But not if it lies where that pile would.
+        """
         backs = [t for t in self.trails if not (t.is_face_up or t.place.astray) and t.now.seen]
-        if min(len(backs), self.side.piles_needed - len(self._face_up)) > 1 or self.is_plain:
-            for trail in backs:
+        backs = [trail for trail in backs if trail.now.pile.doubt is None]
+        short = self.side.piles_needed - len(self._face_up)
+        for trail in backs:
+            is_in_its_place = short == 1 and trail.place.on_a_place and trail.has_lain
+            if min(len(backs), short) > 1 or self.is_plain or is_in_its_place:
                 yield FaceDown(trail.owner, trail.id, trail.first.down_by, trail.now.seen_at)
 
     def _landings(self) -> Iterator[Landed]:

@@ -131,7 +131,8 @@ def _place_of(pile: Pile, owner: int | None, chart: Chart) -> Whereabouts:
     beyond = (s.card for s in heaped if owner not in possible_owners(chart.bearing(s.index_at)))
     bearing = chart.bearing(pile.centre)
     astray = owner is not None and chart.is_astray(bearing, owner)
-    return Whereabouts(owner, bearing.reach <= 1, across, frozenset(beyond), astray)
+    on_a_place = owner is not None and chart.is_on_a_place(bearing, owner)
+    return Whereabouts(owner, bearing.reach <= 1, across, frozenset(beyond), astray, on_a_place)
 
 
 def _is_counted(trail: Trail, proofs: Proofs, at: float) -> bool:

@@ -28,7 +28,7 @@ class Whereabouts:
 
     `by_the_middle` is for cards that lie where the middle's may. Piles that touch are one heap,
     some of whose cards may lie `beyond` its owner's part of the table. Cards are `astray` where
-    the side was dealt none.
+    the side was dealt none, and `on_a_place` right where it was dealt a pile.
     """
 
     owner: int | None
@@ -36,6 +36,7 @@ class Whereabouts:
     across: float
     beyond: frozenset[Card] = frozenset()
     astray: bool = False
+    on_a_place: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,9 @@ MIDDLE_HALF_SIZE = (0.24, 0.17)
 PUT_BACK = 0.13
 """Of the picture's width, a card and a half. Players keep each pile this near a dealt place."""
 
+ON_ITS_PLACE = PUT_BACK / 3
+"""What lies this near a dealt place leaves no room there for another pile."""
+
 STRETCH_LIMITS = (0.5, 1.9)
 """From a square table in a 9:16 picture to a square one in a 16:9 picture."""
 
@@ -65,6 +68,9 @@ class Chart:
     def is_astray(self, bearing: Bearing, side: int) -> bool:
         """Whether it is known to be far from every place where the side was dealt a pile."""
         return bool(self._dealt) and bearing.distances[side] > PUT_BACK
+
+    def is_on_a_place(self, bearing: Bearing, side: int) -> bool:
+        return bool(self._dealt) and bearing.distances[side] < ON_ITS_PLACE
 
     def across(self, point: Point, side: int) -> float:
         """Grows towards the right hand of a player at this seat."""

@@ -1,5 +1,7 @@
 """Which cells of the steadied picture differ from an earlier one, whatever the light has done."""
 
+from itertools import product
+
 import cv2
 import numpy as np
 
@@ -15,6 +17,9 @@ from companion.vision.reading.surfaces import Cells, grown
 _NOISE_TIMES, _TREMBLE, _SHADOW_EDGE = 3.2, 0.45, 0.014
 # The noise is the difference that this share of the cells stay within. The rest may be covered.
 _QUIET_SHARE = 0.3
+# A part of this size, which is about a card's, is lined up as one.
+_PART_CELLS = (9, 9)
+_STEPS = list(product((0, -1, 1), repeat=2))
 
 
 class Detail:
@@ -38,6 +43,16 @@ class Detail:
         noise = np.partition(levels, rank := int(len(levels) * _QUIET_SHARE))[rank]
         usual = _NOISE_TIMES * noise / self._brightness + _TREMBLE * roughness + _SHADOW_EDGE
         return np.asarray(difference > usual)
+
+    def lined_up(self, earlier: Vector) -> Vector:
+        """The earlier pixels, each part moved by a pixel where that makes it more like these.
+
+        A hand-held camera is not steadied exactly, least of all far from the print it follows.
+        """
+        shifted = np.array([np.roll(earlier, step, (0, 1)) for step in _STEPS])
+        costs = [cv2.blur(_cell_means(cv2.absdiff(self.pixels, s)), _PART_CELLS) for s in shifted]
+        best = np.argmin(costs, axis=0).repeat(CELL_PX, 0).repeat(CELL_PX, 1)
+        return np.asarray(np.take_along_axis(shifted, best[None], 0)[0])
 
     def put_into(self, earlier: Vector, cells: Cells) -> Vector:
         """A copy of the earlier pixels, with these cells brought up to date."""

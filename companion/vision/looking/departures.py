@@ -17,6 +17,8 @@ _HELD_STILL_S = 1.5
 _NEWS_S = 1.0
 # A hand can move a card from this many cells away.
 _FINGERTIP_CELLS = 3
+# Fewer cells than this are noise, and not worth lining up.
+_LEAST_CELLS = 3
 
 
 class Departures:
@@ -47,6 +49,9 @@ class Departures:
         # It takes a hand to swap a card, so with none a face that looks different is in new light.
         is_face = surfaces.labels == Surface.FACE
         left = settled & differs & (self._face_seen_at > NEVER) & (self._touched | ~is_face)
+        left &= self._face_seen_at <= at - _SETTLED_S
+        if np.count_nonzero(left) >= _LEAST_CELLS:
+            left &= detail.differs_from(detail.lined_up(self._settled))
         self._touched = (self._touched | grown(surfaces.hands, _FINGERTIP_CELLS)) & ~settled
         self._left_at[left], self._noticed_at[left] = self._face_seen_at[left], at
         self._face_seen_at[is_clear & ~differs & (self._face_seen_at > NEVER)] = at

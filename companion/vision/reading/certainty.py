@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from companion.game.cards import DECK
 from companion.game.piles import PILE_SIZE
@@ -27,7 +28,7 @@ _TO_ACCUSE_A_SHORT_PILE = 0.98
 _SLIVER = 0.45
 
 
-def is_readable(sight: Sight, pixels: Vector) -> Vector:
+def is_readable(sight: Sight, pixels: ArrayLike) -> Vector:
     """(n,): whether a fan that lies at each of these pixels is nearly always read."""
     coarsest, finest = sight.plane.card_px(pixels).T * sight.index_height
     return np.asarray((coarsest >= _READABLE_PX[0]) & (finest >= _READABLE_PX[1]))

@@ -8,8 +8,10 @@ import cv2
 import numpy as np
 
 from companion.game.cards import Card, Rank
-from companion.game.piles import Pile, Point
+from companion.game.piles import Doubt, Pile, Point
 from companion.vision.models.detections import Corner, Vector
+from companion.vision.models.mask import Surface
+from companion.vision.reading.certainty import is_readable
 from companion.vision.reading.elimination import by_elimination
 from companion.vision.reading.piles import FoundPile, arranged
 from companion.vision.reading.plane import Plane
@@ -125,11 +127,12 @@ def _touching(marks: Sequence[Mark]) -> list[list[Mark]]:
 
 def _read(marks: list[Mark], corners: list[Corner], sight: Sight) -> list[MarkedPile]:
     reading = arranged(replace(as_detections(marks), corners=corners), sight, parted=True)
-    return [_with_marks(found, marks, sight.plane) for found in reading.found]
+    return [_with_marks(found, marks, sight) for found in reading.found]
 
 
-def _with_marks(found: FoundPile, marks: list[Mark], plane: Plane) -> MarkedPile:
-    pile, indices = found.pile, [mark for mark in marks if mark.kind is Kind.INDEX]
+def _with_marks(found: FoundPile, marks: list[Mark], sight: Sight) -> MarkedPile:
+    pile, plane = found.pile, sight.plane
+    indices = [mark for mark in marks if mark.kind is Kind.INDEX]
 
     def nearest(pixel: object, among: list[Mark]) -> Mark:
         place = plane.to_table(np.asarray(pixel))
@@ -144,6 +147,9 @@ def _with_marks(found: FoundPile, marks: list[Mark], plane: Plane) -> MarkedPile
         for seen in pile.cards
     }
     own = own or [nearest(pile.centre, [mark for mark in marks if mark.kind is not Kind.INDEX])]
+    # From far off, a picture card and a back with a picture on it are much alike.
+    if pile.face_down and own[0].surface == Surface.FACE and not is_readable(sight, pile.centre)[0]:
+        pile = replace(pile, doubt=Doubt.TOO_FAR)
     outline = cv2.convexHull(plane.to_table(pile.outline).astype(np.float32))[:, 0]
     return MarkedPile(pile, plane, outline, own, marks_of)
 
