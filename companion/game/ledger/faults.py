@@ -144,13 +144,14 @@ class Faults:
     def _face_down(self) -> Iterator[FaceDown]:
         """One back may be a card box or a loose card, while the last pile is hidden or missed.
 
-        But not if it lies where that pile would.
+        But not if it was put down where that pile would be.
         """
         backs = [t for t in self.trails if not (t.is_face_up or t.place.astray) and t.now.seen]
         backs = [trail for trail in backs if trail.now.pile.doubt is None]
         short = self.side.piles_needed - len(self._face_up)
         for trail in backs:
-            is_in_its_place = short == 1 and trail.place.on_a_place and trail.has_lain
+            was_put = trail.first.not_up_at is not None and trail.has_lain
+            is_in_its_place = short == 1 and trail.place.on_a_place and was_put
             if min(len(backs), short) > 1 or self.is_plain or is_in_its_place:
                 yield FaceDown(trail.owner, trail.id, trail.first.down_by, trail.now.seen_at)
 

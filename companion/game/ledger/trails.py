@@ -204,7 +204,7 @@ def _is_same_pile(
     if place is None or place.owner is None or earlier.mixed:
         return False
     # What was never read may have been a patch in the room, or cards on their way past.
-    is_fleeting = earlier.seen_at - earlier.since < PASSING_S
+    is_fleeting = earlier.seen_at - max(earlier.since, earlier.down_by) < PASSING_S
     is_nothing = not earlier.sightings and (place.astray or is_fleeting)
     is_a_pile = not (is_nothing or _is_stray(earlier, place))
     return is_a_pile or lies_on(later.pile.centre, earlier.pile)

@@ -12,7 +12,7 @@ from companion.vision.models.windows import mapped
 from companion.vision.reading.surfaces import Cells, blobs, grown
 
 _KEPT_S = 5.0
-# A hand has reached out for a card, or lifted a fan, within this.
+# A hand has reached out for a card within this.
 _REACH_S = 1.5
 # In card lengths. Less than this of a hand and its arm does not show where it comes from.
 _ARM = 1.5
@@ -27,26 +27,39 @@ class Arms:
         while self._looks[0].at < look.at - _KEPT_S:
             self._looks.popleft()
 
-    def reaching(self, cells: Cells, since: float) -> tuple[Point, ...]:
-        """Pixels of the arms that then touched these cells, or none if one may have gone unseen.
+    def holding(self, cells: Cells) -> tuple[Point, ...]:
+        """Pixels of the arms that touch these cells, or none if one may have gone unseen."""
+        return self._along(_touching(grown(self._looks[-1].labels == Surface.HAND), cells), cells)
 
-        An arm that lay still all the while has brought nothing and taken nothing.
-        """
-        now = self._looks[-1]
-        if since < self._looks[0].at or not cells.any():
+    def reaching(self, cells: Cells, since: float) -> tuple[Point, ...]:
+        """The same for those that touched them then. An arm that only lay there took nothing."""
+        now, arms = self._looks[-1], np.zeros_like(cells)
+        if since < self._looks[0].at:
             return ()
-        arms, near = np.zeros_like(cells), grown(cells)
-        hands = {each.at: _hands(each, now) for each in self._looks if each.at >= since - _REACH_S}
-        resting = grown(np.logical_and.reduce([grown(each) for each in hands.values()]))
+        lately = (look for look in self._looks if look.at >= since - _REACH_S)
+        hands = {look.at: grown(_hands(look, now)) for look in lately}
+        resting = grown(np.logical_and.reduce([*hands.values()]))
         for seen in (each for at, each in hands.items() if at >= since):
-            touching = [arm for arm in blobs(grown(seen) & ~resting) if (arm & near).any()]
-            if arms.any() and not touching:
+            touching = _touching(seen & ~resting, cells)
+            if arms.any() and not touching.any():
                 break
-            arms = np.logical_or.reduce([arms, *touching])
+            arms |= touching
+        return self._along(arms, cells)
+
+    def _along(self, arms: Cells, cells: Cells) -> tuple[Point, ...]:
+        if not arms.any():
+            return ()
+        now = self._looks[-1]
         pixel = mapped(np.linalg.inv(now.to_cells), np.argwhere(cells).mean(axis=0)[::-1])
-        points = now.on_the_table(arms & ~grown(near))
+        points = now.on_the_table(arms & ~grown(cells, 2))
         length_px = max((np.hypot(*np.subtract(point, pixel)) for point in points), default=0)
         return points if length_px > _ARM * now.sight.plane.card_px(pixel)[0, 1] else ()
+
+
+def _touching(hands: Cells, cells: Cells) -> Cells:
+    near = grown(cells)
+    arms = [arm for arm in blobs(hands) if (arm & near).any()]
+    return np.asarray(np.logical_or.reduce([np.zeros_like(cells), *arms]))
 
 
 def _hands(look: Look, now: Look) -> Cells:

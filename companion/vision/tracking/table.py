@@ -161,9 +161,8 @@ class Table:
             elif stay.seen_at < at:
                 stay.pile, stay.seen_at = fan, at
                 stay.show(read, at)
-                if not stay.arms:
-                    cells = inside([fan.outline], look.to_cells, look.labels.shape)
-                    stay.arms = self._arms.reaching(cells, stay.since)
+                cells = inside([fan.outline], look.to_cells, look.labels.shape)
+                stay.arms = self._arms.holding(cells)
                 stay.lifted = self._out_of_sight(stay.since)
         for stay in held:
             if at - stay.seen_at > _HELD_S:
