@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
+from statistics import multimode
 
 from companion.game.facts import FaceUp, Fact
 from companion.game.ledger.faults import Faults
@@ -31,7 +32,7 @@ class Ledger:
         self._places: dict[int, Whereabouts] = {}
         self._votes: dict[int, Counter[int | None]] = {}
         self._taken: dict[int, set[float]] = {side.index: set() for side in self._sides}
-        self._holders: dict[int, set[int]] = {}
+        self._touches: dict[int, Counter[int]] = {}
         self._began_at = math.inf
         self._reseating = False
         self._last: tuple[TableView, Tally] | None = None
@@ -53,8 +54,9 @@ class Ledger:
         self._began_at = min(self._began_at, view.at)
         stays = self._seat(table)
         self._note_takings(table)
-        self._note_holders(table, stays)
-        proofs = Proofs(stays, self._places, self._earlier, self._taken, self._holders)
+        proofs = Proofs(
+            stays, self._places, self._earlier, self._taken, self._holders(table, stays)
+        )
         trails = [t for t in trails_in(stays, self._places) if _is_counted(t, proofs, view.at)]
         trails = [trail.given_to(proofs.laid_by(trail)) for trail in trails]
         self._earlier = {
@@ -102,12 +104,15 @@ class Ledger:
             if stay.id in places or (not stay.laid and stay.seen_at >= self._began_at)
         }
 
-    def _note_holders(self, table: SeatedTable, stays: Container[int]) -> None:
+    def _holders(self, table: SeatedTable, stays: Container[int]) -> dict[int, set[int]]:
         """Cards in a hand are told by its arm, or by whose place they have come to rest at."""
-        self._holders = {n: sides for n, sides in self._holders.items() if n in stays}
-        self._holders |= {fan.id: table.chart.sides_of(fan.arms) for fan in table.view.held}
+        self._touches = {n: sides for n, sides in self._touches.items() if n in stays}
+        for fan in (fan for fan in table.view.held if fan.seen_at == table.at and fan.arms):
+            self._touches.setdefault(fan.id, Counter()).update(table.chart.sides_of(fan.arms))
         for side, seat in enumerate(table.seats):
-            self._holders |= {stay.id: {side} for stay in seat.piles if not stay.laid}
+            self._touches |= {stay.id: Counter([side]) for stay in seat.piles if not stay.laid}
+        # Other arms come and go behind a fan, but the one that holds it stays.
+        return {n: set(multimode(sides.elements())) for n, sides in self._touches.items()}
 
     def _note_takings(self, table: SeatedTable) -> None:
         """A card from the middle may have gone to any side that an arm at its place came from."""

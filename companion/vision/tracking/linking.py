@@ -16,6 +16,8 @@ LIFTED_S = 15.0
 
 # One that turns up further than this from where it went has been slid, which takes this long.
 _NEARBY, _SLIDE_S = 1.6, 3.0
+# The kinship of two stays of one rank. A shared card gives more, and a guess less.
+_BY_RANK = 2.0
 
 
 def link(stays: Sequence[Stay], can_be_known_again: Callable[[Stay], bool]) -> None:
@@ -50,26 +52,33 @@ def _by_claim(pair: tuple[float, Stay]) -> tuple[float, float]:
 
 
 def _take_from(source: Stay | None, new: Stay, stays: Sequence[Stay]) -> None:
-    if source:
-        for rival in stays:
-            if source.is_unread and rival.came_from is source:
-                rival.came_from = None
-        source.lies = source.lies if source.reading else Lies.AWAY
+    if source and source is not new.came_from:
+        for rival in () if _is_a_heap(source) else _heirs(source, stays):
+            rival.came_from = None
+    if source and not source.reading:
+        source.lies = Lies.AWAY
     new.came_from = source
 
 
 def _is_free(old: Stay, new: Stay, stays: Sequence[Stay]) -> bool:
     """A heap may part into several piles. Any other is laid in one place, by way of a hand."""
-    heirs = (s for s in stays if s.came_from is old and s is not new and (s.laid or s.is_on_table))
-    if old.is_unread:
-        return all(_has_the_better_claim(new, heir, old) for heir in heirs)
-    return old.content is None or not any(heirs)
+    rivals = (heir for heir in _heirs(old, stays) if heir is not new)
+    return _is_a_heap(old) or all(_has_the_better_claim(new, heir, old) for heir in rivals)
+
+
+def _is_a_heap(stay: Stay) -> bool:
+    return stay.content is None and not stay.is_unread
+
+
+def _heirs(old: Stay, stays: Sequence[Stay]) -> list[Stay]:
+    return [stay for stay in stays if stay.came_from is old and (stay.laid or stay.is_on_table)]
 
 
 def _has_the_better_claim(new: Stay, heir: Stay, old: Stay) -> bool:
-    """An heir that lay at the old place until the new stay came is where that came from."""
+    """Only a guess gives way. It does not to another, if the new stay may have come by it."""
+    claim, held = _kinship(old, new), _kinship(old, heir)
     is_between = heir.seen_at < new.since and dist(heir.centre, old.centre) < MOVED
-    return not is_between and _kinship(old, new) > _kinship(old, heir)
+    return held < min(claim, _BY_RANK) and not (is_between and claim < _BY_RANK)
 
 
 def _kinship(old: Stay, new: Stay) -> float:
@@ -80,12 +89,12 @@ def _kinship(old: Stay, new: Stay) -> float:
     distance = dist(old.centre, new.centre)
     # A pile that is still there has not gone far off, whatever one card seems to say.
     if len(shared := _passed_on(old, new)) > (old.lies is Lies.IN_VIEW and distance > _NEARBY):
-        return 3 + len(shared)
+        return _BY_RANK + len(shared)
     if old.reading or old.seen_at > new.since:
         return 0.0
     has_gone = old.lies is not Lies.HIDDEN or distance < MOVED
     if has_gone and isinstance(old.content, Rank) and old.content is new.content:
-        return 2.0
+        return _BY_RANK
     # A pile that was only found late may have lain there all along.
     has_come = distance < MOVED or new.landing.not_up_at is not None
     is_in_reach = distance < _NEARBY or (has_come and new.since - old.seen_at < _SLIDE_S)

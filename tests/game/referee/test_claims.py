@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from companion.game.piles import Doubt
+from companion.game.seating.finding import seating_from_deal
 from tests.game import tables
 from tests.game.tables import (
     FOUR,
@@ -473,3 +474,73 @@ def test_an_unread_card_taken_from_the_middle_counts_against_the_arm_that_took_i
     game = Game().call("Ann", 1).show(SQUARED, 3, middle=middle)
     game.show(SQUARED, 3.5, middle=middle, covered=arm).show(SQUARED, 4, middle=middle[:3])
     assert game.show(DONE, 6, middle=middle[:3]).decisions == [decision]
+
+
+def test_a_wrong_fan_is_hers_though_the_camera_has_made_a_pile_too_many():
+    [seeming] = too_far(pile(BESIDE))
+    game = Game().call("Ann", 1).show([seeming, *SQUARED[:8]], 3).show([seeming, *DONE[1:8]], 4)
+    game.show([seeming, *DONE[1:8]], 5, held=(pile((960, 500), "AS AH AD 9C", id=7),))
+    assert game.decisions == ["rejected"]
+
+
+def test_a_wrong_fan_is_hers_while_the_card_that_it_lacks_is_in_the_middle():
+    middle, fan = ACE_IN_THE_MIDDLE, pile((960, 300), "AS AC AD 9C", id=7)
+    game = Game().call("Ann", 1).show(SQUARED, 3, middle=middle, covered=ELBOW)
+    game.show(DONE[1:], 4, middle=middle, covered=ELBOW)
+    assert game.show(DONE[1:], 5, middle=middle, held=(fan,)).decisions == ["rejected"]
+
+
+def test_another_pile_is_asked_for_when_she_answers_with_one_that_is_proven():
+    table = [*too_far(*DONE[:2]), *DONE[2:]]
+    game = Game().call("Ann", 1).show(table, 3)
+    assert game.reason == "Hold your first pile up to the camera."
+    threes = pile((960, 500), "3S 3H 3D 3C", id=7)
+    game.show([*table[:2], *table[3:]], 4, held=(threes,))
+    assert game.reason == "Hold your second pile up to the camera."
+
+
+def test_another_pile_is_asked_for_when_one_is_not_shown_at_all():
+    table = [*too_far(*DONE[:2]), *DONE[2:]]
+    game = Game().call("Ann", 1).show(table, 9)
+    assert game.reason == "Hold your first pile up to the camera."
+    assert game.show(table, 14).reason == "Hold your second pile up to the camera."
+
+
+def test_a_later_call_has_its_own_time_to_be_shown():
+    bobs = [*DONE[6:-1], pile(PLACES[2][-1], "QS")]
+    middle = middle_row()[:3]
+    game = Game().call("Ann", 1).call("Bob", 2).show([*SQUARED[:6], *bobs], 25, middle=middle)
+    assert game.show([*WRONG[:6], *bobs], 40, middle=middle).decisions == ["rejected", "waiting"]
+    assert game.show([*WRONG[:6], *BOBS], 41, middle=middle).winner == "Bob"
+
+
+def test_an_unread_pile_is_one_pile_however_often_it_is_put_back():
+    game, rest = Game().call("Ann", 1), DONE[1:]
+    for turn, dx in enumerate((0, 60, 30, 2)):
+        [far] = too_far(pile((FIRST[0] + dx, FIRST[1])))
+        game.show([far, *rest], 8 * turn + 6).show(rest, 8 * turn + 8)
+        assert len(game.tally.of(0)) == 6
+    assert game.tally.of(0)[0].first_seen == 0
+
+
+def test_cards_that_showed_for_a_moment_at_a_rivals_place_give_her_no_claim_to_a_pile():
+    [glimpsed] = too_far(DONE[6])
+    rest = [*DONE[1:6], *DONE[7:]]
+    game = Game().show(rest, 2).show([glimpsed, *rest], 2.3).show(rest, 3)
+    assert game.show([lands(3)[0], *rest], 8).call("Ann", 4).winner == "Ann"
+
+
+def test_a_pile_that_was_under_another_was_down_when_that_was_laid():
+    others = DONE[2:]
+    game = Game().call("Ann", 1).show([SQUARED[0], *others], 3).show(others, 4, covered=ARM)
+    game.show([pile(FIRST, "2S"), *others], 5)
+    game.show([pile(FIRST, "2S"), pile(SECOND, ACES), *others], 6)
+    assert game.show([pile(FIRST, "2S 2H 2D 2C"), pile(SECOND, ACES), *others], 8).winner == "Ann"
+
+
+@pytest.mark.parametrize(("place", "decision"), [(FIRST, "rejected"), (BESIDE, "waiting")])
+def test_a_back_put_down_on_a_dealt_place_is_her_pile_even_far_from_the_camera(place, decision):
+    game, rest = Game().call("Ann", 4), [*too_far(*DONE[1:6]), *BOBS]
+    game.owners.seating = seating_from_deal(tables.view(tables.dealt()), TWO, game.owners.seating)
+    game.show(rest, 2).show([pile(place, face_down=True), *rest], 7, covered=ELBOW)
+    assert game.decisions == [decision]

@@ -1,6 +1,10 @@
+from dataclasses import replace
+
+import cv2
 import numpy as np
 
 from companion.vision.models.detections import Detections, Patch
+from companion.vision.models.windows import Window
 from companion.vision.reading.deck.back import DeckBack
 from companion.vision.reading.deck.known_deck import KnownDeck
 
@@ -77,3 +81,26 @@ def test_a_bold_picture_that_lies_twelve_times_is_the_back_from_then_on():
 def test_a_table_of_faces_that_are_too_far_to_read_is_no_deal():
     faces = [find(x, PAPER) for x in range(0, 24, 2)]
     assert KnownDeck().learn_from(Detections(faces=faces)).faces == faces
+
+
+def test_what_was_put_on_the_table_outweighs_what_is_printed_on_it():
+    back = DeckBack()
+    back.learn([find(x, RED, 0.6) for x in range(40, 68, 2)])
+    back.learn([replace(find(x, BLUE, 0.6), was_put=True) for x in range(0, 12, 2)])
+    assert back.weighed(find(0, BLUE, 0.6)).score > 0.9 > 0.2 > back.weighed(find(40, RED)).score
+
+
+def table_of(*pictures):
+    """Each lies one card length further on, at 60 pixels to a card length."""
+    picture = np.hstack(pictures).astype(np.uint8)
+    return Window(picture, picture.shape[1::-1], np.diag([60.0, 60.0, 1.0]))
+
+
+def test_a_back_under_a_sheen_is_known_by_its_pattern_and_another_thing_is_not():
+    rng = np.random.default_rng(0)
+    design, other = (cv2.resize(rng.uniform(0, 150, (10, 10, 3)), (60, 60)) for _ in range(2))
+    table = table_of(design, design, np.rot90(design) * 0.5 + 120, other)
+    back = DeckBack()
+    back.learn([find(0, BLUE), find(1, BLUE)], table=table)
+    assert back.weighed(find(2, RED), table).score > 0.9
+    assert back.weighed(find(3, RED), table).score < 0.2
