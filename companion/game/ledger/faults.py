@@ -147,7 +147,7 @@ class Faults:
         But not if it was put down where that pile would be.
         """
         backs = [t for t in self.trails if not (t.is_face_up or t.place.astray) and t.now.seen]
-        backs = [trail for trail in backs if trail.now.pile.doubt is None]
+        backs = [t for t in backs if t.now.pile.doubt is None and t.now.seen_at > t.now.since]
         short = self.side.piles_needed - len(self._face_up)
         for trail in backs:
             was_put = trail.first.not_up_at is not None and trail.has_lain

@@ -154,7 +154,9 @@ def _is_counted(trail: Trail, proofs: Proofs, at: float) -> bool:
     if any(other.place and other.sighting.since > now.seen_at for other in others):
         return False
     backs = (s for s in proofs.stays.values() if s.pile.face_down and s.since > now.seen_at)
-    if any(s.seen_at - s.since >= SETTLES_S and lies_on(s.pile.centre, now.pile) for s in backs):
+    # A face that is too far off to read can pass for a back for a moment.
+    backs = (back for back in backs if trail.cards or back.seen_at - back.since >= SETTLES_S)
+    if any(lies_on(back.pile.centre, now.pile) for back in backs):
         return False
     return at - now.seen_at < LIFTED_S or proofs.four_of_a_kind(trail) is not None
 

@@ -59,10 +59,11 @@ def _middle_problems(middle: Area) -> tuple[str, ...]:
 
 
 def _seat_problem(side: Side, table: SeatedTable) -> str | None:
-    """From low down, a white patch in the room looks like a far pile."""
+    """From low down, a white patch looks like a far pile, so it matters only if one is missing."""
     seat, chart = table.seats[side.index], table.chart
-    dealt, faces = _face_down(seat), (t.pile for t in seat.piles if not t.pile.face_down)
-    if any(p.cards or not chart.is_astray(chart.bearing(p.centre), side.index) for p in faces):
+    dealt, faces = _face_down(seat), [t.pile for t in seat.piles if not t.pile.face_down]
+    near = (p for p in faces if not chart.is_astray(chart.bearing(p.centre), side.index))
+    if any(pile.cards for pile in faces) or (dealt < side.piles_needed and any(near)):
         return trn(
             "{name} has cards face up. Turn them over.",
             "{name} have cards face up. Turn them over.",

@@ -54,8 +54,9 @@ _AWKWARD_CLOTHS = (
     *((grey,) * 3 for grey in (18, 30, 70, 140, 190, 235)),
 )
 _AWKWARD_SHARE = 0.38
-# Of the others, so many have a pattern that is as regular as a deal.
-_PATTERNED_SHARE = 0.3
+# Of the others, so many have a pattern that is as regular as a deal. Seen from low down, it is
+# harder to tell from piles and sleeves, so more have it in a room.
+_PATTERNED_SHARE, _PATTERNED_IN_A_ROOM = 0.3, 0.6
 # So many arms are nearly the colour of the table.
 _CAMOUFLAGED_SHARE = 0.2
 # The bare table is unknown when a film begins, and is sometimes remembered wrongly.
@@ -127,7 +128,7 @@ def _scenes_in_a_room(
     tilt, shear = radians(rng.uniform(45, 74)), rng.normal(0, 0.7)
     lean = np.array([(1, shear, -shear * side_px / 2), (0, 1, 0), (0, 0, 1)])
     view = lean @ _view(side_px, card_px, tilt)
-    cloth = _cloth(art, rng, side_px, card_px)
+    cloth = _cloth(art, rng, side_px, card_px, _PATTERNED_IN_A_ROOM)
     picture, top = with_a_room(slanting(cloth, tilt, shear, rng), art, shear, rng)
     table = _laid_table(art, rng, picture, view, card_px)
     for _ in range(_SCENES_ON_A_TABLE):
@@ -140,7 +141,9 @@ def _view(side_px: int, card_px: float, tilt: float) -> Points:
     return overhead_view((side_px, side_px), card_px, tilt, distance)
 
 
-def _cloth(art: Art, rng: Rng, side_px: int, card_px: float) -> Pixels:
+def _cloth(
+    art: Art, rng: Rng, side_px: int, card_px: float, patterned_share: float = _PATTERNED_SHARE
+) -> Pixels:
     size = side_px, side_px
     cloth = any_table(art, rng, size, photo_share=0.13)
     if rng.random() < _AWKWARD_SHARE:
@@ -148,7 +151,7 @@ def _cloth(art: Art, rng: Rng, side_px: int, card_px: float) -> Pixels:
         grain, grey = log_uniform(rng, 0.01, 0.8), cv2.cvtColor(cloth, cv2.COLOR_BGR2GRAY)
         dye = np.column_stack([colour * grain / (grey.mean() + 1), colour * (1 - grain)])
         cloth = cv2.transform(grey, dye)
-    elif rng.random() < _PATTERNED_SHARE:
+    elif rng.random() < patterned_share:
         cloth = draw_cloth(rng, size, card_px * log_uniform(rng, 0.25, 1.6))
     return cloth
 

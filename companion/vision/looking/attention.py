@@ -25,6 +25,7 @@ _MOST_CARDS = 0.7
 _IN_HAND_EVERY_S = 0.2
 # Whatever has waited longest gets a look this often, in case a change went unnoticed.
 _ROUND_S = 0.6
+_NO_SLEEVE_S = 6.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,8 @@ class Attention:
     frame, and have done so at `moved_at`.
     """
 
-    def __init__(self, steadied: Steadied) -> None:
+    def __init__(self, steadied: Steadied, at: float) -> None:
+        self._began_at = at
         self.detail = Detail(steadied.picture)
         self._as_read, shape = self.detail.pixels, self.detail.roughness.shape
         self.changed, self.moving = np.ones(shape, bool), np.zeros(shape, bool)
@@ -79,6 +81,11 @@ class Attention:
             stirred |= (surfaces.labels == kind) & ~grown(self._labels == kind)
         self._labels = surfaces.labels
         self._looks[stirred], self._owed[stirred] = 0, 2
+
+    def still_print(self, at: float) -> Cells:
+        """Print that has not stirred for longer than any sleeve would keep still."""
+        is_still = ~grown(np.maximum(self.moved_at, self._began_at) > at - _NO_SLEEVE_S, 2)
+        return np.asarray(is_still & grown(self.detail.roughness > _PRINT, 2))
 
     def is_all_new(self, surfaces: Surfaces) -> bool:
         """Whether most of the cards, lying still, have not been read as they are."""

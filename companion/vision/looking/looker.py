@@ -83,7 +83,7 @@ class Looker:
         # Aces and courts have new names once the deck's letters are known.
         steadied = replace(steadied, is_cut=steadied.is_cut or self._letters != reader.deck.letters)
         surfaces, self._letters = self._masker.surfaces(steadied, at), reader.deck.letters
-        attention = self._attention = self._attention or Attention(steadied)
+        attention = self._attention = self._attention or Attention(steadied, at)
         if steadied.is_cut:
             self._fans.start_afresh(at)
         surfaces, held = self._fans.look(frame, surfaces, attention.moved_at, at)
@@ -100,6 +100,7 @@ class Looker:
         left_at = self._departures.notice(attention.detail, in_front, attention.moved_at, at)
         altered = self._first_sight.altered(attention.detail, surfaces.hands)
         surfaces = replace(surfaces, altered=altered)
+        self._masker.found_still_print(attention.still_print(at))
         steadier.mark(~grown(surfaces.hands, 2))
         look = Look(
             at,

@@ -52,6 +52,11 @@ class Masker:
         if self._bare:
             self._bare.vacant = cells
 
+    def found_still_print(self, cells: Cells) -> None:
+        """A checked cloth can look like a sleeve, so these may be tried as table too."""
+        if self._bare:
+            self._bare.printed = cells
+
     def found_cards(self, labels: Vector, replacing: Cells) -> None:
         """Where the other models have found a card, there is one, whatever the mask makes of it.
 
@@ -84,13 +89,14 @@ class _BareTable:
 
     A cell is `on_trial` as table until something has passed over it and left it as it was. Until
     then it may be a resting arm, and so it accuses nobody. The other models have `found` cards at
-    some cells, and that others are `vacant`.
+    some cells, and that others are `vacant`. Some are `printed` and have long kept quite still.
     """
 
     def __init__(self, colours: Picture) -> None:
         self.on_trial = np.zeros(colours.shape[:2], np.uint8)
         self.cells = np.dstack([colours, self.on_trial]).astype(np.float32)
         self.vacant, self.found = self.on_trial.astype(bool), self.on_trial.copy()
+        self.printed = self.on_trial.astype(bool)
         self._still_s = self.on_trial.astype(np.float32)
 
     def still_fits(self, colours: Picture) -> bool:
@@ -124,6 +130,7 @@ class _BareTable:
         tried &= ~grown(
             (surfaces.cards & ~self.vacant) | (surfaces.chances[Surface.HAND] > _SURELY_HAND)
         )
+        tried |= ~known & self.printed & surfaces.hands
         covered = (self.on_trial > 0) & ~is_same & (surfaces.hands | surfaces.cards)
         self.on_trial[tried], self.on_trial[covered] = _UNCOVERED, _COVERED
         self.on_trial[(self.on_trial == _COVERED) & table & is_same] = 0

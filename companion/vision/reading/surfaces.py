@@ -37,11 +37,12 @@ _WHOLE_CARD = 0.6
 # A back shows nothing with this chance of being an index.
 _AN_INDEX = 0.9
 _MIDDLE = np.array([(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)]) * 0.15
-# A square of this side has about a card's area. These places are spread over it.
+# A square of this side has about a card's area. These places are over it, and round it.
 _CARD_SIDE = 0.9
 _ALL_OVER = (np.argwhere(np.ones((7, 7))) / 6 - 0.5) * _CARD_SIDE
-# A plain back on a plain table alters little more than its edge.
-_ALTERED_SHARE = 0.35
+_ALL_ROUND = np.exp(2j * np.pi * np.arange(len(_ALL_OVER)) / len(_ALL_OVER))[:, None].view(float)
+# A plain back on a plain table alters little more than its edge. A camera that slips alters all.
+_ALTERED_SHARE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,8 +187,9 @@ def _described(table: Window, surfaces: Surfaces, patch: Patch) -> Patch:
     box = np.concatenate([patch.centre - _CARD_SIDE / 2, patch.centre + _CARD_SIDE / 2])
     was_put = False
     if surfaces.altered is not None:
-        pixels = table.in_picture(patch.centre + _ALL_OVER)
-        was_put = bool(sampled(surfaces.altered, surfaces.to_cells, pixels).mean() > _ALTERED_SHARE)
+        pixels = table.in_picture(patch.centre + np.array([_ALL_OVER, _ALL_ROUND]))
+        here, around = sampled(surfaces.altered, surfaces.to_cells, pixels).mean(axis=1)
+        was_put = bool(here - around > _ALTERED_SHARE)
     return replace(patch, appearance=appearance_of(table, box), was_put=was_put)
 
 

@@ -10,6 +10,7 @@ from weakref import WeakSet
 import numpy as np
 from numpy.typing import ArrayLike
 
+from companion.game.piles import PILE_SIZE
 from companion.vision.models.backs import boldness
 from companion.vision.models.detections import HALF_SEEN, Detections, Patch, Vector
 from companion.vision.models.windows import Window
@@ -20,13 +21,11 @@ from companion.vision.reading.deck.patterns import Pattern
 _TOTAL_SCORE = 1.0
 # A picture on a white back passes for a joker. That counts this much: a deck may have three jokers.
 _AS_A_JOKER = 1 / 3
-# What was put on the table has this many times the say of what may be printed on it.
-_IF_PUT = 4
 # Finds nearer than this, in their own sides, are in one place.
 _SAME_PLACE = 0.6
 # A deal with a few piles missed, and one with two spare cards and the box.
 _DEALT_PILES, _MOST_PILES = 9, 15
-# Two deals' worth. Beyond that, the one with least say is forgotten.
+# Two deals' worth. Beyond that, the least telling is forgotten.
 _MAX_PLACES = 24
 # Appearances nearer than the first are alike, and those beyond the second are of different things.
 # The odds that a find is a back are multiplied by these at those distances.
@@ -36,7 +35,7 @@ _ODDS = (30.0, 0.001)
 _SAME_PATTERN, _PATTERNS_TRIED = 0.8, 3
 # Faces are mostly paper, and 19 in 20 are less bold than this. Far ones can look like a pale back.
 _BOLD = 0.24
-# No table shows so many bold faces that are alike.
+# No table shows so many bold faces that are alike, and nobody lays out so many coasters.
 _HALF_A_DEAL = 6
 
 
@@ -70,9 +69,19 @@ class _Design:
 
     @classmethod
     def commonest(cls, examples: list[_Example]) -> "_Design | None":
-        groups = ([e for e in examples if e is one or e in one.kin] for one in examples)
-        best = max(groups, key=lambda group: sum(each.say for each in group), default=[])
-        return cls(best) if sum(each.patch.score for each in best) > _TOTAL_SCORE else None
+        """What has been dealt comes before what may be printed on the table."""
+        designs = (cls([e for e in examples if e is one or e in one.kin]) for one in examples)
+        best = max(designs, key=lambda design: (design.was_dealt, design.say), default=None)
+        is_known = best and sum(each.patch.score for each in best.examples) > _TOTAL_SCORE
+        return best if is_known else None
+
+    @property
+    def say(self) -> float:
+        return sum(each.say for each in self.examples)
+
+    @property
+    def was_dealt(self) -> bool:
+        return sum(each.patch.was_put for each in self.examples) >= _HALF_A_DEAL
 
     @cached_property
     def appearances(self) -> Vector:
@@ -97,7 +106,7 @@ class DeckBack:
 
     def learn_from(self, found: Detections, table: Window | None) -> Detections:
         """With whatever shows the deck's back as a back, whatever it was taken for."""
-        pictures = self._among(found.faces, found.backs, table)
+        pictures = self._among(found, table)
         backs = sorted(found.backs + pictures, key=lambda back: -back.score)
         backs = [b for n, b in enumerate(backs) if not any(o.has(b.centre) for o in backs[:n])]
         self.learn(backs := self.without_cloth(backs), found.jokers, table)
@@ -120,22 +129,33 @@ class DeckBack:
     def learn(
         self, backs: list[Patch], jokers: Sequence[Patch] = (), table: Window | None = None
     ) -> None:
+        """A design that was seen to be dealt stays the deck's until another is."""
         before = self._examples
         faint = [replace(each, score=each.score * _AS_A_JOKER) for each in jokers]
         # What the mask calls table may be the cloth's pattern, unless it lies as often as a deal.
         looks = [back.appearance for back in backs]
         dealt = set(compress(backs, (n >= _DEALT_PILES for n in _copies(looks))))
-        for back in (each for each in backs + faint if each.support >= HALF_SEEN or each in dealt):
-            say = back.score if back in dealt else back.belief**2
-            say = _IF_PUT * back.score if back.was_put else say
-            here = [e for e in self._examples if back.has(e.patch.centre, _SAME_PLACE)]
-            if not any(e.say >= say and e.has_colours(back) for e in here):
-                elsewhere = [example for example in self._examples if example not in here]
-                new = _Example(back, say, Pattern.at(table, back.centre) if table else None)
-                new.meet(elsewhere)
-                self._examples = sorted([new, *elsewhere], key=lambda e: -e.say)[:_MAX_PLACES]
+        news = [each for each in backs + faint if each.support >= HALF_SEEN or each in dealt]
+        is_a_deal = sum(each.was_put for each in dealt) >= _DEALT_PILES
+        if self._design and self._design.was_dealt:
+            own = [each for each in news if self._distance(each, table) < _DISTANCES[0]]
+            is_another = is_a_deal and dealt.isdisjoint(own)
+            self._examples, news = ([], news) if is_another else (self._design.examples, own)
+        for back in news:
+            self._add(back, back.score if back in dealt else back.belief**2, table)
         if self._examples is not before:
             self._design = _Design.commonest(self._examples)
+
+    def _add(self, back: Patch, say: float, table: Window | None) -> None:
+        here = [each for each in self._examples if back.has(each.patch.centre, _SAME_PLACE)]
+        if any(each.say >= say and each.has_colours(back) for each in here):
+            return
+        was_put = any(each.patch.was_put and each.has_colours(back) for each in here)
+        back = replace(back, was_put=back.was_put or was_put)
+        new = _Example(back, say, Pattern.at(table, back.centre) if table else None)
+        new.meet(elsewhere := [each for each in self._examples if each not in here])
+        by_worth = sorted([new, *elsewhere], key=lambda each: (not each.patch.was_put, -each.say))
+        self._examples = by_worth[:_MAX_PLACES]
 
     def weighed(self, back: Patch, table: Window | None = None) -> Patch:
         """More believed if it looks like the deck's back, and less if it does not."""
@@ -146,13 +166,13 @@ class DeckBack:
         odds = score * np.exp(np.interp(distance, _DISTANCES, np.log(_ODDS)))
         return replace(back, score=float(odds / (odds + 1 - score)))
 
-    def _among(self, faces: list[Patch], backs: list[Patch], table: Window | None) -> list[Patch]:
-        """The faces that are backs: of a bold design that is the deck's, or lies all round."""
-        blank = [face for face in faces if boldness(face.appearance)]
+    def _among(self, found: Detections, table: Window | None) -> list[Patch]:
+        """The faces that are backs: of a bold design that is the deck's, or lies as a deal does."""
+        backs, blank = found.backs, [face for face in found.faces if boldness(face.appearance)]
         only = [face for face in blank if not any(back.has(face.centre) for back in backs)]
         examples = [_Example(each, each.score, None) for each in only + backs]
         designs = [self._design] if self._design else []
-        if blank:
+        if blank and len({corner.card for corner in found.corners}) <= 2 * PILE_SIZE:
             looks = [example.patch.appearance for example in examples]
             rows = (row for row in _alike(looks, looks) if row.sum() >= _HALF_A_DEAL)
             designs += [_Design(list(compress(examples, row))) for row in rows]

@@ -104,3 +104,15 @@ def test_a_back_under_a_sheen_is_known_by_its_pattern_and_another_thing_is_not()
     back.learn([find(0, BLUE), find(1, BLUE)], table=table)
     assert back.weighed(find(2, RED), table).score > 0.9
     assert back.weighed(find(3, RED), table).score < 0.2
+
+
+def test_a_design_that_was_dealt_stays_the_decks_until_another_is_dealt():
+    def deal(colours):
+        return [replace(find(x, colours, 0.5), was_put=True) for x in range(0, 24, 2)]
+
+    back = DeckBack()
+    back.learn(deal(BLUE))
+    back.learn([find(x, RED) for x in range(0, 28, 2)])
+    assert back.weighed(find(0, BLUE)).score > 0.9 > 0.2 > back.weighed(find(0, RED)).score
+    back.learn(deal(RED))
+    assert back.weighed(find(0, RED)).score > 0.9 > 0.2 > back.weighed(find(0, BLUE)).score
