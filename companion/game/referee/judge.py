@@ -55,7 +55,7 @@ def judge(
     in_time = tuple(
         showing
         for showing in showings
-        if showing.since <= timing.grace_ends and piles_down & piles_of(showing)
+        if showing.since <= timing.grace_ends and piles_down & _likeliest(showing)
     )
     ranks = {showing.rank for showing in in_time}
     piles = {pile for showing in in_time for pile in piles_of(showing)} & piles_down
@@ -67,6 +67,12 @@ def judge(
 def piles_of(showing: Showing) -> set[int]:
     """The pile that it is, or those that it may be."""
     return {showing.pile} if isinstance(showing, FourOfAKind) else set(showing.piles)
+
+
+def _likeliest(showing: Showing) -> set[int]:
+    """A fan is not let off by some other pile, if the one that was lifted for it came late."""
+    lifted = showing.lifted if isinstance(showing, HeldUp) else ()
+    return set(lifted) or piles_of(showing)
 
 
 def _lay_in_time(pile: FaceUp, timing: Timing) -> bool:

@@ -12,7 +12,7 @@ from companion.vision.models.windows import mapped
 from companion.vision.reading.surfaces import Cells, blobs, grown
 
 _KEPT_S = 5.0
-# A hand has reached out for a card within this.
+# A hand has reached out for a card, or raised a fan, within this.
 _REACH_S = 1.5
 # In card lengths. Less than this of a hand and its arm does not show where it comes from.
 _ARM = 1.5
@@ -27,12 +27,16 @@ class Arms:
         while self._looks[0].at < look.at - _KEPT_S:
             self._looks.popleft()
 
-    def holding(self, cells: Cells) -> tuple[Point, ...]:
-        """Pixels of the arms that touch these cells, or none if one may have gone unseen."""
-        return self._along(_touching(grown(self._looks[-1].labels == Surface.HAND), cells), cells)
+    def holding(self, cells: Cells, since: float) -> tuple[Point, ...]:
+        """Pixels of the arms that brought these cards here, or else of all that touch them."""
+        touching = _touching(grown(self._looks[-1].labels == Surface.HAND), cells)
+        return self.reaching(cells, since) or self._along(touching, cells)
 
     def reaching(self, cells: Cells, since: float) -> tuple[Point, ...]:
-        """The same for those that touched them then. An arm that only lay there took nothing."""
+        """Pixels of the arms that then touched these cells, or none if one may have gone unseen.
+
+        An arm that only lay there has brought nothing, and taken nothing.
+        """
         now, arms = self._looks[-1], np.zeros_like(cells)
         if since < self._looks[0].at:
             return ()

@@ -162,7 +162,7 @@ class Table:
                 stay.pile, stay.seen_at = fan, at
                 stay.show(read, at)
                 cells = inside([fan.outline], look.to_cells, look.labels.shape)
-                stay.arms = self._arms.holding(cells)
+                stay.arms = self._arms.holding(cells, stay.since)
                 stay.lifted = self._out_of_sight(stay.since)
         for stay in held:
             if at - stay.seen_at > _HELD_S:

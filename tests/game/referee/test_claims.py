@@ -544,3 +544,10 @@ def test_a_back_put_down_on_a_dealt_place_is_her_pile_even_far_from_the_camera(p
     game.owners.seating = seating_from_deal(tables.view(tables.dealt()), TWO, game.owners.seating)
     game.show(rest, 2).show([pile(place, face_down=True), *rest], 7, covered=ELBOW)
     assert game.decisions == [decision]
+
+
+def test_a_late_pile_that_is_held_up_is_not_let_off_by_a_pile_too_many():
+    seeming, late = too_far(pile(BESIDE), DONE[0])
+    rest = [seeming, *DONE[1:8]]
+    game = Game().call("Ann", 1).show(rest, 4).show([late, *rest], 6).show(rest, 7)
+    assert game.show(rest, 8, held=(pile((960, 500), ACES, id=7),)).winner is None
