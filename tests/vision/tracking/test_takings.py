@@ -5,10 +5,11 @@ import pytest
 
 from companion.vision.looking.look import Look
 from companion.vision.looking.masking import NEVER
+from companion.vision.models.detections import Detections, Patch
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import scaling
 from companion.vision.tracking.table import Table
-from tests.game.watching import CELL_PX, NEAR, cells_round
+from tests.game.watching import CARD_PX, CELL_PX, FAR, NEAR, cells_round
 
 PLACE = (960, 540)
 CARD = cells_round([PLACE], (45, 65))
@@ -41,3 +42,14 @@ def test_only_the_arm_that_reached_a_card_may_have_taken_it():
 def test_a_hand_whose_arm_is_not_seen_may_be_anybodys():
     [taking] = taken(CARD, cells_round([(960, 470)], (40, 50)))
     assert taking.arms == ()
+
+
+def test_a_few_cells_will_do_where_an_unread_card_is_known_to_have_gone():
+    table, centre = Table(), np.divide(PLACE, CARD_PX)
+    face = Detections(faces=[Patch(np.tile(centre, 2) + np.array([-0.35, -0.5, 0.35, 0.5]), 0.9)])
+    far = replace(BARE, sight=FAR)
+    for at in (1, 2, 3, 4):
+        table.see(replace(far, at=at, labels=CARD * np.uint8(Surface.FACE), found=face))
+    table.see(replace(far, at=4.5, changed=CARD))
+    speck = np.where(cells_round([PLACE], (20, 20)), 4.2, NEVER)
+    assert len(table.see(replace(far, at=5, left_at=speck)).taken) == 1
