@@ -25,7 +25,7 @@ def link(stays: Sequence[Stay], can_be_known_again: Callable[[Stay], bool]) -> N
     sources = [s for s in stays if s.laid and s.is_face_up and not s.is_a_joker]
     for stay in stays:
         known = stay.came_from
-        is_open = known is None or known.is_unread or _is_another(known, stay)
+        is_open = not known or known.is_unread or stay.is_unread or _is_another(known, stay)
         if is_open and stay.reading and stay.is_face_up and (stay.laid or stay.sightings):
             earlier = (s for s in sources if s is known or can_be_known_again(s))
             source = _likeliest(stay, [s for s in earlier if s.since < stay.since], stays)
@@ -44,7 +44,10 @@ def _likeliest(new: Stay, earlier: list[Stay], stays: Sequence[Stay]) -> Stay | 
     held_at = max((fan.since for fan in fans if fan.since < new.since), default=inf)
     possible = (old for old in earlier if not (old.is_unread and old.since < held_at < old.seen_at))
     ranked = sorted(((_kinship(old, new), old) for old in possible), key=_by_claim)
-    return next((old for kinship, old in ranked if kinship and _is_free(old, new, stays)), None)
+    free = [old for kinship, old in ranked if kinship and _is_free(old, new, stays)]
+    # A card that left another place before a pile was laid at this one has come by way of it.
+    here_at = max((old.since for old in free if dist(old.centre, new.centre) < MOVED), default=-inf)
+    return next((old for old in free if old.seen_at >= here_at or old.was_whole), None)
 
 
 def _by_claim(pair: tuple[float, Stay]) -> tuple[float, float]:

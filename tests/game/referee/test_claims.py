@@ -551,3 +551,10 @@ def test_a_late_pile_that_is_held_up_is_not_let_off_by_a_pile_too_many():
     rest = [seeming, *DONE[1:8]]
     game = Game().call("Ann", 1).show(rest, 4).show([late, *rest], 6).show(rest, 7)
     assert game.show(rest, 8, held=(pile((960, 500), ACES, id=7),)).winner is None
+
+
+def test_an_unread_pile_that_is_put_back_is_not_new_for_showing_a_card_from_the_middle():
+    [far], rest, three = too_far(DONE[0]), DONE[1:], middle_row()[:3]
+    game = Game().show(rest, 1, middle=ACE_IN_THE_MIDDLE).show(rest, 2, middle=three)
+    game.call("Ann", 3).show([far, *rest], 6, middle=three).show(rest, 8, middle=three)
+    assert game.show(lands(8), 10, middle=three).winner == "Ann"
