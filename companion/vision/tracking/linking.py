@@ -99,11 +99,12 @@ def _kinship(old: Stay, new: Stay) -> float:
     if has_gone and isinstance(old.content, Rank) and old.content is new.content:
         return _BY_RANK
     # A pile that was only found late may have lain there all along.
-    has_come = distance < MOVED or new.landing.not_up_at is not None
-    is_in_reach = distance < _NEARBY or (has_come and new.since - old.seen_at < _SLIDE_S)
+    bare_at = new.landing.not_up_at
+    is_in_reach = distance < _NEARBY or (bare_at is not None and new.since - old.seen_at < _SLIDE_S)
     is_unknown = old.is_unread or (new.is_unread and distance < MOVED)
     is_it = old.lies is Lies.AWAY and is_unknown and is_in_reach
-    return (has_come + 1 / (1 + distance)) / 2 if is_it else 0.0
+    came_after = distance < MOVED or (bare_at is not None and bare_at >= old.seen_at)
+    return (came_after + 1 / (1 + distance)) / 2 if is_it else 0.0
 
 
 def _passed_on(old: Stay, new: Stay) -> set[Card]:
