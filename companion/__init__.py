@@ -17,6 +17,5 @@ os.environ.update(
 )
 # OpenCV would print its own warnings at every attempt to reconnect a camera.
 os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
-# Matrices and pictures here are small, and idle threads would spin on the models' cores.
+# NumPy's matrices here are small, and its idle threads would spin on the models' cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")

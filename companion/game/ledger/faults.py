@@ -177,9 +177,9 @@ class Faults:
         came_at = trail.first.since
         if other is trail or other.first.since > came_at:
             return False
-        if not other.could_be_a_stack:
-            return bool(other.cards & trail.cards)
-        return any(
+        if other.cards & trail.cards:
+            return True
+        return other.could_be_a_stack and any(
             stay.seen_at > came_at - UNSTACKING_S
             if stay.lies is Lies.AWAY
             else stay.seen_at < came_at or stay.changed_at > came_at - UNSTACKING_S
