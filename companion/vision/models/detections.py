@@ -210,3 +210,9 @@ def pooled(old: Corner, new: Corner) -> Corner:
         None if old.prints is None or new.prints is None else mean(old.prints, new.prints),
         (old.nameless * weight + new.nameless) / (weight + 1),
     )
+
+
+def one_at_each_place(patches: list[Patch], min_score: float = 0.0) -> list[Patch]:
+    """The surest at each place, and the surest of those first."""
+    sure = sorted((p for p in patches if p.score >= min_score), key=lambda p: -p.score)
+    return [p for n, p in enumerate(sure) if not any(surer.has(p.centre) for surer in sure[:n])]

@@ -12,7 +12,7 @@ import numpy as np
 
 from companion.game.cards import DECK, Card
 from companion.game.piles import PILE_SIZE, Doubt, Pile, Point, SeenCard
-from companion.vision.models.detections import Corner, Detections, Patch, Vector
+from companion.vision.models.detections import Corner, Detections, Patch, Vector, one_at_each_place
 from companion.vision.reading.certainty import (
     is_readable,
     one_is_half_hidden,
@@ -221,7 +221,7 @@ def _seen(cards: list[LocatedCard], plane: Plane, card_px: float) -> tuple[SeenC
 
 def _believed(patches: list[Patch], min_score: float, read: list[LocatedCard]) -> list[Patch]:
     """One at each place: sure enough, the size of a card, and not just a court card's art."""
-    patches = _one_at_each_place(patches, min_score)
+    patches = one_at_each_place(patches, min_score)
     if not (read and patches):
         return patches
     centres, lengths = np.array([c.centre for c in read]), np.array([c.length for c in read])
@@ -236,11 +236,6 @@ def _believed(patches: list[Patch], min_score: float, read: list[LocatedCard]) -
     return believed
 
 
-def _one_at_each_place(patches: list[Patch], min_score: float) -> list[Patch]:
-    sure = sorted((p for p in patches if p.score >= min_score), key=lambda p: -p.score)
-    return [p for n, p in enumerate(sure) if not any(surer.has(p.centre) for surer in sure[:n])]
-
-
 def _split(things: list[Patch], hull: Vector, margin: float) -> tuple[list[Patch], list[Patch]]:
     """Those in a pile, and the rest."""
     inside = [t for t in things if cv2.pointPolygonTest(hull, _point(t.centre), True) > -margin]
@@ -250,7 +245,7 @@ def _split(things: list[Patch], hull: Vector, margin: float) -> tuple[list[Patch
 def _too_far_to_read(faces: list[Patch], found: list[FoundPile], sight: Sight) -> list[Patch]:
     """Face-up piles with no index found on them. Where one would have been, they are clutter."""
     plane = sight.plane
-    faces = _one_at_each_place(faces, _FACE_SCORE)
+    faces = one_at_each_place(faces, _FACE_SCORE)
     pixels = plane.to_picture(np.reshape([patch.centre for patch in faces], (-1, 2)))
     if not (far := list(compress(faces, ~is_readable(sight, pixels)))):
         return []

@@ -29,8 +29,9 @@ class Arms:
 
     def holding(self, cells: Cells, since: float) -> tuple[Point, ...]:
         """Pixels of the arms that brought these cards here, or else of all that touch them."""
-        touching = _touching(grown(self._looks[-1].labels == Surface.HAND), cells)
-        return self.reaching(cells, since) or self._along(touching, cells)
+        if brought := self.reaching(cells, since):
+            return brought
+        return self._along(_touching(grown(self._looks[-1].labels == Surface.HAND), cells), cells)
 
     def reaching(self, cells: Cells, since: float) -> tuple[Point, ...]:
         """Pixels of the arms that then touched these cells, or none if one may have gone unseen.

@@ -12,7 +12,13 @@ from numpy.typing import ArrayLike
 
 from companion.game.piles import PILE_SIZE
 from companion.vision.models.backs import boldness
-from companion.vision.models.detections import HALF_SEEN, Detections, Patch, Vector
+from companion.vision.models.detections import (
+    HALF_SEEN,
+    Detections,
+    Patch,
+    Vector,
+    one_at_each_place,
+)
 from companion.vision.models.windows import Window
 from companion.vision.reading.deck.patterns import Pattern
 
@@ -107,9 +113,8 @@ class DeckBack:
     def learn_from(self, found: Detections, table: Window | None) -> Detections:
         """With whatever shows the deck's back as a back, whatever it was taken for."""
         pictures = self._among(found, table)
-        backs = sorted(found.backs + pictures, key=lambda back: -back.score)
-        backs = [b for n, b in enumerate(backs) if not any(o.has(b.centre) for o in backs[:n])]
-        self.learn(backs := self.without_cloth(backs), found.jokers, table)
+        backs = self.without_cloth(one_at_each_place(found.backs + pictures))
+        self.learn(backs, found.jokers, table)
         jokers = [j for j in found.jokers if self._distance(j, table) >= _DISTANCES[0]]
         backs += [joker for joker in found.jokers if joker not in jokers]
         faces = [face for face in found.faces if face not in pictures]
@@ -169,10 +174,12 @@ class DeckBack:
     def _among(self, found: Detections, table: Window | None) -> list[Patch]:
         """The faces that are backs: of a bold design that is the deck's, or lies as a deal does."""
         backs, blank = found.backs, [face for face in found.faces if boldness(face.appearance)]
+        if not blank:
+            return []
         only = [face for face in blank if not any(back.has(face.centre) for back in backs)]
         examples = [_Example(each, each.score, None) for each in only + backs]
         designs = [self._design] if self._design else []
-        if blank and len({corner.card for corner in found.corners}) <= 2 * PILE_SIZE:
+        if len({corner.card for corner in found.corners}) <= 2 * PILE_SIZE:
             looks = [example.patch.appearance for example in examples]
             rows = (row for row in _alike(looks, looks) if row.sum() >= _HALF_A_DEAL)
             designs += [_Design(list(compress(examples, row))) for row in rows]

@@ -38,6 +38,12 @@ class Pattern:
         return float((self._turned @ other._shifted.T).max())
 
     @cached_property
+    def _detail(self) -> Vector:
+        pixels = self.pixels.astype(np.float32)
+        fine, coarse = (cv2.GaussianBlur(pixels, (0, 0), px) for px in (_FINE_PX, _COARSE_PX))
+        return np.asarray(fine - coarse)
+
+    @cached_property
     def _turned(self) -> Vector:
         return self._discs(_TURNS[:, None] * _DISC)
 
@@ -48,9 +54,7 @@ class Pattern:
     def _discs(self, points: Vector) -> Vector:
         """A row for each disc of points, without its mean colour and at most of unit length."""
         points = (points + (_PATTERN_PX - 1) / 2 * (1 + 1j)).astype(np.complex64)
-        pixels = self.pixels.astype(np.float32)
-        fine, coarse = (cv2.GaussianBlur(pixels, (0, 0), px) for px in (_FINE_PX, _COARSE_PX))
-        discs = cv2.remap(fine - coarse, points.real.copy(), points.imag.copy(), cv2.INTER_LINEAR)
+        discs = cv2.remap(self._detail, points.real.copy(), points.imag.copy(), cv2.INTER_LINEAR)
         rows = (discs - discs.mean(axis=1, keepdims=True)).reshape(len(discs), -1)
         lengths = np.sqrt(np.square(rows).sum(axis=1, keepdims=True) + _NOISE**2 * rows.shape[1])
         return np.asarray(rows / lengths)
