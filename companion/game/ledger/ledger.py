@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
-from statistics import multimode
 
 from companion.game.facts import FaceUp, Fact
 from companion.game.ledger.faults import Faults
@@ -54,34 +53,39 @@ class Ledger:
         self._began_at = min(self._began_at, view.at)
         stays = self._seat(table)
         self._note_takings(table)
-        proofs = Proofs(
-            stays, self._places, self._earlier, self._taken, self._holders(table, stays)
-        )
-        trails = [t for t in trails_in(stays, self._places) if _is_counted(t, proofs, view.at)]
-        trails = [trail.given_to(proofs.laid_by(trail)) for trail in trails]
+        self._note_touches(table, stays)
+        proofs = Proofs(stays, self._places, self._earlier, self._taken, self._touches)
+        found = (trail for trail in trails_in(stays, self._places) if _is_a_pile(trail, proofs))
+        followed = [trail.given_to(proofs.laid_by(trail)) for trail in found]
+        trails = [trail for trail in followed if not _is_lost(trail, proofs, view.at)]
+        standing = [trail for trail in trails if not any(map(trail.has_become, trails))]
         self._earlier = {
             rank: side
             for rank, side in self._earlier.items()
             if all(each.place and each.place.owner == side for each in proofs.elsewhere(rank))
         }
         hiding = tuple(side.index for side in self._sides if _is_hiding(table.seats[side.index]))
-        fans = list(proofs.held_up(trails, self._sides))
+        # A pile that was lost track of still lay there until it went, and may yet be shown.
+        lost = [t for t in followed if t not in trails and t.has_lain and not t.is_surely_read]
+        fans = list(proofs.held_up([*trails, *lost], self._sides))
         shown = {fan.lifted[0]: fan.rank for fan in fans if len(fan.lifted) == 1}
         facts: list[Fact] = [*fans]
+        facts += (FaceUp(t.owner, t.id, t.first.down_by, t.now.seen_at) for t in lost)
         piles = []
         for side in self._sides:
             own = [trail for trail in trails if trail.owner == side.index]
             is_near = all(trail.now.pile.doubt is not Doubt.TOO_FAR for trail in own)
             is_plain = is_near and side.index not in hiding and table.middle.cards_up >= PILE_SIZE
-            faults = Faults(side, trails, proofs, view.at, is_plain)
+            faults = Faults(side, standing, proofs, view.at, is_plain)
             facts += faults
             for trail in own:
                 proof = proofs.four_of_a_kind(trail)
                 known = _as_known(trail, proofs, faults.shown_mixed(trail), view.at)
-                piles.append(replace(known, proven=proof.rank if proof else shown.get(trail.id)))
+                rank = proof.rank if proof else shown.get(trail.id)
+                piles += [replace(known, proven=rank)] if trail in standing else []
                 facts += [proof] if proof else []
                 if known.could_be_finished:
-                    facts += _face_up(trail, proofs.fans(trail.rank or shown.get(trail.id)))
+                    facts += _face_up(trail, proofs.fans(trail.rank or rank))
         self.piles = tuple(piles)
         return Tally(view.at, self.piles, tuple(facts), hiding)
 
@@ -104,15 +108,13 @@ class Ledger:
             if stay.id in places or (not stay.laid and stay.seen_at >= self._began_at)
         }
 
-    def _holders(self, table: SeatedTable, stays: Container[int]) -> dict[int, set[int]]:
+    def _note_touches(self, table: SeatedTable, stays: Container[int]) -> None:
         """Cards in a hand are told by its arm, or by whose place they have come to rest at."""
         self._touches = {n: sides for n, sides in self._touches.items() if n in stays}
         for fan in (fan for fan in table.view.held if fan.seen_at == table.at and fan.arms):
             self._touches.setdefault(fan.id, Counter()).update(table.chart.sides_of(fan.arms))
         for side, seat in enumerate(table.seats):
             self._touches |= {stay.id: Counter([side]) for stay in seat.piles if not stay.laid}
-        # Other arms come and go behind a fan, but the one that holds it stays.
-        return {n: set(multimode(sides.elements())) for n, sides in self._touches.items()}
 
     def _note_takings(self, table: SeatedTable) -> None:
         """A card from the middle may have gone to any side that an arm at its place came from."""
@@ -140,7 +142,7 @@ def _place_of(pile: Pile, owner: int | None, chart: Chart) -> Whereabouts:
     return Whereabouts(owner, bearing.reach <= 1, across, frozenset(beyond), astray, on_a_place)
 
 
-def _is_counted(trail: Trail, proofs: Proofs, at: float) -> bool:
+def _is_a_pile(trail: Trail, proofs: Proofs) -> bool:
     """A pile that has been lifted is still the side's, unless it is turned down or broken up."""
     now = trail.now
     # From low down, a white patch in the room looks like a far pile.
@@ -155,10 +157,18 @@ def _is_counted(trail: Trail, proofs: Proofs, at: float) -> bool:
         return False
     backs = (s for s in proofs.stays.values() if s.pile.face_down and s.since > now.seen_at)
     # A face that is too far off to read can pass for a back for a moment.
-    backs = (back for back in backs if trail.cards or back.seen_at - back.since >= SETTLES_S)
-    if any(lies_on(back.pile.centre, now.pile) for back in backs):
-        return False
-    return at - now.seen_at < LIFTED_S or proofs.four_of_a_kind(trail) is not None
+    backs = (back for back in backs if trail.cards or _is_surely_a_back(back))
+    return not any(lies_on(back.pile.centre, now.pile) for back in backs)
+
+
+def _is_surely_a_back(back: TrackedPile) -> bool:
+    return back.pile.doubt is None and back.seen_at - back.since >= SETTLES_S
+
+
+def _is_lost(trail: Trail, proofs: Proofs, at: float) -> bool:
+    """Four of a kind is the side's wherever it has gone, but an unproven pile must come back."""
+    is_long_gone = trail.now.lies is Lies.AWAY and at - trail.now.seen_at >= LIFTED_S
+    return is_long_gone and proofs.four_of_a_kind(trail) is None
 
 
 def _face_up(trail: Trail, fans: list[TrackedPile]) -> Iterator[FaceUp]:

@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from statistics import multimode
 
 from companion.game.cards import Rank
 from companion.game.facts import FourOfAKind, HeldUp
@@ -19,15 +20,15 @@ LAYING_S = 3.0
 class Proofs:
     """`earlier` has the side for which each rank was proven, before the program last stopped.
 
-    Each side may have `taken` an unread card from the middle at some times. `holders` has
-    the sides that may have held each fan.
+    Each side may have `taken` an unread card from the middle at some times. `touches` has
+    how often each side's arm was seen at each fan.
     """
 
     stays: Mapping[int, TrackedPile]
     places: Mapping[int, Whereabouts]
     earlier: Mapping[Rank, int]
     taken: Mapping[int, Set[float]]
-    holders: Mapping[int, Set[int]]
+    touches: Mapping[int, Counter[int]]
     _seen: dict[Rank, list[Elsewhere]] = field(default_factory=lambda: defaultdict(list))
 
     def __post_init__(self) -> None:
@@ -75,7 +76,7 @@ class Proofs:
             fan, apart = fans[-1], [each.sighting.until for each in self.elsewhere(rank)]
             if any(at >= fan.seen_at for at in apart):
                 continue
-            near = [t for t in unread if t.owner in self.holders.get(fan.id, {t.owner})]
+            near = [t for t in unread if t.owner in self._holders(fan, t)]
             hidden = [t for t in near if any(stay.id in fan.lifted for stay in t.stays)]
             lifted = [t for t in near if t.was_lifted_for(fan)]
             lifted = lifted or [t for t in near if 0 < t.first.since - fan.seen_at < LAYING_S]
@@ -90,8 +91,12 @@ class Proofs:
         """The side that alone had its four cards in hand just before, or else where it came."""
         came_at = trail.first.since
         fans = (fan for fan in self.fans(trail.rank) if 0 < came_at - fan.seen_at < LAYING_S)
-        sides = {side for fan in fans for side in self.holders.get(fan.id, [trail.owner])}
+        sides = {side for fan in fans for side in self.touches.get(fan.id) or [trail.owner]}
         return sides.pop() if len(sides) == 1 else trail.owner
+
+    def _holders(self, fan: TrackedPile, trail: Trail) -> list[int]:
+        """Other arms come and go behind a fan, but the one that holds it stays."""
+        return multimode(self.touches.get(fan.id, Counter([trail.owner])).elements())
 
     def stays_of(self, trail: Trail) -> tuple[TrackedPile, ...]:
         """Where the pile has lain, and each time that the four of its rank were in a hand."""

@@ -124,8 +124,8 @@ class Trail:
             return True
         if other.place and (other.place.owner != self.owner or _is_stray(among, other.place)):
             return False
-        # One card is all that shows of a squared pile, which may lie on a finished one.
-        if among.rank is not self.rank and among.together is None:
+        # One card is all that shows of a squared pile, which may lie on another or under it.
+        if among.rank is not self.rank and not (among.together or seen.seen.card in self.cards):
             return False
         if not self._lay_apart_from(other):
             return True
@@ -142,6 +142,11 @@ class Trail:
             and not lies_on(other.among.pile.centre, stay.pile)
             for stay in self.stays
         )
+
+    def has_become(self, other: "Trail") -> bool:
+        """Whether all that was read in it has since been laid in that pile of the same side."""
+        is_later = other.owner == self.owner and other.first.since > self.now.seen_at
+        return is_later and bool(self.cards) and self.cards <= other.cards
 
     def was_lifted_for(self, fan: TrackedPile) -> bool:
         """Whether it left its place just before these cards showed in a hand."""

@@ -81,9 +81,9 @@ def explained(
 
 def _proven(assessment: Assessment, own: list[KnownPile], asked: Asked) -> dict[int, Rank]:
     """A fan is taken for the pile that was asked for, unless another was plainly lifted for it."""
-    lying = [fact for fact in assessment.showings if isinstance(fact, FourOfAKind)]
-    # A rank is one pile, though the camera may have made two of it.
     cards = {known.id: len(known.pile.cards) for known in own}
+    lying = [f for f in assessment.showings if isinstance(f, FourOfAKind) and f.pile in cards]
+    # A rank is one pile, though the camera may have made two of it.
     lying.sort(key=lambda fact: (fact in assessment.in_time, cards[fact.pile]))
     proven = {pile: rank for rank, pile in {fact.rank: fact.pile for fact in lying}.items()}
     fans = [fact for fact in assessment.showings if isinstance(fact, HeldUp)]

@@ -4,10 +4,9 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
-from companion.vision.looking.changes import Detail
+from companion.vision.looking.changes import Detail, detail_carried_along
 from companion.vision.looking.masking import NEVER, carried_along
 from companion.vision.looking.steadying import Steadied
 from companion.vision.models.mask import Surface
@@ -63,9 +62,8 @@ class Attention:
     def notice(self, steadied: Steadied, surfaces: Surfaces, at: float) -> None:
         before, self.detail = self.detail.pixels, Detail(steadied.picture)
         if (let_go := steadied.let_go) is not None:
-            size = steadied.picture.shape[1::-1]
             before, self._as_read = (
-                cv2.warpPerspective(each, let_go, size) for each in (before, self._as_read)
+                detail_carried_along(each, let_go) for each in (before, self._as_read)
             )
             self._looks = carried_along(self._looks, let_go)
             self._owed = carried_along(self._owed, let_go, outside=2)

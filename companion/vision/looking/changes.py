@@ -69,7 +69,7 @@ class FirstSight:
         self._pixels, self._is_seen = detail.pixels, np.zeros(detail.roughness.shape, bool)
 
     def carry_along(self, let_go: Vector) -> None:
-        self._pixels = cv2.warpPerspective(self._pixels, let_go, self._pixels.shape[::-1])
+        self._pixels = detail_carried_along(self._pixels, let_go)
         self._is_seen = carried_along(self._is_seen.view(np.uint8), let_go).view(bool)
 
     def altered(self, detail: Detail, hands: Cells) -> Cells:
@@ -79,6 +79,11 @@ class FirstSight:
                 self._is_seen | fresh,
             )
         return detail.differs_from(self._pixels) & self._is_seen
+
+
+def detail_carried_along(pixels: Vector, let_go: Vector) -> Vector:
+    """A hand-held camera has it carried many times, and a blur would add up to a change."""
+    return cv2.warpPerspective(pixels, let_go, pixels.shape[::-1], flags=cv2.INTER_LANCZOS4)
 
 
 def _cell_means(pixels: Vector) -> Vector:

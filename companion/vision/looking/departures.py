@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from companion.vision.looking.changes import Detail
+from companion.vision.looking.changes import Detail, detail_carried_along
 from companion.vision.looking.masking import NEVER, carried_along
 from companion.vision.models.detections import Vector
 from companion.vision.models.mask import Surface
@@ -32,7 +32,7 @@ class Departures:
         )
 
     def carry_along(self, let_go: Vector) -> None:
-        self._settled = cv2.warpPerspective(self._settled, let_go, self._settled.shape[::-1])
+        self._settled = detail_carried_along(self._settled, let_go)
         self._touched = carried_along(self._touched.view(np.uint8), let_go).view(bool)
         self._face_seen_at, self._left_at, self._noticed_at = (
             carried_along(each, let_go, NEVER)

@@ -1,5 +1,6 @@
 """Follows a hand back along its arm, which says whose it is."""
 
+import math
 from collections import deque
 
 import cv2
@@ -28,19 +29,22 @@ class Arms:
             self._looks.popleft()
 
     def holding(self, cells: Cells, since: float) -> tuple[Point, ...]:
-        """Pixels of the arms that brought these cards here, or else of all that touch them."""
-        if brought := self.reaching(cells, since):
-            return brought
-        return self._along(_touching(grown(self._looks[-1].labels == Surface.HAND), cells), cells)
+        """Pixels of the arms that brought this fan here, or none if it hides the one that did.
+
+        The hand is left out: near the lens it seems to lie over the near side, whoever's it is.
+        """
+        hand = grown(cells, round(math.sqrt(cells.sum() / math.pi)))
+        return self._along(self._came_to(cells, since) & ~grown(hand, 2), cells)
 
     def reaching(self, cells: Cells, since: float) -> tuple[Point, ...]:
-        """Pixels of the arms that then touched these cells, or none if one may have gone unseen.
+        """Pixels of the arms that then touched these cells, or none if one may have gone unseen."""
+        return self._along(self._came_to(cells, since) & ~grown(cells, 2), cells)
 
-        An arm that only lay there has brought nothing, and taken nothing.
-        """
+    def _came_to(self, cells: Cells, since: float) -> Cells:
+        """An arm that only lay there has brought nothing, and taken nothing."""
         now, arms = self._looks[-1], np.zeros_like(cells)
         if since < self._looks[0].at:
-            return ()
+            return arms
         lately = (look for look in self._looks if look.at >= since - _REACH_S)
         hands = {look.at: grown(_hands(look, now)) for look in lately}
         resting = grown(np.logical_and.reduce([*hands.values()]))
@@ -49,14 +53,14 @@ class Arms:
             if arms.any() and not touching.any():
                 break
             arms |= touching
-        return self._along(arms, cells)
+        return arms
 
     def _along(self, arms: Cells, cells: Cells) -> tuple[Point, ...]:
         if not arms.any():
             return ()
         now = self._looks[-1]
         pixel = mapped(np.linalg.inv(now.to_cells), np.argwhere(cells).mean(axis=0)[::-1])
-        points = now.on_the_table(arms & ~grown(cells, 2))
+        points = now.on_the_table(arms)
         length_px = max((np.hypot(*np.subtract(point, pixel)) for point in points), default=0)
         return points if length_px > _ARM * now.sight.plane.card_px(pixel)[0, 1] else ()
 

@@ -14,10 +14,11 @@ from companion.game.table import BEYOND_DOUBT, Lies, Sighting, TrackedPile
 from companion.vision.looking.look import Look
 from companion.vision.looking.masking import NEVER
 from companion.vision.models.detections import Vector
+from companion.vision.models.mask import Surface
 from companion.vision.models.windows import mapped
 from companion.vision.reading.plane import Plane
-from companion.vision.reading.surfaces import sampled
-from companion.vision.tracking.places import Landing, probes
+from companion.vision.reading.surfaces import UNSURE, sampled
+from companion.vision.tracking.places import Landing, is_bare, probes
 from companion.vision.tracking.sorting import MarkedPile, moved
 
 # Counted on from the clock's milliseconds, so that not even a restart reuses an id.
@@ -59,6 +60,7 @@ class Stay:
     changed_at: float = NEVER
     handled_at: set[float] = field(default_factory=set)
     arms: tuple[Point, ...] = ()
+    was_taken: bool = False
 
     def __post_init__(self) -> None:
         self.seen_at = self.since
@@ -117,6 +119,10 @@ class Stay:
     def forget_before(self, at: float) -> None:
         """After a cut, these may be other cards than were read at this place."""
         self._keep(each for each in self.sightings.values() if each.until >= at)
+
+    def looks_bare(self, look: Look) -> bool:
+        labels = look.labels_at(self.probes)
+        return is_bare(np.where(labels == UNSURE, Surface.TABLE, labels))
 
     def notice_change(self, look: Look) -> None:
         if not (self.is_on_table and self.is_face_up):

@@ -15,15 +15,15 @@ from companion.vision.models.detections import Patch, Vector
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import corners_of, mapped
 from companion.vision.reading.certainty import is_readable
-from companion.vision.reading.surfaces import OUTSIDE, UNSURE, inside
+from companion.vision.reading.surfaces import OUTSIDE, inside
 from companion.vision.tracking.arms import Arms
 from companion.vision.tracking.evidence import Evidence, Kind
 from companion.vision.tracking.glimpses import Glimpses
 from companion.vision.tracking.linking import LIFTED_S, MOVED, link
-from companion.vision.tracking.places import BLANK, TAKEN, Landing, Places, is_bare
+from companion.vision.tracking.places import BLANK, TAKEN, Landing, Places
 from companion.vision.tracking.sorting import EarlierPile, MarkedPile, Sorter
 from companion.vision.tracking.stays import Stay
-from companion.vision.tracking.takings import takings
+from companion.vision.tracking.takings import takings_of_cells, takings_of_stays
 
 # Two outlines are at one place if this share of the smaller lies in the other.
 _SAME_PLACE = 0.4
@@ -61,7 +61,7 @@ class Table:
         for stay in self._stays:
             stay.notice_change(look)
         self._arms.see(look)
-        taken = tuple(takings(look, self._stays, self._arms))
+        taken = [*takings_of_cells(look, self._stays, self._arms)]
         self._evidence.see(look)
         self._match(self._readings(look), look)
         for stay in list(self._stays):
@@ -70,9 +70,10 @@ class Table:
                 stay.forget_before(self._cut_at)
         self._hold(look)
         link(self._stays, self._can_be_known_again)
+        taken += takings_of_stays(look, self._stays, self._arms)
         self._places.see(look, self._known_places(look))
         self._forget(look.at)
-        return replace(self._view(look), taken=taken)
+        return replace(self._view(look), taken=tuple(taken))
 
     def _readings(self, look: Look) -> list[MarkedPile]:
         lying = [
@@ -123,8 +124,7 @@ class Table:
             stay.seen_at = look.at
 
     def _lies_with_no_reading(self, stay: Stay, look: Look) -> Lies:
-        labels = look.labels_at(stay.probes)
-        if is_bare(np.where(labels == UNSURE, Surface.TABLE, labels)):
+        if stay.looks_bare(look):
             return Lies.AWAY
         others = (other for other in self._stays if other.reading)
         if over := next((o for o in others if stay.overlap(o.outline) > _SAME_PLACE), None):
@@ -133,6 +133,7 @@ class Table:
             could_stack = isinstance(stay.content, Rank) and isinstance(over.content, Rank)
             could_stack &= stay.content is not over.content and self._can_be_known_again(stay)
             return Lies.STACKED if could_stack else Lies.AWAY
+        labels = look.labels_at(stay.probes)
         own = Surface.FACE if stay.is_face_up else Surface.BACK
         is_covered = ((labels == Surface.HAND) | (labels == OUTSIDE)).mean() > _COVERED_SHARE
         if stay.lies is Lies.STACKED:
