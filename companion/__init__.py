@@ -17,5 +17,6 @@ os.environ.update(
 )
 # OpenCV would print its own warnings at every attempt to reconnect a camera.
 os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
-# NumPy's matrices here are small, and its idle threads would spin on the models' cores.
+# Matrices and pictures here are small, so waking more threads for each costs more than it saves.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")

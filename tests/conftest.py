@@ -1,14 +1,6 @@
 from collections import Counter
 
-import cv2
-
-from companion.vision.models import runtime
-
-
-def pytest_configure(config):
-    if hasattr(config, "workerinput"):  # Each of xdist's workers has one core's worth.
-        cv2.setNumThreads(1)
-        runtime._MAX_THREADS = 1
+import companion  # noqa: F401  It sets up the libraries, so it must come before them.
 
 
 def pytest_terminal_summary(terminalreporter, config):

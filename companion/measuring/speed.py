@@ -16,7 +16,7 @@ from companion.measuring.composed import CONDITIONS, claim_table
 from companion.media.pictures import load_picture, save_picture
 from companion.simulation.art.library import Art
 from companion.simulation.games.conditions import CALM
-from companion.vision.models.runtime import Network
+from companion.vision.models.runtime import CORES, Network
 from companion.vision.reading.recogniser import Recogniser
 
 _TABLES = 5
@@ -55,7 +55,7 @@ def measure_speed(recogniser: Recogniser, baseline: Path | None, game_s: float) 
     with TemporaryDirectory() as folder:
         photos = list(_table_photos(Path(folder)))
         full_read_ms = _median_ms(lambda photo: recogniser.read(load_picture(photo)), photos)
-        baseline_ms = _baseline_ms(Network(baseline), photos) if baseline else None
+        baseline_ms = _baseline_ms(Network(baseline, CORES), photos) if baseline else None
     return Speed(
         full_read_ms,
         clean.frame_ms,

@@ -98,7 +98,6 @@ class DataSet:
         )
         if written_last.exists():
             return
-        cv2.setNumThreads(1)
         images.mkdir(parents=True, exist_ok=True)
         labels.mkdir(parents=True, exist_ok=True)
         art = _art(self.recipe, self.art_folder)

@@ -65,7 +65,10 @@ class Proofs:
 
     def held_up(self, trails: Sequence[Trail], sides: Sequence[Side]) -> Iterator[HeldUp]:
         """For the four of a kind that were shown, and that no pile on the table is known to be."""
-        read = [t for t in trails if t.is_surely_read or self.four_of_a_kind(t)]
+        # A doubtful card does not make a second pile of a rank.
+        sure = {trail.rank for trail in trails if trail.is_surely_read}
+        guessed = [t for t in trails if t.rank not in sure and self.four_of_a_kind(t)]
+        read = [trail for trail in trails if trail.is_surely_read or trail in guessed]
         counts = Counter(trail.owner for trail in read if trail.rank and not trail.is_stray)
         unread = [t for t in trails if t.is_face_up and t not in read]
         unread = [t for t in unread if counts[t.owner] < sides[t.owner].piles_needed]

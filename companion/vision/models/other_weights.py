@@ -14,7 +14,7 @@ from companion.game.cards import DECK, Card, Rank, Suit
 from companion.vision.models.backs import BackFinder
 from companion.vision.models.detections import Corner, Detections, Paper, Vector, Zoom
 from companion.vision.models.finder import Finder, Finds
-from companion.vision.models.runtime import Network
+from companion.vision.models.runtime import CORES, Network
 from companion.vision.models.windows import Window
 
 _RANK_WORDS = {
@@ -53,7 +53,7 @@ class OtherSpotter:
     def __init__(self, file: Path, shipped: Path) -> None:
         self._finder = Finder(shipped / "finder.onnx")
         self._backs = BackFinder(shipped / "backs.onnx")
-        self._network = Network(file)
+        self._network = Network(file, CORES)
         try:
             names = ast.literal_eval(self._network.metadata["names"])
             self._cards = [card_named(str(names[number])) for number in range(len(names))]

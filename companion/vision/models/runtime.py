@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 
 from companion.errors import InputError
 
-# These small models gain nothing from more, and hearing needs a core too.
-_MAX_THREADS = 4
+CORES = min(4, psutil.cpu_count(logical=False) or 1)
+"""As many as are worth using. Hearing needs one too."""
 
 
 class Network:
-    def __init__(self, file: Path) -> None:
+    """Only a large model gains from more `threads`. Runs of small ones can go side by side."""
+
+    def __init__(self, file: Path, threads: int = 1) -> None:
         try:
             weights = file.read_bytes()
         except OSError as error:
@@ -24,7 +26,7 @@ class Network:
         onnxruntime.disable_telemetry_events()
         try:
             self._session = onnxruntime.InferenceSession(
-                weights, _options(), ["CPUExecutionProvider"], enable_fallback=False
+                weights, _options(threads), ["CPUExecutionProvider"], enable_fallback=False
             )
         except Exception as error:  # The runtime's errors share no narrower base.
             raise InputError(f"{file} is not an ONNX model that can be loaded") from error
@@ -36,10 +38,10 @@ class Network:
         return np.asarray(self._session.run(None, inputs)[0])
 
 
-def _options() -> Any:
+def _options(threads: int) -> Any:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
-    options.intra_op_num_threads = min(_MAX_THREADS, psutil.cpu_count(logical=False) or 1)
+    options.intra_op_num_threads = threads
     # Idle threads must sleep: the decoder and the other models want the same cores.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     # Regions come in every size, and a plan kept for each would grow without end.
