@@ -10,6 +10,7 @@ from companion.game.ledger.proving import Proofs
 from companion.game.ledger.trails import (
     LIFTED_S,
     PASSING_S,
+    SETTLES_S,
     Elsewhere,
     Trail,
     Whereabouts,
@@ -52,7 +53,7 @@ class Faults:
         return [trail for trail in self.everyones if trail.owner == self.side.index]
 
     def shown_mixed(self, trail: Trail) -> TrackedPile | None:
-        """The wrong fan in a hand that this pile is: it has its card, or it alone was lifted."""
+        """The wrong fan in a hand that this pile is: it has its card, or it alone can be."""
         if trail.now.seen or self.proofs.four_of_a_kind(trail):
             return None
         stays = self.proofs.stays.values()
@@ -63,10 +64,23 @@ class Faults:
             is_its_own = lying.isdisjoint(seen.card for seen in fan.pile.odd_cards)
             if is_its_own and trail.now.seen_at < fan.since:
                 has_its_card = any(seen.card in trail.cards for seen in fan.pile.cards)
-                was_lifted = [t for t in self.everyones if t.was_lifted_for(fan)] == [trail]
-                if (has_its_card or (was_lifted and not trail.cards)) and not trail.is_stray:
+                is_unread_one = not trail.cards and self._taken_up_for(fan) == [trail]
+                if (has_its_card or is_unread_one) and not trail.is_stray:
                     return fan
         return None
+
+    def _taken_up_for(self, fan: TrackedPile) -> list[Trail]:
+        """The piles that were seen to go, or else one that is behind the arm which holds the fan.
+
+        A side with every pile up has no other cards to hold.
+        """
+        if lifted := [trail for trail in self.everyones if trail.was_lifted_for(fan)]:
+            return lifted
+        up = [trail for trail in self.trails if trail.could_be_finished]
+        is_theirs = set(self.proofs.touches.get(fan.id, ())) == {self.side.index}
+        if not is_theirs or fan.seen_at - fan.since < SETTLES_S or len(up) < self.side.piles_needed:
+            return []
+        return [trail for trail in up if not trail.cards and trail.now.id in fan.lifted][:1]
 
     @cached_property
     def _face_up(self) -> list[Trail]:

@@ -167,8 +167,8 @@ def _asking(
         left = side.piles_needed - (len(face_up) - len(wanted))
         is_far = any(known.pile.doubt is Doubt.TOO_FAR for known in face_up)
         since = min((at for at, each in asked.items() if each == pile.id), default=tally.at)
-        is_held_up = is_far or tally.at - since >= TRYING_S
-        reason = wording.asking_for(pile, piles.index(pile) + 1, is_held_up)
+        tries = int((tally.at - since) / TRYING_S)
+        reason = wording.asking_for(pile, piles.index(pile) + 1, is_far, tries)
         return replace(
             finding, reason=reason, reveal=Reveal(pile.id, done, done + left), wants_help=True
         )

@@ -35,9 +35,12 @@ def finds_only(found: int, side: Side) -> str:
     )
 
 
-def asking_for(known: KnownPile, place: int, is_held_up: bool = False) -> str:
-    nth = ordinal(place)
-    if is_held_up or known.pile.doubt is Doubt.TOO_FAR:
+def asking_for(known: KnownPile, place: int, is_far: bool = False, tries: int = 0) -> str:
+    """After so many `tries` at it. A pile is fanned, then held up, then held up with more care."""
+    nth, step = ordinal(place), tries + (is_far or known.pile.doubt is Doubt.TOO_FAR)
+    if step > 1:
+        return tr("Hold your {nth} pile up, with no finger on a corner.", nth=nth)
+    if step:
         return tr("Hold your {nth} pile up to the camera.", nth=nth)
     if known.doubled:
         return tr(
