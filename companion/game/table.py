@@ -19,6 +19,9 @@ Homography = tuple[float, ...]
 LOOK_S = 0.08
 """A frame that comes sooner than this after the last look is seldom looked at."""
 
+LIFTED_S = 15.0
+"""A pile that is lifted is put back within this time: enough to fan it and hold it up."""
+
 BEYOND_DOUBT = 0.98
 """A card that is read less surely than this accuses nobody."""
 
@@ -112,13 +115,15 @@ class TrackedPile:
 class Taking:
     """An unread card was last at this place `at` this time, in one of these `piles` if any.
 
-    `arms` samples the arms that then touched it, and is empty if one may have been missed.
+    `arms` samples the arms that then touched it, and is empty if one may have been missed. It may
+    be of any `rank`, unless it was read earlier.
     """
 
     place: Point
     at: float
     piles: tuple[int, ...] = ()
     arms: tuple[Point, ...] = ()
+    rank: Rank | None = None
 
 
 @dataclass(frozen=True)

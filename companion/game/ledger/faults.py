@@ -8,7 +8,6 @@ from companion.game.cards import Rank
 from companion.game.facts import CardElsewhere, FaceDown, Fault, Gathered, Landed, Mixed
 from companion.game.ledger.proving import Proofs
 from companion.game.ledger.trails import (
-    LIFTED_S,
     PASSING_S,
     SETTLES_S,
     Elsewhere,
@@ -18,7 +17,7 @@ from companion.game.ledger.trails import (
 )
 from companion.game.lineup import Side
 from companion.game.piles import PILE_SIZE
-from companion.game.table import BEYOND_DOUBT, Lies, TrackedPile
+from companion.game.table import BEYOND_DOUBT, LIFTED_S, Lies, TrackedPile
 
 UNSTACKING_S = 5.0
 """A pile that comes off a stack is laid within this of the stack being lifted."""

@@ -8,14 +8,14 @@ from itertools import islice
 
 from companion.game.facts import FaceUp, Fact
 from companion.game.ledger.faults import Faults
-from companion.game.ledger.proving import Proofs
+from companion.game.ledger.proving import Proofs, Took
 from companion.game.ledger.tally import KnownPile, Tally
-from companion.game.ledger.trails import LIFTED_S, SETTLES_S, Trail, Whereabouts, lies_on, trails_in
+from companion.game.ledger.trails import SETTLES_S, Trail, Whereabouts, lies_on, trails_in
 from companion.game.lineup import LineUp
 from companion.game.piles import PILE_SIZE, Doubt, Pile
 from companion.game.seating.chart import Chart
 from companion.game.seating.ownership import Area, SeatedTable, possible_owners
-from companion.game.table import Lies, TableView, TrackedPile
+from companion.game.table import LIFTED_S, Lies, TableView, TrackedPile
 
 HIDING_SAMPLES = 5
 """A card covers eight or more of a view's `covered` samples, so fewer than this hide no pile."""
@@ -30,7 +30,7 @@ class Ledger:
         self._earlier = {known.proven: known.owner for known in self.piles if known.proven}
         self._places: dict[int, Whereabouts] = {}
         self._votes: dict[int, Counter[int | None]] = {}
-        self._taken: dict[int, set[float]] = {side.index: set() for side in self._sides}
+        self._taken: dict[int, set[Took]] = {side.index: set() for side in self._sides}
         self._touches: dict[int, Counter[int]] = {}
         self._began_at = math.inf
         self._reseating = False
@@ -123,7 +123,7 @@ class Ledger:
             is_central = not places and table.chart.bearing(taking.place).reach <= 1
             if is_central or any(place.owner is None for place in places):
                 for side in table.chart.sides_of(taking.arms):
-                    self._taken[side].add(taking.at)
+                    self._taken[side].add((taking.at, taking.rank))
 
     def _usual_owner(self, stay: TrackedPile, owner: int | None) -> int | None:
         """Cards do not pass to a side because others are miscounted for a moment."""

@@ -15,6 +15,9 @@ from companion.game.table import BEYOND_DOUBT, TrackedPile
 LAYING_S = 3.0
 """A pile that is shown as it is finished is laid within this."""
 
+Took = tuple[float, Rank | None]
+"""When an unread card left the middle, and its rank if that was known from before."""
+
 
 @dataclass
 class Proofs:
@@ -27,7 +30,7 @@ class Proofs:
     stays: Mapping[int, TrackedPile]
     places: Mapping[int, Whereabouts]
     earlier: Mapping[Rank, int]
-    taken: Mapping[int, Set[float]]
+    taken: Mapping[int, Set[Took]]
     touches: Mapping[int, Counter[int]]
     _seen: dict[Rank, list[Elsewhere]] = field(default_factory=lambda: defaultdict(list))
 
@@ -60,7 +63,7 @@ class Proofs:
         # Nothing is known of when a pile that lay mixed was put right.
         place = trail.before and trail.before.mixed and self.places.get(trail.before.id)
         mended = [trail.first.since] if place and place.owner is not None else []
-        since = max([*apart, *mended, self.last_taken(trail.owner, min(showings)[0])])
+        since = max([*apart, *mended, self.last_taken(trail.owner, min(showings)[0], rank)])
         return FourOfAKind(trail.owner, trail.id, rank, since)
 
     def held_up(self, trails: Sequence[Trail], sides: Sequence[Side]) -> Iterator[HeldUp]:
@@ -87,7 +90,7 @@ class Proofs:
             for side in sorted(owners):
                 piles, unseen = (_ids(each, side) for each in (unread, hidden))
                 own, rivals = _ids(lifted, side) if owners == {side} else (), owners - {side}
-                since = max([*apart, self.last_taken(side, fans[0].since)])
+                since = max([*apart, self.last_taken(side, fans[0].since, rank)])
                 yield HeldUp(side, piles, rank, since, fan.since, own, tuple(rivals), unseen)
 
     def laid_by(self, trail: Trail) -> int:
@@ -110,9 +113,10 @@ class Proofs:
         held = (stay for stay in self.stays.values() if stay.id not in self.places)
         return [stay for stay in held if rank and stay.together and stay.rank is rank]
 
-    def last_taken(self, side: int, before: float) -> float:
+    def last_taken(self, side: int, before: float, rank: Rank | None = None) -> float:
         """A card that left the middle unread may have been the one that completed a pile."""
-        return max((at for at in self.taken[side] if at < before), default=0.0)
+        times = (at for at, known in self.taken[side] if not (rank and known) or known is rank)
+        return max((at for at in times if at < before), default=0.0)
 
 
 def _ids(trails: Sequence[Trail], side: int) -> tuple[int, ...]:

@@ -9,9 +9,6 @@ from companion.game.cards import Card, Rank
 from companion.game.piles import PILE_SIZE, Pile, Point
 from companion.game.table import BEYOND_DOUBT, Lies, Sighting, TrackedPile
 
-LIFTED_S = 15.0
-"""An unproven pile is counted this long after it was lifted: time to fan it and hold it up."""
-
 RAISING_S = 3.0
 """A pile is lifted, fanned and held up to the lens within this."""
 
@@ -125,7 +122,8 @@ class Trail:
         if other.place and (other.place.owner != self.owner or _is_stray(among, other.place)):
             return False
         # One card is all that shows of a squared pile, which may lie on another or under it.
-        if among.rank is not self.rank and not (among.together or seen.seen.card in self.cards):
+        may_be_stacked = among.together or (other.place and seen.seen.card in self.cards)
+        if among.rank is not self.rank and not may_be_stacked:
             return False
         if not self._lay_apart_from(other):
             return True

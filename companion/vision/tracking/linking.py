@@ -5,14 +5,11 @@ from math import dist, inf
 
 from companion.game.cards import Card, Rank
 from companion.game.piles import PILE_SIZE
-from companion.game.table import Lies
+from companion.game.table import LIFTED_S, Lies
 from companion.vision.tracking.stays import Stay
 
 MOVED = 0.7
 """Cards that have gone further than this many card lengths have begun a new stay."""
-
-LIFTED_S = 15.0
-"""A pile that is lifted is put back within this time: enough to fan it and hold it up."""
 
 # One that turns up further than this from where it went has been slid, which takes this long.
 _NEARBY, _SLIDE_S = 1.6, 3.0

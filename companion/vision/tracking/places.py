@@ -11,7 +11,7 @@ from companion.vision.looking.look import Look
 from companion.vision.models.detections import Vector
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import mapped
-from companion.vision.reading.surfaces import OUTSIDE, sampled
+from companion.vision.reading.surfaces import OUTSIDE, Cells, sampled
 
 TAKEN, BLANK = OUTSIDE + 1, OUTSIDE + 2
 """More labels: a known pile lay there face up, or something like a card with no index on it."""
@@ -57,7 +57,7 @@ class Places:
     """Places are kept in the first frame's pixels, which no new fit of the plane changes."""
 
     def __init__(self) -> None:
-        self._seen: deque[tuple[float, Vector, Vector, Vector]] = deque()
+        self._seen: deque[tuple[float, Vector, Cells, Vector]] = deque()
 
     def see(self, look: Look, known: Iterable[tuple[Vector, int]]) -> None:
         """`known` outlines get their own label, whatever the mask made of them."""
@@ -65,7 +65,7 @@ class Places:
         for outline, label in known:
             corners = (mapped(look.from_table, outline).clip(-1e3, 1e3) - 0.5) * 16
             cv2.fillConvexPoly(labels, corners.round().astype(np.int32), (label,), shift=4)
-        self._seen.append((look.at, labels, look.labels, look.to_cells @ look.drift))
+        self._seen.append((look.at, labels, look.changed, look.to_cells @ look.drift))
         while self._seen[0][0] < look.at - _KEPT_S:
             self._seen.popleft()
 
@@ -76,7 +76,7 @@ class Places:
         """Going back in time: a pile is vouched for while its place was covered, or showed a face.
 
         It was not there when its place was bare, and not yet down while cards moved beside it.
-        One that is found on another pile came when a hand was last there.
+        One that is found on another pile came when that last changed its looks.
         """
         centre, rim = _rim(outline)
         rings = [centre + rim + _DIRECTIONS * reach for reach in _RINGS]
@@ -88,14 +88,15 @@ class Places:
         to_first = np.linalg.inv(look.drift) @ look.sight.plane.inverse
         points = mapped(to_first, np.vstack([inside, *rings]))
         left_bare = look.labels_at(np.vstack(rings)) == Surface.TABLE
-        down_by, is_vouching, was_covered, was_stirred = look.at, True, False, False
-        for at, labels, unmarked, to_cells in reversed(self._seen):
+        down_by, is_vouching, was_covered = look.at, True, False
+        was_stirred = bool(look.are_among(look.changed, inside).mean() > _FACE_SHARE)
+        for at, labels, changed, to_cells in reversed(self._seen):
             here, around = np.split(sampled(labels, to_cells, points, OUTSIDE), [len(inside)])
-            hands = sampled(unmarked, to_cells, points[: len(inside)]) == Surface.HAND
             is_taken = np.mean(here == TAKEN) > _BARE_SHARE
-            if is_taken and (was_stirred or hands.mean() > _FACE_SHARE):
+            stirred_share = sampled(changed, to_cells, points[: len(inside)]).mean()
+            was_stirred |= bool(not is_taken or stirred_share > _FACE_SHARE)
+            if is_taken and was_stirred:
                 break
-            was_stirred |= not is_taken
             blank = Surface.TABLE if was_covered else Surface.FACE
             if not is_taken and is_bare(np.where(here == BLANK, blank, here)):
                 return Landing(at, down_by)

@@ -101,6 +101,18 @@ class Stay:
     def was_whole(self) -> bool:
         return any(each.together for each in self.chain)
 
+    @property
+    def rank_as_it_lay(self) -> Rank | None:
+        """That of a lone card which was read beyond doubt, and not handled until it went."""
+        if len(self.sightings) != 1:
+            return None
+        [sighting] = self.sightings.values()
+        was_handled = any(
+            sighting.since < at < self.seen_at - _HANDLING_S for at in self.handled_at
+        )
+        is_known = sighting.seen.confidence >= BEYOND_DOUBT and not was_handled
+        return sighting.seen.card.rank if is_known else None
+
     def read_as(self, reading: MarkedPile) -> None:
         self.reading, self.pile, self.plane = reading, reading.pile, reading.plane
         self.outline, self.probes = reading.outline, probes(reading.outline)

@@ -9,7 +9,7 @@ import numpy as np
 
 from companion.game.cards import Rank
 from companion.game.piles import PILE_SIZE, Doubt, Pile, SeenCard, Verdict
-from companion.game.table import Affine, Lies, TableView
+from companion.game.table import LIFTED_S, Affine, Lies, TableView
 from companion.vision.looking.look import Look
 from companion.vision.models.detections import Patch, Vector
 from companion.vision.models.mask import Surface
@@ -19,7 +19,7 @@ from companion.vision.reading.surfaces import OUTSIDE, inside
 from companion.vision.tracking.arms import Arms
 from companion.vision.tracking.evidence import Evidence, Kind
 from companion.vision.tracking.glimpses import Glimpses
-from companion.vision.tracking.linking import LIFTED_S, MOVED, link
+from companion.vision.tracking.linking import MOVED, link
 from companion.vision.tracking.places import BLANK, TAKEN, Landing, Places
 from companion.vision.tracking.sorting import EarlierPile, MarkedPile, Sorter
 from companion.vision.tracking.stays import Stay

@@ -57,4 +57,6 @@ def takings_of_stays(look: Look, stays: Iterable[Stay], arms: Arms) -> Iterator[
             stay.was_taken = True
             cells = inside([stay.outline], look.from_table, look.labels.shape)
             x, y = look.sight.plane.to_picture(stay.centre).tolist()
-            yield Taking((x, y), stay.seen_at, (stay.id,), arms.reaching(cells, stay.seen_at))
+            if look.show_table((x, y))[0]:
+                reaching = arms.reaching(cells, stay.seen_at)
+                yield Taking((x, y), stay.seen_at, (stay.id,), reaching, stay.rank_as_it_lay)

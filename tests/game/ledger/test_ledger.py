@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from companion.game.cards import Rank
+from companion.game.facts import FourOfAKind
 from companion.game.table import Lies
 from tests.game import tables
 from tests.game.tables import PLACES, dealt, finished, hidden, middle_row, pile
@@ -103,3 +105,27 @@ def test_a_card_that_strays_after_its_four_were_held_up_accuses_nobody():
     lowered = tables.still_there(fan, 3.9)
     game.show([*table, stray], 7, gone=(replace(lowered, lies=Lies.AWAY, laid=False),))
     assert game.decisions == ["waiting"]
+
+
+def test_a_card_that_was_last_seen_at_the_edge_is_no_pile_once_it_has_been_laid_in_one():
+    stale = replace(hidden(pile(BESIDE, "2S")), seen_at=0.5)
+    twos, wrong = pile(SECOND, "2S 2H 2D 2C", since=1), pile(FIRST, "AS AH AD KC")
+    table = [stale, wrong, twos, *finished()[2:]]
+    game = tables.Game().no_frames(1).call("Ann", 2).show(table, 4)
+    assert (game.decisions, game.tally.finished(0)) == (["rejected"], 5)
+
+
+def test_the_top_card_of_a_stack_is_not_a_card_out_of_place():
+    rest, aces = finished()[2:], pile(FIRST, "AS")
+    lifted = replace(aces, lies=Lies.AWAY, seen_at=1.4)
+    stack = replace(pile(SECOND, "2S 2H AS", since=1.5), mixed=False, rank=Rank.TWO)
+    game = tables.Game().call("Ann", 1).show([aces, *rest], 1.5)
+    game.show([stack, *rest], 4, gone=(lifted,))
+    under = replace(tables.still_there(stack, 3.9), lies=Lies.HIDDEN)
+    game.show([under, *rest], 5, gone=(lifted,), held=[pile(BESIDE, "AS AH AD AC", id=1, since=4)])
+    [aces_since] = (
+        fact.since
+        for fact in game.tally.facts
+        if isinstance(fact, FourOfAKind) and fact.rank is Rank.ACE
+    )
+    assert aces_since == 0

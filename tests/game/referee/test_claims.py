@@ -476,6 +476,26 @@ def test_an_unread_card_taken_from_the_middle_counts_against_the_arm_that_took_i
     assert game.show(DONE, 6, middle=middle[:3]).decisions == [decision]
 
 
+@pytest.mark.parametrize(("seat_y", "decision"), [(0, "waiting"), (1080, "rejected")])
+def test_a_wrong_fan_is_the_pile_behind_the_arm_that_holds_it(seat_y, decision):
+    [far] = too_far(DONE[0])
+    fan = pile((960, 540), "AS AH AD 9C", id=7)
+    arm = [(960, 540 + (seat_y - 540) * n / 8) for n in range(9)]
+    game = Game().call("Ann", 1).show([far, *DONE[1:8]], 3, middle=[])
+    game.show([hidden(far), *DONE[1:8]], 3.5, middle=[])
+    game.show([hidden(far), *DONE[1:8]], 5.5, middle=[], held=(fan,), covered=arm)
+    assert game.decisions == [decision]
+
+
+def test_a_pile_that_is_lost_track_of_was_still_down_in_time():
+    aces, twos = too_far(*DONE[:2])
+    game = Game().call("Ann", 1).show([aces, twos, *DONE[2:]], 3).show([twos, *DONE[2:]], 19)
+    game.show([hidden(twos), *DONE[2:]], 19.5)
+    for n, cards in enumerate((ACES, "2S 2H 2D 2C")):
+        game.show([hidden(twos), *DONE[2:]], 21 + n, held=(pile((960, 700), cards, id=7),))
+    assert game.winner == "Ann"
+
+
 def test_a_wrong_fan_is_hers_though_the_camera_has_made_a_pile_too_many():
     [seeming] = too_far(pile(BESIDE))
     game = Game().call("Ann", 1).show([seeming, *SQUARED[:8]], 3).show([seeming, *DONE[1:8]], 4)
@@ -501,8 +521,9 @@ def test_another_pile_is_asked_for_when_she_answers_with_one_that_is_proven():
 
 def test_another_pile_is_asked_for_when_one_is_not_shown_at_all():
     table = [*too_far(*DONE[:2]), *DONE[2:]]
-    game = Game().call("Ann", 1).show(table, 9)
+    game = Game().call("Ann", 1).show(table, 4)
     assert game.reason == "Hold your first pile up to the camera."
+    assert game.show(table, 10).reason == "Hold your first pile up, with no finger on a corner."
     assert game.show(table, 14).reason == "Hold your second pile up to the camera."
 
 

@@ -1,7 +1,7 @@
 import cv2
 import numpy as np
 
-from companion.vision.looking.changes import Detail, FirstSight
+from companion.vision.looking.changes import Detail, FirstSight, detail_carried_along
 
 CARD = np.s_[40:88, 64:96]
 CARD_CELLS = np.s_[11:21, 17:23]
@@ -24,6 +24,14 @@ def test_a_card_that_the_camera_has_slipped_past_is_the_same_once_lined_up():
     before, now = Detail(table(0)).pixels, Detail(slipped)
     assert now.differs_from(before)[CARD_CELLS].any()
     assert not now.differs_from(now.lined_up(before))[CARD_CELLS].any()
+
+
+def test_detail_that_a_swaying_camera_has_carried_to_and_fro_is_still_the_same():
+    detail = Detail(table(0))
+    pixels = detail.pixels
+    for step in (6.4, -6.4) * 10:
+        pixels = detail_carried_along(pixels, np.array([(1, 0, step), (0, 1, step), (0, 0, 1)]))
+    assert not detail.differs_from(pixels)[CARD_CELLS].any()
 
 
 def test_another_card_in_its_place_is_not():

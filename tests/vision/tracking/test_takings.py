@@ -8,6 +8,7 @@ from companion.vision.looking.masking import NEVER
 from companion.vision.models.detections import Detections, Patch
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import scaling
+from companion.vision.tracking.arms import Arms
 from companion.vision.tracking.table import Table
 from tests.game.watching import CARD_PX, CELL_PX, FAR, NEAR, cells_round
 
@@ -44,12 +45,21 @@ def test_a_hand_whose_arm_is_not_seen_may_be_anybodys():
     assert taking.arms == ()
 
 
-def test_a_few_cells_will_do_where_an_unread_card_is_known_to_have_gone():
+@pytest.mark.parametrize(("surface", "count"), [(Surface.TABLE, 1), (Surface.BACK, 0)])
+def test_an_unread_card_is_taken_once_its_place_is_bare_though_no_cell_has_settled(surface, count):
     table, centre = Table(), np.divide(PLACE, CARD_PX)
     face = Detections(faces=[Patch(np.tile(centre, 2) + np.array([-0.35, -0.5, 0.35, 0.5]), 0.9)])
     far = replace(BARE, sight=FAR)
     for at in (1, 2, 3, 4):
         table.see(replace(far, at=at, labels=CARD * np.uint8(Surface.FACE), found=face))
-    table.see(replace(far, at=4.5, changed=CARD))
-    speck = np.where(cells_round([PLACE], (20, 20)), 4.2, NEVER)
-    assert len(table.see(replace(far, at=5, left_at=speck)).taken) == 1
+    after = replace(far, labels=CARD * np.uint8(surface), changed=CARD, searched=CARD)
+    takings = [each for at in (4.5, 5) for each in table.see(replace(after, at=at)).taken]
+    assert [taking.at for taking in takings] == [4] * count
+
+
+def test_the_hand_round_a_fan_and_an_arm_that_rests_behind_it_are_not_the_arm_that_holds_it():
+    arms, fan = Arms(), cells_round([PLACE], (150, 150))
+    resting, thumb = cells_round([(1100, 900)], (40, 220)), cells_round([(900, 720)], (60, 60))
+    arms.see(replace(BARE, at=3, labels=resting * np.uint8(Surface.HAND)))
+    arms.see(replace(BARE, at=4, labels=(resting | thumb | fan) * np.uint8(Surface.HAND)))
+    assert arms.holding(fan, since=4) == ()
