@@ -63,7 +63,7 @@ class TrackedPile:
     `rank`, and may have been seen `together` as four of a kind from one time until another.
     Cards in a hand may be any of the piles that are `lifted`, and `arms` samples the arms that
     may hold them. When they came, other piles had been `unseen`, each from some time. They were
-    last found to look different at `changed_at`.
+    last found to look different at `changed_at`. They `slid` there if they came with no hand.
     """
 
     id: int
@@ -83,6 +83,7 @@ class TrackedPile:
     unseen: tuple[tuple[int, float], ...] = ()
     changed_at: float = -math.inf
     arms: tuple[Point, ...] = ()
+    slid: bool = False
 
     @property
     def seen(self) -> bool:

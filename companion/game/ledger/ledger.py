@@ -70,7 +70,8 @@ class Ledger:
         fans = list(proofs.held_up([*trails, *lost], self._sides))
         shown = {fan.lifted[0]: fan.rank for fan in fans if len(fan.lifted) == 1}
         facts: list[Fact] = [*fans]
-        facts += (FaceUp(t.owner, t.id, t.first.down_by, t.now.seen_at) for t in lost)
+        laid = (trail for trail in lost if not trail.first.slid)
+        facts += (FaceUp(t.owner, t.id, t.first.down_by, t.now.seen_at) for t in laid)
         piles = []
         for side in self._sides:
             own = [trail for trail in trails if trail.owner == side.index]
@@ -84,7 +85,7 @@ class Ledger:
                 rank = proof.rank if proof else shown.get(trail.id)
                 piles += [replace(known, proven=rank)] if trail in standing else []
                 facts += [proof] if proof else []
-                if known.could_be_finished:
+                if known.could_be_finished and not known.slid:
                     facts += _face_up(trail, proofs.fans(trail.rank or rank))
         self.piles = tuple(piles)
         return Tally(view.at, self.piles, tuple(facts), hiding)
@@ -207,6 +208,7 @@ def _as_known(trail: Trail, proofs: Proofs, wrong_fan: TrackedPile | None, at: f
         lay=now.pile.outline,
         beside=trail.place.owner,
         shown_at=fans[-1].since if fans else None,
+        slid=trail.first.slid,
     )
 
 

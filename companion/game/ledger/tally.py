@@ -40,6 +40,8 @@ class KnownPile:
     """The side that it lies at, which is not its owner if it was slid there."""
     shown_at: float | None = None
     """When its four cards were last brought out in a hand."""
+    slid: bool = False
+    """It slid there from nobody knows where, so it may be another player's."""
 
     @property
     def is_seen(self) -> bool:

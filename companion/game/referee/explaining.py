@@ -69,6 +69,7 @@ def explained(
             return replace(finding, truth=Truth.FROZEN, reason=reason)
     borrowed = sum(known.beside == side.index != known.owner for known in tally.piles)
     is_made_up = borrowed and len(piles) < side.piles_needed <= len(piles) + borrowed
+    is_made_up = is_made_up or any(known.slid for known in piles)
     if is_made_up and tally.at > timing.deadline + _PUT_BACK_S and side.index not in tally.hiding:
         return replace(finding, truth=Truth.FROZEN, reason=wording.BORROWED)
     # Lifting one pile spoils what the camera can say of its hidden neighbour, so hands come first.

@@ -33,10 +33,14 @@ _DIRECTIONS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 
 @dataclass(frozen=True)
 class Landing:
-    """A pile was not there at `not_up_at`. The camera vouches for it from `down_by`."""
+    """A pile was not there at `not_up_at`. The camera vouches for it from `down_by`.
+
+    It was `seen_coming` if a face crossed the table beside its place on the way.
+    """
 
     not_up_at: float | None
     down_by: float
+    seen_coming: bool = False
 
 
 def probes(outline: Vector) -> Vector:
@@ -88,7 +92,7 @@ class Places:
         to_first = np.linalg.inv(look.drift) @ look.sight.plane.inverse
         points = mapped(to_first, np.vstack([inside, *rings]))
         left_bare = look.labels_at(np.vstack(rings)) == Surface.TABLE
-        down_by, is_vouching, was_covered = look.at, True, False
+        down_by, is_vouching, was_covered, seen_coming = look.at, True, False, False
         was_stirred = bool(look.are_among(look.changed, inside).mean() > _FACE_SHARE)
         for at, labels, changed, to_cells in reversed(self._seen):
             here, around = np.split(sampled(labels, to_cells, points, OUTSIDE), [len(inside)])
@@ -97,9 +101,10 @@ class Places:
             was_stirred |= bool(not is_taken or stirred_share > _FACE_SHARE)
             if is_taken and was_stirred:
                 break
+            seen_coming |= bool((left_bare & (around == Surface.FACE)).sum() >= _CROSSING_POINTS)
             blank = Surface.TABLE if was_covered else Surface.FACE
             if not is_taken and is_bare(np.where(here == BLANK, blank, here)):
-                return Landing(at, down_by)
+                return Landing(at, down_by, seen_coming)
             crossing = left_bare & ((around == Surface.FACE) | (around == Surface.BACK))
             is_watched = down_by - at <= _UNWATCHED_S
             is_vouching &= bool(is_watched and np.count_nonzero(crossing) < _CROSSING_POINTS)

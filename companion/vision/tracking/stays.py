@@ -60,6 +60,7 @@ class Stay:
     changed_at: float = NEVER
     handled_at: set[float] = field(default_factory=set)
     arms: tuple[Point, ...] = ()
+    slid: bool = False
     was_taken: bool = False
 
     def __post_init__(self) -> None:
@@ -235,4 +236,5 @@ class Stay:
             self.unseen,
             self.changed_at,
             self.arms,
+            self.slid,
         )

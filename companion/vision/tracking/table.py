@@ -99,11 +99,17 @@ class Table:
         for reading in new:
             # Only what shows can begin a stay, and not the remembered rest of a pile.
             if not all(mark.hidden for mark in reading.marks):
-                landing = self._places.landing(reading.outline, look)
-                stay = Stay(reading.pile, reading.plane, reading.outline, look.at, landing)
-                stay.read_as(reading)
-                stay.unseen = tuple((s.id, s.seen_at) for s in self._stays if s.lies is Lies.HIDDEN)
-                self._stays.append(stay)
+                self._stays.append(self._begun(reading, look))
+
+    def _begun(self, reading: MarkedPile, look: Look) -> Stay:
+        landing = self._places.landing(reading.outline, look)
+        stay = Stay(reading.pile, reading.plane, reading.outline, look.at, landing)
+        stay.read_as(reading)
+        stay.unseen = tuple((s.id, s.seen_at) for s in self._stays if s.lies is Lies.HIDDEN)
+        if landing.seen_coming and landing.not_up_at is not None:
+            cells = inside([reading.outline], look.from_table, look.labels.shape)
+            stay.slid = self._arms.kept_away(cells, landing.not_up_at)
+        return stay
 
     def _follow(self, stay: Stay, look: Look) -> None:
         if stay.lies in (Lies.AWAY, Lies.HELD):
