@@ -9,7 +9,7 @@ from companion.vision.looking.steadying import Steadied
 from companion.vision.models.detections import Picture, Vector
 from companion.vision.models.mask import CELL_PX, MaskModel, Surface
 from companion.vision.models.windows import scaled, scaling
-from companion.vision.reading.surfaces import Cells, Surfaces, grown
+from companion.vision.reading.surfaces import Cells, Surfaces, blobs, grown
 
 # Slow enough that a hand which is missed in a frame or two is not learnt as table.
 _LEARNING_S = 1.5
@@ -20,6 +20,8 @@ _STILL_LEVELS, _STILL_S, _SURELY_HAND = 12, 1.0, 0.9
 _BLACK_LEVEL = 28
 # No card is so small that pixels this far apart all miss it.
 _COARSE_PX = 16
+# A card that was found is in doubt once this share of it has changed or been searched again.
+_REPLACED_SHARE = 0.3
 _UNCOVERED, _COVERED = 1, 2
 
 NEVER = -1e9
@@ -61,8 +63,12 @@ class Masker:
         """Where the other models have found a card, there is one, whatever the mask makes of it.
 
         `labels` has BACK or FACE there, and TABLE elsewhere. They stand until they are replaced.
+        The blank parts of a card look the same when it has gone, so they go with the rest.
         """
         if self._bare:
+            for card in blobs(self._bare.found > 0):
+                if replacing[card].mean() > _REPLACED_SHARE:
+                    self._bare.found[card] = Surface.TABLE
             self._bare.found[replacing] = labels[replacing]
             self._bare.cells[labels > 0, 3] = self._bare.on_trial[labels > 0] = 0
 
