@@ -94,9 +94,11 @@ class Proofs:
                 yield HeldUp(side, piles, rank, since, fan.since, own, tuple(rivals), unseen)
 
     def laid_by(self, trail: Trail) -> int:
-        """The side that alone had its four cards in hand just before, or else where it came."""
+        """The side that alone had several of its cards in hand just before, or else its place's."""
         came_at = trail.first.since
-        fans = (fan for fan in self.fans(trail.rank) if 0 < came_at - fan.seen_at < LAYING_S)
+        held = (stay for stay in self.stays.values() if stay.id not in self.places)
+        alike = (s for s in held if trail.rank and s.rank is trail.rank and len(s.sightings) > 1)
+        fans = (fan for fan in alike if 0 < came_at - fan.seen_at < LAYING_S)
         sides = {side for fan in fans for side in self.touches.get(fan.id) or [trail.owner]}
         return sides.pop() if len(sides) == 1 else trail.owner
 

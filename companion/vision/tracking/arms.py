@@ -41,8 +41,8 @@ class Arms:
         return self._along(self._came_to(cells, since) & ~grown(cells, 2), cells)
 
     def kept_away(self, cells: Cells, since: float) -> bool:
-        """Whether it is known that no arm has come near these cells, which may be part of a fan."""
-        return since >= self._looks[0].at and not self._came_to(grown(cells, 3), since).any()
+        """Whether it is known that no arm has come to these cells."""
+        return since >= self._looks[0].at and not self._came_to(cells, since).any()
 
     def _came_to(self, cells: Cells, since: float) -> Cells:
         """An arm that only lay there has brought nothing, and taken nothing."""

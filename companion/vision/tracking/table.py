@@ -106,9 +106,7 @@ class Table:
         stay = Stay(reading.pile, reading.plane, reading.outline, look.at, landing)
         stay.read_as(reading)
         stay.unseen = tuple((s.id, s.seen_at) for s in self._stays if s.lies is Lies.HIDDEN)
-        if landing.seen_coming and landing.not_up_at is not None:
-            cells = inside([reading.outline], look.from_table, look.labels.shape)
-            stay.slid = self._arms.kept_away(cells, landing.not_up_at)
+        stay.slid = landing.seen_coming
         return stay
 
     def _follow(self, stay: Stay, look: Look) -> None:
@@ -117,6 +115,10 @@ class Table:
         is_new = look.at - stay.since < _HELD_AT_THE_EDGE_S and not stay.together
         if is_new and look.is_cut_off(stay.centre):
             stay.landing = replace(stay.landing, down_by=look.at)
+        # The part of a fan that a hand holds may be the last to be found.
+        if stay.slid and stay.landing.not_up_at is not None and look.at - stay.since < _STILL_S:
+            cells = inside([stay.outline], look.from_table, look.labels.shape)
+            stay.slid = self._arms.kept_away(cells, stay.landing.not_up_at)
         if reading := stay.reading:
             stay.lies = Lies.IN_VIEW if reading.is_in_sight else Lies.HIDDEN
             stay.show(reading.confirmed, look.at)

@@ -129,3 +129,12 @@ def test_the_top_card_of_a_stack_is_not_a_card_out_of_place():
         if isinstance(fact, FourOfAKind) and fact.rank is Rank.ACE
     )
     assert aces_since == 0
+
+
+def test_a_pile_that_showed_under_a_rivals_hand_a_moment_before_is_his():
+    rest = finished()[1:8]
+    his = replace(pile(BOBS_SIDE, "AS AH"), laid=False)
+    gone = replace(tables.still_there(his, 0.9), lies=Lies.AWAY)
+    game = tables.Game().show([his, *rest], 1).call("Ann", 2)
+    game.show([pile(FIRST, "AS AH AD AC", since=1.5), *rest], 6, gone=(gone,))
+    assert game.decisions == ["unclear"]
