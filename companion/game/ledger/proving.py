@@ -96,8 +96,7 @@ class Proofs:
     def laid_by(self, trail: Trail) -> int:
         """The side that alone had several of its cards in hand just before, or else its place's."""
         came_at = trail.first.since
-        held = (stay for stay in self.stays.values() if stay.id not in self.places)
-        alike = (s for s in held if trail.rank and s.rank is trail.rank and len(s.sightings) > 1)
+        alike = (stay for stay in self._in_a_hand(trail.rank) if len(stay.sightings) > 1)
         fans = (fan for fan in alike if 0 < came_at - fan.seen_at < LAYING_S)
         sides = {side for fan in fans for side in self.touches.get(fan.id) or [trail.owner]}
         return sides.pop() if len(sides) == 1 else trail.owner
@@ -112,8 +111,11 @@ class Proofs:
 
     def fans(self, rank: Rank | None) -> list[TrackedPile]:
         """The four of this rank, each time that they were seen in a hand."""
+        return [stay for stay in self._in_a_hand(rank) if stay.together]
+
+    def _in_a_hand(self, rank: Rank | None) -> Iterator[TrackedPile]:
         held = (stay for stay in self.stays.values() if stay.id not in self.places)
-        return [stay for stay in held if rank and stay.together and stay.rank is rank]
+        return (stay for stay in held if rank and stay.rank is rank)
 
     def last_taken(self, side: int, before: float, rank: Rank | None = None) -> float:
         """A card that left the middle unread may have been the one that completed a pile."""

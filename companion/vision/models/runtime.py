@@ -15,7 +15,7 @@ CORES = min(4, psutil.cpu_count(logical=False) or 1)
 
 
 class Network:
-    """Only a large model gains from more `threads`. Runs of small ones can go side by side."""
+    """Only a large model gains from more `threads`."""
 
     def __init__(self, file: Path, threads: int = 1) -> None:
         try:

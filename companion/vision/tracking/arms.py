@@ -33,8 +33,8 @@ class Arms:
 
         The hand is left out: near the lens it seems to lie over the near side, whoever's it is.
         """
-        hand = grown(cells, round(math.sqrt(cells.sum() / math.pi)))
-        return self._along(self._came_to(cells, since) & ~grown(hand, 2), cells)
+        hand = grown(cells, 2 + round(math.sqrt(cells.sum() / math.pi)))
+        return self._along(self._came_to(cells, since) & ~hand, cells)
 
     def reaching(self, cells: Cells, since: float) -> tuple[Point, ...]:
         """Pixels of the arms that then touched these cells, or none if one may have gone unseen."""

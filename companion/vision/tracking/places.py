@@ -97,8 +97,9 @@ class Places:
         for at, labels, changed, to_cells in reversed(self._seen):
             here, around = np.split(sampled(labels, to_cells, points, OUTSIDE), [len(inside)])
             is_taken = np.mean(here == TAKEN) > _BARE_SHARE
-            stirred_share = sampled(changed, to_cells, points[: len(inside)]).mean()
-            was_stirred |= bool(not is_taken or stirred_share > _FACE_SHARE)
+            if not was_stirred:
+                stirred_share = sampled(changed, to_cells, points[: len(inside)]).mean()
+                was_stirred = bool(not is_taken or stirred_share > _FACE_SHARE)
             if is_taken and was_stirred:
                 break
             seen_coming |= bool((left_bare & (around == Surface.FACE)).sum() >= _CROSSING_POINTS)

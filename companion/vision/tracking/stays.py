@@ -17,7 +17,7 @@ from companion.vision.models.detections import Vector
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import mapped
 from companion.vision.reading.plane import Plane
-from companion.vision.reading.surfaces import UNSURE, sampled
+from companion.vision.reading.surfaces import UNSURE, Cells, inside, sampled
 from companion.vision.tracking.places import Landing, is_bare, probes
 from companion.vision.tracking.sorting import MarkedPile, moved
 
@@ -132,6 +132,9 @@ class Stay:
     def forget_before(self, at: float) -> None:
         """After a cut, these may be other cards than were read at this place."""
         self._keep(each for each in self.sightings.values() if each.until >= at)
+
+    def cells_in(self, look: Look) -> Cells:
+        return inside([self.outline], look.from_table, look.labels.shape)
 
     def looks_bare(self, look: Look) -> bool:
         labels = look.labels_at(self.probes)

@@ -117,8 +117,7 @@ class Table:
             stay.landing = replace(stay.landing, down_by=look.at)
         # The part of a fan that a hand holds may be the last to be found.
         if stay.slid and stay.landing.not_up_at is not None and look.at - stay.since < _STILL_S:
-            cells = inside([stay.outline], look.from_table, look.labels.shape)
-            stay.slid = self._arms.kept_away(cells, stay.landing.not_up_at)
+            stay.slid = self._arms.kept_away(stay.cells_in(look), stay.landing.not_up_at)
         if reading := stay.reading:
             stay.lies = Lies.IN_VIEW if reading.is_in_sight else Lies.HIDDEN
             stay.show(reading.confirmed, look.at)

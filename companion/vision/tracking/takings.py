@@ -13,7 +13,7 @@ from companion.game.table import Lies, Taking
 from companion.vision.looking.look import Look
 from companion.vision.looking.masking import NEVER
 from companion.vision.models.windows import corners_of, mapped
-from companion.vision.reading.surfaces import blobs, grown, inside
+from companion.vision.reading.surfaces import blobs, grown
 from companion.vision.tracking.arms import Arms
 from companion.vision.tracking.stays import Stay
 
@@ -55,8 +55,7 @@ def takings_of_stays(look: Look, stays: Iterable[Stay], arms: Arms) -> Iterator[
         was_unread = stay.laid and stay.since + _LATELY_S < stay.seen_at <= stay.unread_at
         if has_gone and was_unread and not stay.was_taken and stay.looks_bare(look):
             stay.was_taken = True
-            cells = inside([stay.outline], look.from_table, look.labels.shape)
             x, y = look.sight.plane.to_picture(stay.centre).tolist()
             if look.show_table((x, y))[0]:
-                reaching = arms.reaching(cells, stay.seen_at)
+                reaching = arms.reaching(stay.cells_in(look), stay.seen_at)
                 yield Taking((x, y), stay.seen_at, (stay.id,), reaching, stay.rank_as_it_lay)
