@@ -31,3 +31,10 @@ def _runnable_model(text: str) -> Path:
     from companion.training import yolo
 
     return yolo.as_onnx(Path(text))
+
+
+def add_scene_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--art", type=Path, metavar="DIR", help="card art (default: draw it all)")
+    parser.add_argument("--seed", type=whole_number, default=0)
+    parser.add_argument("--recipe", type=Path, metavar="FILE", help="like datasets/recipe.toml")
+    parser.add_argument("--scenes", type=positive_number, metavar="N", help="how many to draw")

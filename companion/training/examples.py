@@ -17,7 +17,7 @@ from companion.vision.models.classes import (
     SYMMETRIC_GLYPHS,
     UNKNOWN,
 )
-from companion.vision.models.crops import cut_index
+from companion.vision.models.crops import card_ends, cut_card, cut_index
 
 # Shares of an index's rank and suit that show. Half-hidden indices keep their true card, so that
 # the reader learns how unsure to be; those with a part all but gone are not indices.
@@ -68,18 +68,30 @@ def card_labels(tile: Tile) -> Iterator[list[float]]:
 
 def reader_examples(tile: Tile, rng: Rng) -> Iterator[tuple[Pixels, int]]:
     """Crops, as loosely fitted as the finder's, each with its class."""
+    for (top, bottom, _), taught in _places(tile, rng):
+        yield cut_index(tile.picture, top, bottom), taught
+
+
+def pip_examples(tile: Tile, rng: Rng) -> Iterator[tuple[Pixels, int]]:
+    """The same, each with its card beside it."""
+    for keypoints, taught in _places(tile, rng):
+        index, [ends] = cut_index(tile.picture, *keypoints[:2]), card_ends(keypoints[None])
+        yield np.hstack([index, cut_card(tile.picture, *ends)]), taught
+
+
+def _places(tile: Tile, rng: Rng) -> Iterator[tuple[Points, int]]:
     for labelled in _found(tile, _SLIVER_SHOWN):
         top, bottom = labelled.index.top, labelled.index.bottom
         if np.hypot(*(bottom - top)) < _MIN_READABLE_PX:
             continue
-        yield _loose(tile, top, bottom, rng), _class_of(labelled, tile.mirrored)
+        yield _loose(top, bottom, labelled.card_centre, rng), _class_of(labelled, tile.mirrored)
         if rng.random() < 0.05:
-            yield _loose(tile, bottom, top, rng), NOT_AN_INDEX
+            yield _loose(bottom, top, None, rng), NOT_AN_INDEX
     real = [(x.index.top + x.index.bottom) / 2 for x in tile.indices if min(x.index.shown) > 0.2]
-    for top, bottom in _decoys(tile, rng):
+    for top, bottom, centre in _decoys(tile, rng):
         middle = (top + bottom) / 2
         if all(np.hypot(*(middle - other)) > 0.42 * tile.index_px for other in real):
-            yield _loose(tile, top, bottom, rng), NOT_AN_INDEX
+            yield _loose(top, bottom, centre, rng), NOT_AN_INDEX
 
 
 def _class_of(labelled: LabelledIndex, mirrored: bool) -> int:
@@ -94,27 +106,32 @@ def _found(tile: Tile, shown: float = _FOUND_SHOWN) -> list[LabelledIndex]:
     return [labelled for labelled in tile.indices if min(labelled.index.shown) >= shown]
 
 
-def _decoys(tile: Tile, rng: Rng) -> Iterator[tuple[Points, Points]]:
+def _decoys(tile: Tile, rng: Rng) -> Iterator[tuple[Points, Points, Points | None]]:
     """Places that could be mistaken for an index: pips, court art, print, a rank with no suit."""
     for labelled in tile.indices:
         index = labelled.index
         if min(index.shown) <= _HIDDEN_SHOWN < 0.5 <= max(index.shown) and rng.random() < 0.4:
-            yield index.top, index.bottom
+            yield index.top, index.bottom, labelled.card_centre
         elif min(index.shown) == 1 and rng.random() < 0.16:
             on_card = index.top + (labelled.card_centre - index.top) * rng.uniform(0.25, 1.2)
             on_card += rng.normal(0, 0.3 * tile.index_px, 2)
-            yield on_card, on_card + (index.bottom - index.top) * log_uniform(rng, 0.7, 1.8)
-    yield from ((each.top, each.bottom) for each in tile.false_indices if min(each.shown) > 0.5)
+            yield on_card, on_card + (index.bottom - index.top) * log_uniform(rng, 0.7, 1.8), None
+    yield from ((x.top, x.bottom, None) for x in tile.false_indices if min(x.shown) > 0.5)
     on_cards = np.vstack([*tile.elsewhere, *tile.backs, np.empty((0, 2))])
     edges = np.argwhere(cv2.Canny(tile.picture[::4, ::4], 60, 160))[:, ::-1] * 4
     for x, y in (*rng.permutation(edges)[:1], *rng.permutation(on_cards)[:1]):
         half = tile.index_px * log_uniform(rng, 0.35, 0.9)
         top, bottom = Pose(x, y, rng.uniform(0, 6.3)).place(np.array([(0, -half), (0, half)]))
-        yield top, bottom
+        yield top, bottom, None
 
 
-def _loose(tile: Tile, top: Points, bottom: Points, rng: Rng) -> Pixels:
-    slip = float(np.hypot(*(bottom - top))) * rng.uniform(0.015, 0.06)
-    shift = rng.normal(0, slip / 2, 2)
-    top, bottom = (end + shift + rng.normal(0, slip, 2) for end in (top, bottom))
-    return cut_index(tile.picture, top, bottom)
+def _loose(top: Points, bottom: Points, centre: Points | None, rng: Rng) -> Points:
+    """As the finder might give them. It takes any find to be in the corner of a card."""
+    down, height = bottom - top, float(np.hypot(*(bottom - top)))
+    if centre is None:
+        centre = (top + bottom) / 2 + (1.8 * down + down[::-1] * (1.4, -1.4)) * rng.uniform(
+            0.6, 1.3
+        )
+    slip = height * rng.uniform(0.015, 0.06)
+    ends = np.array([top, bottom]) + rng.normal(0, slip / 2, 2) + rng.normal(0, slip, (2, 2))
+    return np.vstack([ends, centre + rng.normal(0, height * log_uniform(rng, 0.03, 0.4), 2)])

@@ -1,48 +1,66 @@
-"""Exports trained checkpoints to ONNX. Call `yolo.prepare` before importing."""
+"""Exports trained networks to ONNX. Call `yolo.prepare` before importing."""
 
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import cv2
 import numpy as np
 import onnx
+import onnxslim  # type: ignore[import-untyped]
+import torch
 from numpy.typing import NDArray
 from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantType, quantize_static
 from ultralytics import YOLO
+from ultralytics.nn.tasks import guess_model_task
 
-from companion.media.pictures import load_picture
-from companion.training.dataset import DataSet
-from companion.training.warm_start import save_weights
-from companion.vision.models.crops import CROP_WH, levelled
+from companion.training.lessons import Examples
 
 # The rest of what Ultralytics records names the machine and the folders that it was trained in.
 _KEPT_METADATA = ("author", "license", "version", "task", "stride", "names", "kpt_shape")
-_CALIBRATION_TILES = 96
+_CALIBRATION_TILES = 192
 _CALIBRATION_CROPS = 2048
 
 
-def export_finder(checkpoint: Path, data: DataSet, target: Path) -> None:
-    """Write it as int8. Ultralytics' own float export stays beside the checkpoint."""
-    files = sorted((data.folder / "images" / "train").iterdir())[:_CALIBRATION_TILES]
-    tiles = (cv2.dnn.blobFromImage(load_picture(file), 1 / 255, swapRB=True) for file in files)
-    _to_int8(_to_onnx(checkpoint, (data.tiles.side_px, data.tiles.side_px)), tiles, target)
-    _keep_floats(checkpoint, target)
+def export(name: str, network: Any, examples: Examples, folder: Path) -> None:
+    """With its float weights beside it. The examples show the range of each layer's numbers."""
+    target, pictures = folder / f"{name}.onnx", examples[0]
+    folder.mkdir(parents=True, exist_ok=True)
+    torch.save(network.state_dict(), target.with_suffix(".pt"))
+    if name == "mask":
+        _export_mask(network, examples, target)
+    elif name in ("reader", "pips"):
+        _export_yolo(network, [pictures[:_CALIBRATION_CROPS].astype(np.float32)], target)
+    else:
+        tiles = pictures[:_CALIBRATION_TILES]
+        _export_yolo(
+            network, [cv2.dnn.blobFromImage(t, 1 / 255, swapRB=True) for t in tiles], target
+        )
 
 
-def export_reader(checkpoint: Path, data: DataSet, target: Path) -> None:
-    crops = np.load(min((data.folder / "crops" / "train").glob("*.npz")))["crops"]
-    _to_int8(_to_onnx(checkpoint, CROP_WH[::-1]), [levelled(crops[:_CALIBRATION_CROPS])], target)
-    _keep_floats(checkpoint, target)
+def _export_mask(network: Any, examples: Examples, target: Path) -> None:
+    """As floats: its depthwise layers gain little from int8, and lose much."""
+    torch.onnx.export(
+        network,
+        tuple(torch.from_numpy(each[:1]) for each in examples[:2]),
+        target,
+        input_names=["picture", "bare"],
+        output_names=["surfaces"],
+        dynamic_axes={"picture": {1: "height", 2: "width"}, "bare": {1: "rows", 2: "columns"}},
+        opset_version=17,
+        dynamo=False,
+    )
+    onnx.save(onnxslim.slim(onnx.load(target)), target)
 
 
-def _keep_floats(checkpoint: Path, target: Path) -> None:
-    model: Any = YOLO(checkpoint).model
-    save_weights(model, target)
-
-
-def _to_onnx(checkpoint: Path, size_hw: tuple[int, int]) -> Path:
-    return Path(YOLO(checkpoint).export(format="onnx", imgsz=size_hw, dynamic=True, device="cpu"))
+def _export_yolo(network: Any, batches: list[NDArray[Any]], target: Path) -> None:
+    with TemporaryDirectory() as folder:
+        saved = {"model": network, "train_args": {"task": guess_model_task(network)}}
+        torch.save(saved, checkpoint := Path(folder, "model.pt"))
+        size_hw = batches[0].shape[2:]
+        floats = YOLO(checkpoint).export(format="onnx", imgsz=size_hw, dynamic=True, device="cpu")
+        _to_int8(Path(floats), batches, target)
 
 
 class _Calibration(CalibrationDataReader):  # type: ignore[misc]
@@ -61,7 +79,6 @@ def _to_int8(source: Path, batches: Iterable[NDArray[Any]], target: Path) -> Non
         if needed.intersection(node.output):
             needed.update(node.input)
             body.append(node.name)
-    target.parent.mkdir(parents=True, exist_ok=True)
     quantize_static(
         source,
         target,

@@ -1,97 +1,144 @@
-"""Trains the models on written data sets. Call `yolo.prepare` before importing."""
+"""Trains the models of a course, on scenes that are drawn as it goes. Call `yolo.prepare` first."""
 
+from math import ceil
 from pathlib import Path
 from typing import Any
 
+import psutil
 import torch
+from torch import Tensor
+from tqdm import tqdm
 from ultralytics.utils.torch_utils import select_device
 
+from companion.clock import now
 from companion.errors import InputError
-from companion.resources import MODELS
-from companion.training.dataset import DataSet
+from companion.training.drawing import rounds_from
+from companion.training.lessons import Course, Examples
+from companion.training.pupils import PUPILS, Pupil
 from companion.training.recipe import Schedule
-from companion.training.trainers import BacksTrainer, FinderTrainer, ReaderTrainer
-from companion.vision.models.crops import CROP_WH
+from companion.training.warm_start import checkpoint_file, load_weights, start_file
 
-# The generator has already turned, lit and blurred every tile. A flip would turn a 2 into nonsense.
-_NO_AUGMENTATION = dict.fromkeys(
-    ("mosaic", "fliplr", "translate", "scale", "hsv_h", "hsv_s", "hsv_v", "close_mosaic"), 0
-)
+# The learning rate rises for so many rounds, and falls to nothing over this last share of them.
+_WARM_UP_ROUNDS = 5
+_COOLING_SHARE = 0.65
+_MOST_GRADIENT = 1.0
+_SAVE_EVERY_S = 60
+# Three models may learn at once, so each keeps its examples in no more than this share of memory.
+_MEMORY_SHARE = 0.15
 
 
-def chosen_device(device: str | None) -> tuple[str, str]:
-    """As Ultralytics names it, and as torch does. By itself, Ultralytics ignores Apple's GPU."""
+def chosen_device(device: str | None) -> torch.device:
+    """By itself, Ultralytics ignores Apple's GPU."""
     device = device or ("mps" if torch.backends.mps.is_available() else "")
+    threads = torch.get_num_threads()
     try:
-        return device, str(select_device(device, verbose=False))
+        chosen = torch.device(select_device(device, verbose=False))
     except (ValueError, RuntimeError):
         raise InputError(f"this machine has no device {device!r}: try --device cpu") from None
+    # Ultralytics has just left a core idle, which is half of a small machine.
+    torch.set_num_threads(threads)
+    torch.backends.cudnn.benchmark = True
+    return chosen
 
 
-def fit_finder(data: DataSet, runs: Path, device: str | None) -> Path:
-    settings = {
-        **_on_tiles(data),
-        "box": 3.0,
-        "cls": 1.5,
-        "pose": 6.0,
-        "kobj": 0.0,
-        "model": str(MODELS / "finder.yaml"),
+def fit(course: Course, runs: Path, device: torch.device) -> dict[str, Pupil]:
+    """An unfinished run goes on from its last checkpoint."""
+    torch.manual_seed(course.seed)
+    file = checkpoint_file(runs, course.lesson.name.lower())
+    saved: dict[str, Any] = {"seed": course.seed, "rounds": 0}
+    if file.exists():
+        saved = torch.load(file, "cpu")
+    if saved["seed"] != course.seed:
+        raise InputError(f"{runs} holds a run with another seed: name a new folder with --runs")
+    desks = {
+        name: _Desk(name, course.recipe.schedules[name], device, runs, saved.get(name))
+        for name in course.lesson.models
     }
-    return _fit(FinderTrainer, settings, data.recipe.finder, data.seed, runs / "finder", device)
+    first, saved_at, title = saved["rounds"], now(), f"Training the {', '.join(desks)}"
+    rounds = tqdm(rounds_from(first, course), title, course.rounds, unit="round", initial=first)
+    for number, examples in enumerate(rounds, first):
+        rounds.set_postfix(
+            {
+                name: desk.learn(examples[name], number, course.rounds)
+                for name, desk in desks.items()
+            }
+        )
+        if now() - saved_at > _SAVE_EVERY_S or number + 1 == course.rounds:
+            saved |= {"rounds": number + 1} | {name: desk.state() for name, desk in desks.items()}
+            torch.save(saved, unfinished := file.with_suffix(".part"))
+            unfinished.replace(file)
+            saved_at = now()
+    return {name: desk.leave() for name, desk in desks.items()}
 
 
-def fit_backs(data: DataSet, runs: Path, device: str | None) -> Path:
-    settings = {
-        **_on_tiles(data),
-        "box": 2.5,
-        "cls": 1.5,
-        "model": str(MODELS / "backs.yaml"),
-    }
-    return _fit(BacksTrainer, settings, data.recipe.backs, data.seed, runs / "backs", device)
+@torch.no_grad()
+def loss_on(pupil: Pupil, examples: Examples, batch: int = 32) -> float:
+    batches = zip(*(torch.split(torch.from_numpy(each), batch) for each in examples), strict=True)
+    return sum(float(pupil.loss(each)) * len(each[0]) for each in batches) / len(examples[0])
 
 
-def fit_reader(data: DataSet, runs: Path, device: str | None) -> Path:
-    settings = {
-        "data": str(data.folder / "crops"),
-        "imgsz": 2 * min(CROP_WH),  # Unused, but the trainer checks it.
-        "close_mosaic": 0,
-        "model": str(MODELS / "reader.yaml"),
-    }
-    return _fit(ReaderTrainer, settings, data.recipe.reader, data.seed, runs / "reader", device)
+class _Desk:
+    """A pupil at work, with its latest examples kept on its device."""
+
+    def __init__(
+        self, name: str, schedule: Schedule, device: torch.device, runs: Path, saved: Any
+    ) -> None:
+        start = start_file(runs, name)
+        self._pupil = PUPILS[name](fresh=not (saved or start.exists()))
+        self._schedule, self._device = schedule, device
+        self._network = self._pupil.network.to(device, memory_format=torch.channels_last).train()
+        self._optimiser = self._pupil.optimiser(schedule.learning_rate)
+        self._rates = [group["lr"] for group in self._optimiser.param_groups]
+        if saved:
+            self._network.load_state_dict(saved["network"])
+            self._optimiser.load_state_dict(saved["optimiser"])
+        elif start.exists():
+            load_weights(self._network, start)
+        self._kept: list[Tensor] = []
+        self._added = 0
+
+    def learn(self, examples: Examples, number: int, rounds: int) -> float:
+        """One round. Returns its mean loss."""
+        self._keep(examples)
+        kept = min(self._added, len(self._kept[0]))
+        batch = min(kept, self._schedule.batch)
+        steps, losses = ceil(self._schedule.epochs * len(examples[0]) / batch), []
+        for step, chosen in enumerate(torch.randint(kept, (steps, batch), device=self._device)):
+            done = number + (step + 0.5) / steps
+            share = min(1, done / _WARM_UP_ROUNDS, (1 - done / rounds) / _COOLING_SHARE)
+            for group, rate in zip(self._optimiser.param_groups, self._rates, strict=True):
+                group["lr"] = rate * share
+            loss = self._pupil.loss([each[chosen] for each in self._kept])
+            self._optimiser.zero_grad()
+            loss.backward()  # type: ignore[no-untyped-call]
+            torch.nn.utils.clip_grad_norm_(self._network.parameters(), _MOST_GRADIENT)
+            self._optimiser.step()
+            losses.append(loss.detach())
+        return float(torch.stack(losses).mean())
+
+    def state(self) -> dict[str, Any]:
+        return {"network": self._network.state_dict(), "optimiser": self._optimiser.state_dict()}
+
+    def leave(self) -> Pupil:
+        """A new one on the CPU, with these weights."""
+        pupil = type(self._pupil)(fresh=False)
+        pupil.network.eval().load_state_dict(self._network.state_dict())
+        return pupil
+
+    def _keep(self, examples: Examples) -> None:
+        if not self._kept:
+            fitting = _MEMORY_SHARE * _memory(self._device) / sum(x[0].nbytes for x in examples)
+            room = min(self._schedule.kept, int(fitting))
+            first = (torch.from_numpy(each[:1]).to(self._device) for each in examples)
+            self._kept = [each.new_empty(room, *each.shape[1:]) for each in first]
+        room = len(self._kept[0])
+        places = torch.arange(min(room, len(examples[0])), device=self._device) + self._added
+        for kept, each in zip(self._kept, examples, strict=True):
+            kept[places % room] = torch.from_numpy(each[-room:]).to(self._device)
+        self._added += len(places)
 
 
-def _on_tiles(data: DataSet) -> dict[str, Any]:
-    return {**_NO_AUGMENTATION, "data": str(data.description), "imgsz": data.tiles.side_px}
-
-
-def _fit(
-    trainer: type[FinderTrainer | BacksTrainer | ReaderTrainer],
-    settings: dict[str, Any],
-    schedule: Schedule,
-    seed: int,
-    folder: Path,
-    device: str | None,
-) -> Path:
-    """Returns the last checkpoint. An unfinished run goes on from where it stopped."""
-    checkpoint = folder / "weights" / "last.pt"
-    settings = settings | {
-        "epochs": schedule.epochs,
-        "batch": schedule.batch,
-        "nbs": schedule.batch,
-        "lr0": schedule.learning_rate,
-        "lrf": 0.01,
-        "cos_lr": True,
-        "weight_decay": 0.03,
-        "warmup_epochs": 0,  # The trainers do their own.
-        "amp": False,  # Its check downloads a model.
-        "plots": False,
-        "seed": seed,
-        "device": device,
-        "save_dir": str(folder.resolve()),
-    }
-    if checkpoint.exists():
-        if torch.load(checkpoint, "cpu", weights_only=False)["epoch"] + 1 >= schedule.epochs:
-            return checkpoint
-        settings["resume"] = str(checkpoint)
-    trainer(overrides=settings).train()  # type: ignore[no-untyped-call]
-    return checkpoint
+def _memory(device: torch.device) -> int:
+    if device.type == "cuda":
+        return int(torch.cuda.get_device_properties(device).total_memory)
+    return psutil.virtual_memory().total

@@ -1,12 +1,10 @@
-"""The reader's lessons from real photos, whose indices the new finder marks."""
+"""The reader's lessons from real photos, whose indices the shipped finder marks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
-from tqdm import tqdm
 
 from companion.game.alphabets import ENGLISH_LETTERS, glyph_of
 from companion.media.pictures import load_picture
@@ -14,8 +12,6 @@ from companion.simulation.art.paint import Pixels, Rng, log_uniform, resized
 from companion.simulation.art.photos import LabelledPhoto
 from companion.simulation.scenes.canvas import Index
 from companion.simulation.scenes.tiles import LabelledIndex, Tile, shots_of
-from companion.training.dataset import DataSet, save_crops
-from companion.training.examples import reader_examples
 from companion.vision.models.finder import Finder, Finds
 from companion.vision.models.windows import Window
 
@@ -25,22 +21,7 @@ _SURE_SCORE, _SAME_CENTRE = 0.5, 0.1
 _SHOTS = 4
 
 
-def write_real_crops(photos: Sequence[LabelledPhoto], finder_file: Path, data: DataSet) -> None:
-    """Add them to the data set's crops, unless they are there."""
-    target = data.folder / "crops" / "train" / "real.npz"
-    if not photos or target.exists():
-        return
-    finder, rng = Finder(finder_file), np.random.default_rng(data.seed)
-    examples: list[tuple[Pixels, int]] = []
-    for photo in tqdm(photos, "Cutting real indices", unit="photo"):
-        # A card with no suit would be taught as no card at all.
-        if all(photo.cards):
-            for shot in _shots(photo, finder, data.tiles.subject_px, rng):
-                examples += reader_examples(shot, rng)
-    save_crops(examples, target)
-
-
-def _shots(
+def real_shots(
     photo: LabelledPhoto, finder: Finder, index_px: tuple[float, float], rng: Rng
 ) -> Iterator[Tile]:
     """As it is, and then at another size in other light."""
@@ -54,7 +35,7 @@ def _shots(
     picture = resized(picture, picture.shape[1] * scale, picture.shape[0] * scale)
     finds = replace(finds, keypoints=finds.keypoints * scale)
     smaller = _labelled(picture, replace(photo, boxes=photo.boxes * scale), finds)
-    yield from islice(shots_of(smaller, True, rng), _SHOTS)
+    yield from islice(shots_of(smaller, rng), _SHOTS)
 
 
 def _labelled(picture: Pixels, photo: LabelledPhoto, finds: Finds) -> Tile:

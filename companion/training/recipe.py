@@ -9,21 +9,28 @@ from companion.errors import InputError
 from companion.resources import DATASETS
 from companion.simulation.art.library import Art
 
+MODEL_NAMES = ("finder", "reader", "pips", "backs", "mask")
+
+_SHIPPED = DATASETS / "recipe.toml"
+_TILES = ("tiles", "wide_tiles", "mask_tiles")
 _FONT_FOLDERS = (Path("/usr/share/fonts"), Path("/usr/share/texmf/fonts"))
 
 
 @dataclass(frozen=True)
 class Schedule:
+    """Each example is learnt from about `epochs` times, while it is among the latest `kept`."""
+
     epochs: int
     batch: int
     learning_rate: float
+    kept: int
 
 
 @dataclass(frozen=True)
 class TileSettings:
     """`subject_px` is the range of sizes of what the tiles teach: indices, or whole cards.
 
-    `shots` is how many times each scene is photographed for the reader's crops.
+    `shots` is how many times each scene is photographed.
     """
 
     count: int
@@ -36,27 +43,11 @@ class TileSettings:
     def parse(cls, table: dict[str, Any]) -> "TileSettings":
         return replace(cls(**table), subject_px=tuple(table["subject_px"]))
 
-    def only(self, count: int) -> "TileSettings":
+    def only(self, count: int | None) -> "TileSettings":
+        if count is None:
+            return self
         validation_count = min(self.validation_count, max(1, count // 10))
         return replace(self, count=count, validation_count=validation_count)
-
-
-@dataclass(frozen=True)
-class MaskSettings:
-    """Each round draws so many new `scenes`. `card_px` is the range of their cards' lengths."""
-
-    backbone: str
-    rounds: int
-    scenes: int
-    side_px: int
-    card_px: tuple[float, float]
-    batch: int
-    learning_rate: float
-    room_share: float = 0.0
-
-    @classmethod
-    def parse(cls, table: dict[str, Any]) -> "MaskSettings":
-        return replace(cls(**table), card_px=tuple(table["card_px"]))
 
 
 @dataclass(frozen=True)
@@ -64,33 +55,28 @@ class Recipe:
     held_out_decks: tuple[str, ...]
     fonts: tuple[str, ...]
     more_decks: dict[str, Any] = field(hash=False)
-    tiles: TileSettings
-    wide_tiles: TileSettings
-    finder: Schedule
-    backs: Schedule
-    reader: Schedule
-    mask: MaskSettings
-    mask_in_rooms: MaskSettings
+    tiles: dict[str, TileSettings] = field(hash=False)
+    schedules: dict[str, Schedule] = field(hash=False)
 
     @classmethod
     def load(cls, file: Path | None = None, *, continued: bool = False) -> "Recipe":
-        """`continued` takes the settings for going on from trained models, where there are any."""
-        file = file or DATASETS / "recipe.toml"
+        """What a file leaves out is as in the shipped recipe.
+
+        `continued` takes the settings for going on from trained models.
+        """
+        file = file or _SHIPPED
         try:
-            toml = tomllib.loads(file.read_text("utf-8-sig"))
-            for table, changes in toml.get("continued", {}).items() if continued else ():
+            toml, own = (tomllib.loads(each.read_text("utf-8-sig")) for each in (_SHIPPED, file))
+            for table, changes in own.items():
+                toml[table] |= changes
+            for table, changes in toml["continued"].items() if continued else ():
                 toml[table] |= changes
             return cls(
                 tuple(toml["art"]["held_out_decks"]),
                 tuple(toml["art"]["fonts"]),
-                dict(toml["art"].get("more_decks", {})),
-                TileSettings.parse(toml["tiles"]),
-                TileSettings.parse(toml["wide_tiles"]),
-                Schedule(**toml["finder"]),
-                Schedule(**toml["backs"]),
-                Schedule(**toml["reader"]),
-                MaskSettings.parse(toml["mask"]),
-                MaskSettings.parse(toml["mask"] | toml.get("mask_in_rooms", {})),
+                dict(toml["art"]["more_decks"]),
+                {name: TileSettings.parse(toml[name]) for name in _TILES},
+                {name: Schedule(**toml[name]) for name in MODEL_NAMES},
             )
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(f"{file} is not a training recipe: {error}") from error

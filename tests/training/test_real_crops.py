@@ -1,15 +1,11 @@
 import json
-from dataclasses import replace
-
-import numpy as np
+import shutil
+from collections import Counter
 
 from companion.media.pictures import save_picture
-from companion.resources import MODELS
 from companion.simulation.art.paint import project
-from companion.simulation.art.photos import photos_with_boxes
 from companion.simulation.scenes.layouts import footprint
-from companion.training.dataset import DataSet
-from companion.training.real_crops import write_real_crops
+from companion.training.lessons import Course, Lesson
 from companion.training.recipe import Recipe
 from companion.vision.models.classes import READER_CLASSES
 from tests.scenes import Scene
@@ -24,10 +20,13 @@ def test_a_photos_indices_are_taught_as_the_cards_that_its_boxes_name(tmp_path):
         {"card": name, "kind": "card", "xyxy": [*points.min(axis=0), *points.max(axis=0)]}
         for name, points in corners.items()
     ]
-    (tmp_path / "labels.json").write_text(json.dumps({"images": {"a.jpg": {"boxes": boxes}}}))
-    [photo] = photos_with_boxes(tmp_path)
-    suitless = replace(photo, cards=(None, photo.cards[0]))
-    data = DataSet(tmp_path / "data", Recipe.load(), None, seed=0)
-    write_real_crops([photo, suitless], MODELS / "finder.onnx", data)
-    taught = np.load(data.folder / "crops" / "train" / "real.npz")["classes"]
+    suitless = [{"kind": "card", "xyxy": boxes[0]["xyxy"]}, boxes[1] | {"card": "7H"}]
+    shutil.copy(tmp_path / "a.jpg", tmp_path / "b.jpg")
+    images = {"a.jpg": {"boxes": boxes}, "b.jpg": {"boxes": suitless}}
+    (tmp_path / "labels.json").write_text(json.dumps({"images": images}))
+    drawn, both = (
+        Course(Lesson.INDICES, Recipe.load(), None, photos, seed=0, scenes=2).round(0)["reader"][1]
+        for photos in (None, tmp_path)
+    )
+    taught = Counter(both.tolist()) - Counter(drawn.tolist())
     assert {READER_CLASSES[n] for n in taught} - {"not-an-index"} == {"7H", "KS"}

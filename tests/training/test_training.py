@@ -1,19 +1,19 @@
 """A tiny training and export. These need the train extra."""
 
 import json
-import re
 import subprocess
 import sys
+from functools import cache
 
 import cv2
 import numpy as np
 import pytest
 
 from companion.media.pictures import save_picture
-from companion.resources import DATASETS, MODELS
+from companion.resources import MODELS
 from companion.training import yolo
-from companion.training.recipe import Recipe
-from companion.vision.models.crops import levelled
+from companion.training.lessons import Course, Lesson
+from companion.training.recipe import MODEL_NAMES, Recipe
 from companion.vision.models.runtime import Network
 from tests.scenes import Scene
 
@@ -25,12 +25,16 @@ def companion(*words):
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
+def train(runs, *more):
+    recipe = runs.parent / "recipe.toml"
+    recipe.write_text("".join(f"[{name}]\nepochs = 1\nkept = 64\n" for name in MODEL_NAMES))
+    return companion("train", "--recipe", recipe, "--scenes", 8, "--runs", runs, *more)
+
+
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("training")
-    recipe = re.sub(r"(epochs|rounds) = \d+", r"\1 = 2", (DATASETS / "recipe.toml").read_text())
-    (folder / "recipe.toml").write_text(recipe)
-    done = companion("train", "--recipe", folder / "recipe.toml", "--scenes", 32, "--runs", folder)
+    folder = tmp_path_factory.mktemp("training") / "runs"
+    done = train(folder)
     assert done.returncode == 0, done.stderr[-3000:]
     return folder
 
@@ -42,59 +46,81 @@ def photo(tmp_path):
     return tmp_path / "table.jpg"
 
 
-def example(runs, name):
-    if name == "reader":
-        return levelled(np.load(min((runs / "data" / "crops" / "val").iterdir()))["crops"])
-    data = "wide-data" if name == "backs" else "data"
-    tile = cv2.imread(str(min((runs / data / "images" / "val").iterdir())))
-    return cv2.dnn.blobFromImage(tile[:256], 1 / 255, swapRB=True)
+@cache
+def examples(lesson):
+    return Course(lesson, Recipe.load(), None, None, seed=1, scenes=40).validation()
 
 
-@pytest.mark.parametrize("name", ["finder", "backs", "reader"])
-def test_the_export_agrees_with_ultralytics(runs, name):
+def pupil(name, models):
     yolo.prepare("This test")
-    import torch
-    from ultralytics import YOLO
-
-    batch = example(runs, name)
-    checkpoint = runs / name / "weights" / "last.pt"
-    with torch.no_grad():
-        expected = YOLO(checkpoint).model.eval()(torch.from_numpy(batch))[0].numpy()
-    assert Network(checkpoint.with_suffix(".onnx"))(batch) == pytest.approx(expected, abs=0.01)
-    quantised = Network(runs / "models" / f"{name}.onnx")(batch)
-    assert np.abs(quantised - expected).mean() < (0.002 if name == "reader" else 0.5)
-
-
-@pytest.mark.parametrize("name", ["finder", "backs", "reader"])
-def test_a_run_can_go_on_from_exactly_what_the_shipped_models_know(runs, name):
-    yolo.prepare("This test")
-    import torch
-    from ultralytics import YOLO
-
+    from companion.training.pupils import PUPILS
     from companion.training.warm_start import load_weights
 
-    batch, model = example(runs, name), YOLO(runs / name / "weights" / "last.pt").model
-    load_weights(model, runs / "models" / f"{name}.pt")
-    load_weights(model, MODELS / f"{name}.pt")
-    with torch.no_grad():
-        restored = model.eval()(torch.from_numpy(batch))[0].numpy()
-    shipped = Network(MODELS / f"{name}.onnx")(batch)
-    assert np.abs(restored - shipped).mean() < (0.002 if name == "reader" else 1.0)
+    loaded = PUPILS[name](fresh=False)
+    load_weights(loaded.network.eval(), models / f"{name}.pt")
+    return loaded
 
 
-def test_the_exported_mask_agrees_with_torch(runs):
+@pytest.mark.parametrize("shipped", [False, True])
+@pytest.mark.parametrize(
+    ("lesson", "name", "most"),
+    [
+        (Lesson.INDICES, "finder", (0.5, 1.0)),
+        (Lesson.INDICES, "reader", (0.002, 0.002)),
+        (Lesson.INDICES, "pips", (0.002, 0.002)),
+        (Lesson.PILES, "backs", (0.5, 1.0)),
+        (Lesson.SURFACES, "mask", (0.001, 0.001)),
+    ],
+)
+def test_each_export_agrees_with_the_float_weights_beside_it(runs, shipped, lesson, name, most):
     import torch
 
-    from companion.training.mask import load_mask
-
-    rng = np.random.default_rng(0)
-    picture, bare = (rng.integers(0, 256, s, np.uint8) for s in [(1, 96, 160, 3), (1, 24, 40, 4)])
-    network = load_mask(runs / "mask-in-rooms" / "weights" / "last.pt", Recipe.load().mask)
+    models = MODELS if shipped else runs / "models"
+    pictures, *rest = examples(lesson)[name]
+    if name == "mask":
+        inputs = [pictures[:1], rest[0][:1]]
+    elif name in ("reader", "pips"):
+        inputs = [pictures.astype(np.float32)]
+    else:
+        inputs = [cv2.dnn.blobFromImage(pictures[0], 1 / 255, swapRB=True)]
     with torch.no_grad():
-        expected = network(torch.from_numpy(picture), torch.from_numpy(bare)).numpy()
-    assert Network(runs / "models" / "mask.onnx")(picture, bare) == pytest.approx(
-        expected, abs=0.01
-    )
+        expected = pupil(name, models).network(*map(torch.from_numpy, inputs))[0].numpy()
+    difference = np.abs(Network(models / f"{name}.onnx")(*inputs) - expected).mean()
+    assert difference < most[shipped]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_labels_follow_what_they_mark_when_a_tile_is_turned(seed):
+    import torch
+
+    from companion.training.varying import turned
+
+    torch.manual_seed(seed)
+    pictures = torch.zeros(1, 3, 100, 100)
+    pictures[0, 0, 20:30, 50:80] = pictures[0, 1, 68:72, 28:32] = 1
+    labels = torch.tensor([[[0, 0.65, 0.25, 0.3, 0.1, 0.3, 0.7, 2]]])
+    [(box, dot, _)], [[label]] = turned(pictures, labels, may_mirror=True)
+    box, dot = ((each > 0.5).nonzero().flip(1) + 0.5 for each in (box, dot))
+    seen = [*box.mean(0), *(box.amax(0) - box.amin(0) + 1), *dot.mean(0)]
+    assert np.array(seen) == pytest.approx(label[1:7].numpy() * 100, abs=1.1)
+
+
+def test_a_run_goes_on_only_with_its_own_seed(runs):
+    done = train(runs, "--seed", 1)
+    assert done.returncode == 2
+    assert "holds a run with another seed" in done.stderr
+
+
+def test_a_stopped_run_goes_on_from_its_checkpoint(runs):
+    yolo.prepare("This test")
+    import torch
+
+    from companion.training.fit import fit
+
+    course = Course(Lesson.PILES, Recipe.load(), None, None, seed=0, scenes=8)
+    restored = fit(course, runs, torch.device("cpu"))["backs"].network.state_dict()
+    exported = pupil("backs", runs / "models").network.state_dict()
+    assert all(torch.equal(restored[name], weights) for name, weights in exported.items())
 
 
 def test_apples_gpu_is_taken_by_default(monkeypatch):
@@ -104,7 +130,7 @@ def test_apples_gpu_is_taken_by_default(monkeypatch):
     from companion.training import fit
 
     monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
-    assert fit.chosen_device(None) == ("mps", "mps")
+    assert fit.chosen_device(None) == torch.device("mps")
 
 
 def test_newly_trained_models_can_be_used(runs, photo):
@@ -113,7 +139,7 @@ def test_newly_trained_models_can_be_used(runs, photo):
     assert json.loads(done.stdout)["file"] == str(photo)
 
 
-def test_a_checkpoint_is_taken_only_if_it_detects_the_52_cards(runs, photo, tmp_path):
+def test_a_checkpoint_is_taken_only_if_it_detects_the_52_cards(photo, tmp_path):
     yolo.prepare("This test")
     import torch
     from ultralytics.nn.tasks import DetectionModel
@@ -125,7 +151,8 @@ def test_a_checkpoint_is_taken_only_if_it_detects_the_52_cards(runs, photo, tmp_
     done = companion("read", photo, "--model", tmp_path / "own.pt", "--json")
     assert (done.returncode, json.loads(done.stdout)["cards"]) == (0, [])
 
-    refused = companion("read", photo, "--model", runs / "finder" / "weights" / "last.pt")
+    torch.save({"model": pupil("finder", MODELS).network, "train_args": {}}, tmp_path / "pose.pt")
+    refused = companion("read", photo, "--model", tmp_path / "pose.pt")
     assert refused.returncode == 2
     [line] = refused.stderr.splitlines()
     assert "not a detector of the 52 cards" in line

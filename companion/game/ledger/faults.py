@@ -108,7 +108,8 @@ class Faults:
         """Cards that lay in other places have been pushed together since."""
         cards = {each.seen.card for each in wrong.sightings}
         others = (e for card in cards for e in self.proofs.elsewhere(card.rank, trail) if e.place)
-        return max((e.sighting.until for e in others if e.sighting.seen.card in cards), default=0.0)
+        apart = (e for e in others if not lies_on(e.among.pile.centre, trail.first.pile))
+        return max((e.sighting.until for e in apart if e.sighting.seen.card in cards), default=0.0)
 
     def _is_surely_a_pile(self, trail: Trail) -> bool:
         """A squared pile looks like one loose card, which the side would not need."""
@@ -124,10 +125,8 @@ class Faults:
                 trail.now if trail.now.mixed and trail.now.seen and is_theirs and is_short else None
             )
             if wrong := lying or self.shown_mixed(trail):
-                # A heap may be anybody's. What she holds up is hers, since she last took a card.
-                taken_at = self.proofs.last_taken(trail.owner, wrong.since)
-                came_at = trail.first.down_by if lying else min(trail.first.down_by, taken_at)
-                since = self._since(trail, wrong.since, came_at)
+                # A heap may be anybody's, but a side that had finished has no wrong fan to hold.
+                since = self._since(trail, wrong.since, trail.first.down_by if lying else 0.0)
                 since = max(since, self._apart_until(trail, wrong))
                 yield Mixed(self.side.index, trail.id, since, _mixed_until(wrong))
 

@@ -115,7 +115,8 @@ class Ledger:
         for fan in (fan for fan in table.view.held if fan.seen_at == table.at and fan.arms):
             self._touches.setdefault(fan.id, Counter()).update(table.chart.sides_of(fan.arms))
         for side, seat in enumerate(table.seats):
-            self._touches |= {stay.id: Counter([side]) for stay in seat.piles if not stay.laid}
+            for stay in (stay for stay in seat.piles if not stay.laid):
+                self._touches.setdefault(stay.id, Counter())[side] += 1
 
     def _note_takings(self, table: SeatedTable) -> None:
         """A card from the middle may have gone to any side that an arm at its place came from."""

@@ -39,7 +39,7 @@ class Proofs:
             for sighting in stay.sightings:
                 found = Elsewhere(sighting, stay, self.places.get(stay.id))
                 self._seen[sighting.seen.card.rank].append(found)
-        self._seen = {rank: _believed(self._seen[rank]) for rank in Rank}
+        self._seen = {rank: _believed(self._seen[rank], self.fans(rank)) for rank in Rank}
 
     def elsewhere(self, rank: Rank, trail: Trail | None = None) -> list[Elsewhere]:
         """Each sighting of a card of this rank, but in this pile or with its four in a hand."""
@@ -98,8 +98,13 @@ class Proofs:
         came_at = trail.first.since
         alike = (stay for stay in self._in_a_hand(trail.rank) if len(stay.sightings) > 1)
         fans = (fan for fan in alike if 0 < came_at - fan.seen_at < LAYING_S)
-        sides = {side for fan in fans for side in self.touches.get(fan.id) or [trail.owner]}
+        sides = {side for fan in fans for side in self._seen_at(fan) or [trail.owner]}
         return sides.pop() if len(sides) == 1 else trail.owner
+
+    def _seen_at(self, fan: TrackedPile) -> list[int]:
+        """The sides whose arms were at it, if more than one look says so."""
+        touches = self.touches.get(fan.id, Counter())
+        return list(touches) if max(touches.values(), default=0) > 1 else []
 
     def _holders(self, fan: TrackedPile, trail: Trail) -> list[int]:
         """Other arms come and go behind a fan, but the one that holds it stays."""
@@ -127,7 +132,7 @@ def _ids(trails: Sequence[Trail], side: int) -> tuple[int, ...]:
     return tuple(trail.id for trail in trails if trail.owner == side)
 
 
-def _believed(sightings: list[Elsewhere]) -> list[Elsewhere]:
+def _believed(sightings: list[Elsewhere], fans: list[TrackedPile]) -> list[Elsewhere]:
     """Each card exists once, so a doubtful reading gives way to a surer one of the same time."""
 
     def is_outdone(one: Elsewhere) -> bool:
@@ -138,4 +143,4 @@ def _believed(sightings: list[Elsewhere]) -> list[Elsewhere]:
             for other in sightings
         )
 
-    return [each for each in sightings if not (is_outdone(each) or each.was_carried_past)]
+    return [each for each in sightings if not (is_outdone(each) or each.was_carried_past(fans))]

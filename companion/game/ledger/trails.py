@@ -18,6 +18,9 @@ PASSING_S = 0.5
 SETTLES_S = 1.0
 """A card that is tossed down is taken up again, or seen to be the middle's, within this."""
 
+# A fan goes from the table to the lens within this.
+_LIFTING_S = 1.5
+
 
 @dataclass(frozen=True)
 class Whereabouts:
@@ -163,12 +166,15 @@ class Elsewhere:
     among: TrackedPile
     place: Whereabouts | None
 
-    @property
-    def was_carried_past(self) -> bool:
-        """Whether it showed for a moment over a finished pile, in which it had no place."""
+    def was_carried_past(self, fans: Sequence[TrackedPile]) -> bool:
+        """Whether it showed for a moment over a finished pile, in which it had no place.
+
+        Or over any cards, once its four were on their way to the lens in one of these `fans`.
+        """
         seen, among = self.sighting, self.among
         is_extra = among.together is not None and among.rank is not seen.seen.card.rank
-        return is_extra and seen.until - seen.since < PASSING_S
+        is_raised = any(fan.since - _LIFTING_S < seen.since for fan in fans)
+        return (is_extra or is_raised) and seen.until - seen.since < PASSING_S
 
     @property
     def is_its_pile_in_a_hand(self) -> bool:

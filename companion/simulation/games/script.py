@@ -66,8 +66,8 @@ class ScriptedGame:
 
     @property
     def seating(self) -> Seating:
-        """The seats as the referee would have found them from the deal."""
-        view = self.view_at(self.cut_s)
+        """The seats as the referee would have found them from the deal, in the first frame."""
+        view = self.view_at(0)
 
         def spots(poses: Iterable[Pose]) -> Places:
             centres = project(view, np.array([(pose.x, pose.y) for pose in poses]))

@@ -13,7 +13,6 @@ from companion.simulation.art.paint import (
     Points,
     Rng,
     darken,
-    filled,
     log_uniform,
     pick,
     polygon,
@@ -41,8 +40,10 @@ UNLABELLED = 255
 
 _SCENES_ON_A_TABLE = 4
 _PILES_OF_A_DECK = 6
-_CLOSE_UP_SHARE = 0.12
-_PHOTO_SHARE = 0.16
+# So many tables are seen from low down, with the room beyond.
+_ROOM_SHARE = 0.25
+_CLOSE_UP_SHARE = 0.16
+_PHOTO_SHARE = 0.22
 _LOW_SHARE = 0.45
 _DEALT_SHARE = 0.4
 _EMPTY_SHARE = 0.15
@@ -60,7 +61,7 @@ _PATTERNED_SHARE, _PATTERNED_IN_A_ROOM = 0.3, 0.6
 # So many arms are nearly the colour of the table.
 _CAMOUFLAGED_SHARE = 0.2
 # The bare table is unknown when a film begins, and is sometimes remembered wrongly.
-_UNKNOWN_SHARE = 0.4
+_UNKNOWN_SHARE = 0.33
 _STALE_SHARE = 0.2
 _MISTAKEN_SHARE = 0.06
 
@@ -99,24 +100,22 @@ def mask_scenes(
     rng: Rng,
     side_px: int,
     card_px: tuple[float, float],
-    room_share: float = 0.0,
 ) -> Iterator[MaskScene]:
-    """Without end. Most have cards as long as some length in the range, and a few are close-ups.
-
-    That share of the tables is seen from low down, with the room beyond.
-    """
+    """Without end. Most have cards as long as some length in the range, and a few are close-ups."""
     while True:
-        if room_share and rng.random() < room_share:
+        if rng.random() < _ROOM_SHARE:
             yield from _scenes_in_a_room(art, props, rng, side_px, log_uniform(rng, *card_px))
             continue
         is_close = rng.random() < _CLOSE_UP_SHARE
-        length_px = card_px[1] * rng.uniform(1, 2.2) if is_close else log_uniform(rng, *card_px)
+        length_px = card_px[1] * log_uniform(rng, 1, 4) if is_close else log_uniform(rng, *card_px)
         tilt = radians(rng.uniform(45, 74) if rng.random() < _LOW_SHARE else rng.uniform(0, 35))
         view = _view(side_px, length_px, tilt)
         is_real = photos and rng.random() < _PHOTO_SHARE
         table = None
         if not is_real:
-            table = _laid_table(art, rng, _cloth(art, rng, side_px, length_px), view, length_px)
+            table = _laid_table(
+                art, rng, any_cloth(art, rng, (side_px, side_px), length_px), view, length_px
+            )
         for _ in range(_SCENES_ON_A_TABLE):
             under = table or pick(rng, photos).piece(rng, side_px, length_px * rng.uniform(1, 1.5))
             yield _Painter(under, view, props, rng, length_px).scene()
@@ -128,7 +127,7 @@ def _scenes_in_a_room(
     tilt, shear = radians(rng.uniform(45, 74)), rng.normal(0, 0.7)
     lean = np.array([(1, shear, -shear * side_px / 2), (0, 1, 0), (0, 0, 1)])
     view = lean @ _view(side_px, card_px, tilt)
-    cloth = _cloth(art, rng, side_px, card_px, _PATTERNED_IN_A_ROOM)
+    cloth = any_cloth(art, rng, (side_px, side_px), card_px, _PATTERNED_IN_A_ROOM)
     picture, top = with_a_room(slanting(cloth, tilt, shear, rng), art, shear, rng)
     table = _laid_table(art, rng, picture, view, card_px)
     for _ in range(_SCENES_ON_A_TABLE):
@@ -141,10 +140,13 @@ def _view(side_px: int, card_px: float, tilt: float) -> Points:
     return overhead_view((side_px, side_px), card_px, tilt, distance)
 
 
-def _cloth(
-    art: Art, rng: Rng, side_px: int, card_px: float, patterned_share: float = _PATTERNED_SHARE
+def any_cloth(
+    art: Art,
+    rng: Rng,
+    size: tuple[int, int],
+    card_px: float,
+    patterned_share: float = _PATTERNED_SHARE,
 ) -> Pixels:
-    size = side_px, side_px
     cloth = any_table(art, rng, size, photo_share=0.13)
     if rng.random() < _AWKWARD_SHARE:
         colour = np.array(pick(rng, _AWKWARD_CLOTHS)) * rng.uniform(0.93, 1.07, 3)
@@ -208,15 +210,7 @@ class _Painter:
             self._paste(pile, BACK if is_down else FACE, height=0.02)
         for _ in range(pick(rng, (0, 0, 1, 1, 1, 2, 3))):
             self._reach_in()
-        # A camera makes up for most of a dim light.
-        light = any_light(rng)
-        exposure = (0.85 / float(light.gain.max(axis=2).mean())) ** rng.uniform(0.3, 1)
-        light = replace(light, gain=light.gain * exposure)
-        lens = Lens.any(rng, 14)
-        lens = replace(lens, noise=lens.noise / 2, jpeg_quality=None)
-        picture = lens.shoot(light.on(self._picture), rng)
-        bare = lens.shoot(light.on(self._remembered()), rng)
-        return MaskScene(picture, self._as_long_ago(bare), self._labels)
+        return shot(self._picture, self._remembered(), self._labels, self._never_seen(), rng)
 
     def _scattered(self) -> list[Pose]:
         room = (self._size[0] / self._card_px) ** 2 * (not self._labels.any())
@@ -302,24 +296,41 @@ class _Painter:
             then._shade(then._seen(pick(rng, props.arms), then._anywhere(), 1.3), 0.5)
         return then._picture
 
-    def _as_long_ago(self, bare: Pixels) -> Pixels:
-        """In other light, a little out of place, and with the parts that were never seen."""
-        rng, size = self._rng, self._size
-        if rng.random() < _UNKNOWN_SHARE:
-            return np.zeros((*bare.shape[:2], 4), np.uint8)
-        drift = 1 + smooth_noise(rng, size, (3, 3)) * pick(rng, (0.01, 0.04, 0.12))
-        lit = cv2.multiply(bare, cv2.merge([drift] * 3), dtype=cv2.CV_8U)
-        lit = cv2.transform(lit, np.diag(rng.normal(1, 0.02, 3) * log_uniform(rng, 0.8, 1.25)))
-        shift = np.column_stack([np.eye(2), rng.normal(0, pick(rng, (0.2, 0.5, 2.5)), 2)])
-        lit = cv2.warpAffine(lit, shift, size, borderMode=cv2.BORDER_REPLICATE)
-        known = filled(size, (255,))[..., 0].copy()
-        known[self._table.cards > 0] = 0
-        # What has lain there since the film began, and what lay there until just now.
-        for label in (HAND, BACK, FACE):
-            if rng.random() < 0.3:
-                known[cv2.dilate((self._labels == label).view(np.uint8), np.ones((7, 7))) > 0] = 0
+    def _never_seen(self) -> Pixels:
+        """Under a photo's own cards, and under what lay there until just now."""
+        rng, unseen = self._rng, self._table.cards.copy()
         for _ in range(pick(rng, (0, 1, 3, 6))):
-            polygon(known, project(self._view, self._anywhere().corners(1.0)), (0,))
+            polygon(unseen, project(self._view, self._anywhere().corners(1.0)), (255,))
         if rng.random() < 0.4:
-            known[self._seen(pick(rng, self._props.arms), self._anywhere(), 1.3)[..., 3] > 0] = 0
-        return np.dstack([lit, known])
+            unseen |= self._seen(pick(rng, self._props.arms), self._anywhere(), 1.3)[..., 3]
+        return unseen
+
+
+def shot(picture: Pixels, bare: Pixels, labels: Pixels, unseen: Pixels, rng: Rng) -> MaskScene:
+    """In any light and through any lens. The table was never seen bare where `unseen` is set."""
+    # A camera makes up for most of a dim light.
+    light = any_light(rng)
+    exposure = (0.85 / float(light.gain.max(axis=2).mean())) ** rng.uniform(0.3, 1)
+    light = replace(light, gain=light.gain * exposure)
+    lens = Lens.any(rng, 14)
+    lens = replace(lens, noise=lens.noise / 2, jpeg_quality=None)
+    picture = lens.shoot(light.on(picture), rng)
+    if rng.random() < _UNKNOWN_SHARE:
+        return MaskScene(picture, np.zeros((*labels.shape, 4), np.uint8), labels)
+    known = np.where(unseen, 0, 255).astype(np.uint8)
+    # Some things have lain there since the film began.
+    for label in (HAND, BACK, FACE):
+        if rng.random() < 0.3:
+            known[cv2.dilate((labels == label).view(np.uint8), np.ones((7, 7))) > 0] = 0
+    bare = _as_long_ago(lens.shoot(light.on(bare), rng), rng)
+    return MaskScene(picture, np.dstack([bare, known]), labels)
+
+
+def _as_long_ago(bare: Pixels, rng: Rng) -> Pixels:
+    """In other light, and a little out of place."""
+    size = bare.shape[1], bare.shape[0]
+    drift = 1 + smooth_noise(rng, size, (3, 3)) * pick(rng, (0.01, 0.04, 0.12))
+    lit = cv2.multiply(bare, cv2.merge([drift] * 3), dtype=cv2.CV_8U)
+    lit = cv2.transform(lit, np.diag(rng.normal(1, 0.02, 3) * log_uniform(rng, 0.8, 1.25)))
+    shift = np.column_stack([np.eye(2), rng.normal(0, pick(rng, (0.2, 0.5, 2.5)), 2)])
+    return cv2.warpAffine(lit, shift, size, borderMode=cv2.BORDER_REPLICATE)

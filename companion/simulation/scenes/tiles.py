@@ -46,6 +46,7 @@ LEFT_OVER_TILT_DEG = 27
 _LOW_SHARE = 0.45
 _LOW_INDEX_PX = (17, 44)
 _LEAST_INDEX_PX = 6
+_FAR_INDEX_PX, _LEAST_FAR_INDEX_PX = (14, 28), 5
 _YELLOW_LAMP_SHARE = 0.12
 # How much more often than others a card with this glyph is dealt, since few decks have it.
 _RARE_GLYPHS = {"H": 4, "Kn": 4, "T": 4, "Д": 4, "E": 4, "R": 3, "1": 3, "V": 2, "J": 1.5, "Q": 1.7}
@@ -76,6 +77,7 @@ class Tile:
     mirrored: bool
     index_px: float
     black: bool = False
+    flat: bool = True
     indices: list[LabelledIndex] = field(default_factory=list)
     backs: list[Points] = field(default_factory=list)
     jokers: list[Points] = field(default_factory=list)
@@ -101,10 +103,12 @@ class Tile:
 
 
 def tile_shots(art: Art, rng: Rng, side_px: int, index_px: tuple[float, float]) -> Iterator[Tile]:
-    """One square tile, whose indices are about as tall as some height in the given range.
+    """One tile in ever new light and lenses. A new shot costs a tenth of what a new scene does."""
+    return shots_of(draw_tile(art, rng, side_px, index_px), rng)
 
-    It comes in ever new light and lenses. A new shot costs a tenth of what a new scene does.
-    """
+
+def draw_tile(art: Art, rng: Rng, side_px: int, index_px: tuple[float, float]) -> Tile:
+    """Unlit and square, with indices about as tall as some height in the given range."""
     deck = art.any_deck(rng)
     height_px = log_uniform(rng, *index_px)
     card_px = height_px / (deck.index_box[3] - deck.index_box[1])
@@ -125,7 +129,7 @@ def tile_shots(art: Art, rng: Rng, side_px: int, index_px: tuple[float, float]) 
         reach = side_px / card_px / 2 + 0.5
         hand = Hand.any(rng, art.hands if rng.random() < 0.5 else ())
         hand.draw(canvas, Pose.at(rng.uniform(-reach, reach, 2), rng.uniform(0, 2 * pi)))
-    tile = Tile(canvas.picture, mirrored, height_px, deck.black)
+    tile = Tile(canvas.picture, mirrored, height_px, deck.black, flat)
     for laid in faces:
         card, centre = laid.face.card, laid.centre
         assert card
@@ -133,21 +137,29 @@ def tile_shots(art: Art, rng: Rng, side_px: int, index_px: tuple[float, float]) 
         tile.indices += [LabelledIndex(card, glyph, i, centre) for i in canvas.indices(laid)]
         tile.elsewhere.append(canvas.visible_points(laid))
     tile.label(canvas, piles, jokers)
-    return shots_of(tile, flat, rng)
+    return tile
 
 
-def shots_of(tile: Tile, flat: bool, rng: Rng) -> Iterator[Tile]:
+def shots_of(tile: Tile, rng: Rng) -> Iterator[Tile]:
     """Without end. One that lies `flat` is now and then shot from low down, and flattened."""
-    height_px = tile.index_px
     while True:
-        lit = any_light(rng).on(tile.picture)
-        if flat and rng.random() < _LOW_SHARE:
-            across_px = log_uniform(rng, *_LOW_INDEX_PX)
-            along_px = max(_LEAST_INDEX_PX, across_px * cos(radians(rng.uniform(48, 74))))
-            picture = shot_from_low(lit, across_px / height_px, along_px / height_px, rng)
+        if tile.flat and rng.random() < _LOW_SHARE:
+            yield _from_low(tile, _LOW_INDEX_PX, _LEAST_INDEX_PX, rng)
         else:
-            picture = Lens.any(rng, max(height_px, 18)).shoot(lit, rng)
-        yield replace(tile, picture=picture)
+            lens = Lens.any(rng, max(tile.index_px, 18))
+            yield replace(tile, picture=lens.shoot(any_light(rng).on(tile.picture), rng))
+
+
+def far_shot(tile: Tile, rng: Rng) -> Tile:
+    """From so far off that the pips say more than the indices do."""
+    return _from_low(tile, _FAR_INDEX_PX, _LEAST_FAR_INDEX_PX, rng)
+
+
+def _from_low(tile: Tile, index_px: tuple[float, float], least_px: float, rng: Rng) -> Tile:
+    across_px = log_uniform(rng, *index_px)
+    along_px = max(least_px, across_px * cos(radians(rng.uniform(48, 74))))
+    shares = across_px / tile.index_px, along_px / tile.index_px
+    return replace(tile, picture=shot_from_low(any_light(rng).on(tile.picture), *shares, rng))
 
 
 def _deal(

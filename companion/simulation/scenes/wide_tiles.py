@@ -33,8 +33,8 @@ from companion.simulation.scenes.tiles import (
 
 _MAX_TILT_DEG = 56
 _MAT_SHARE = 0.13
-_PATTERNED_SHARE = 0.14
-_SLEEVED_SHARE = 0.07
+_PATTERNED_SHARE = 0.22
+_SLEEVED_SHARE = 0.14
 _BOLD_SHARE = 0.12
 _RECUT_SHARE = 0.15
 _PALED_SHARE = 0.15

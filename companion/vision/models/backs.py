@@ -38,6 +38,8 @@ _WEIGHTS = _WEIGHTS.ravel() / _WEIGHTS.sum()
 _BLACK_LEVEL = 40.0
 # Shadows change brightness far more than they do colour or pattern.
 _BRIGHTNESS_WEIGHT = 0.25
+# In grey levels.
+_SHEENS = np.arange(0, 100, 10)
 
 
 class BackFinder:
@@ -114,6 +116,15 @@ def appearance_of(window: Window, box: Vector) -> Vector:
     blue, green, red = np.log(mean := _WEIGHTS @ colours)
     pattern = np.sqrt(_WEIGHTS @ np.square(colours - mean)) / mean
     return np.array([blue - green, red - green, green * _BRIGHTNESS_WEIGHT, *pattern])
+
+
+def under_a_sheen(appearance: Vector) -> Vector:
+    """(n, 6): what it may be, were a lamp adding no white to it, or more and more."""
+    means = np.exp(appearance[2] / _BRIGHTNESS_WEIGHT + np.insert(appearance[:2], 1, 0))
+    own = means - _SHEENS[max(0, means.min() - _BLACK_LEVEL) >= _SHEENS, None]
+    blue, green, red = np.log(own).T
+    colours = blue - green, red - green, green * _BRIGHTNESS_WEIGHT
+    return np.column_stack([*colours, appearance[3:] * means / own])
 
 
 def boldness(appearance: Vector) -> float:

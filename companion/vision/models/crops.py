@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 CROP_WH = (32, 48)
 # The index fills this much of the crop's height; the rest forgives a loose fit.
 _INDEX_PX = 37
+_CARD_CROP_WH, _CARD_PX = (48, 64), 58
+# In card lengths, from the middle of a usual index.
+_INDEX_TO_CENTRE = 0.46
 # Around an index, this quantile of each colour is bare paper.
 _PAPER_QUANTILE = 0.82
 # These keep a dark or flat crop's noise from being stretched into a pattern: in grey levels, as a
@@ -33,13 +36,42 @@ def cut_index(
 
     In a slanting view, `across` is how the picture shows that length turned square on the table.
     """
-    width, height = CROP_WH
-    down_x, down_y = (bottom - top) / _INDEX_PX
-    right_x, right_y = (down_y, -down_x) if across is None else across / _INDEX_PX
+    return _cut(picture, top, bottom, across, CROP_WH, _INDEX_PX)
+
+
+def cut_card(
+    picture: NDArray[Any],
+    top: NDArray[Any],
+    bottom: NDArray[Any],
+    across: NDArray[Any] | None = None,
+) -> NDArray[Any]:
+    """The same for a whole card, which comes on its side so that it fits beside its index."""
+    return np.rot90(_cut(picture, top, bottom, across, _CARD_CROP_WH, _CARD_PX))
+
+
+def card_ends(keypoints: NDArray[Any]) -> NDArray[Any]:
+    """The top and bottom (n, 2, 2) of the cards whose indices have these keypoints (n, 3, 2)."""
+    top, bottom, centre = (keypoints @ (1, 1j)).T
+    length = np.abs(centre - (top + bottom) / 2) / _INDEX_TO_CENTRE
+    ends = centre[:, None] + np.outer(length * np.exp(1j * np.angle(bottom - top)), (-0.5, 0.5))
+    return np.stack([ends.real, ends.imag], axis=-1)
+
+
+def _cut(
+    picture: NDArray[Any],
+    top: NDArray[Any],
+    bottom: NDArray[Any],
+    across: NDArray[Any] | None,
+    size_wh: tuple[int, int],
+    length_px: int,
+) -> NDArray[Any]:
+    width, height = size_wh
+    down_x, down_y = (bottom - top) / length_px
+    right_x, right_y = (down_y, -down_x) if across is None else across / length_px
     # Sampling a large index sparsely would alias, so it is cut larger and then averaged down.
     fine = min(4, max(1, round(abs(right_x * down_y - right_y * down_x) ** 0.5 + 0.15)))
     axes = np.array([(right_x, down_x), (right_y, down_y)]) / fine
-    origin = (top + bottom) / 2 - 0.5 - axes @ ((np.array(CROP_WH) * fine - 1) / 2)
+    origin = (top + bottom) / 2 - 0.5 - axes @ ((np.array(size_wh) * fine - 1) / 2)
     crop = cv2.warpAffine(
         picture,
         np.column_stack([axes, origin]),
@@ -47,7 +79,7 @@ def cut_index(
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderMode=cv2.BORDER_REPLICATE,
     )
-    return crop if fine == 1 else cv2.resize(crop, CROP_WH, interpolation=cv2.INTER_AREA)
+    return crop if fine == 1 else cv2.resize(crop, size_wh, interpolation=cv2.INTER_AREA)
 
 
 def inverted(picture: NDArray[Any]) -> NDArray[Any]:
@@ -70,7 +102,7 @@ def hidden_shares(crops: NDArray[Any]) -> NDArray[Any]:
 
 
 def levelled(crops: NDArray[Any]) -> NDArray[np.float32]:
-    """(n, 48, 32, 3) BGR crops as the reader's (n, 3, 48, 32) RGB input.
+    """(n, 48, width, 3) BGR crops, with the index at the left, as (n, 3, 48, width) RGB input.
 
     The paper becomes zero, whatever the colour of the lamp, and the ink gets a standard contrast.
     """

@@ -1,4 +1,4 @@
-"""The second YOLO stage: what each corner index says."""
+"""The second YOLO stage: what each corner index says, by itself or with its card."""
 
 from ast import literal_eval
 from pathlib import Path
@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.errors import InputError
 from companion.vision.models.classes import READER_CLASSES
-from companion.vision.models.crops import cut_index, hidden_shares, levelled
+from companion.vision.models.crops import card_ends, cut_card, cut_index, hidden_shares, levelled
 from companion.vision.models.detections import Vector
 from companion.vision.models.runtime import Network
 from companion.vision.models.windows import Window
@@ -16,7 +16,7 @@ from companion.vision.models.windows import Window
 _BATCH = 128
 
 
-class Reader:
+class _Classifier:
     def __init__(self, file: Path) -> None:
         self._network = Network(file)
         try:
@@ -28,6 +28,8 @@ class Reader:
                 f"{file.parent} has the wrong {file.name}: rebuild with `companion train`"
             )
 
+
+class Reader(_Classifier):
     def read(self, window: Window, ends: Vector) -> tuple[Vector, Vector]:
         """Chances (n, classes) and hidden shares (n,), for n indices' (top, bottom)."""
         hidden = np.empty(len(ends))
@@ -39,3 +41,16 @@ class Reader:
             chances[batch] = self._network(levelled(crops))
             hidden[batch] = hidden_shares(crops)
         return chances, hidden
+
+
+class PipReader(_Classifier):
+    """Slower, and surer: from far off, a card's pips are plain long after its index has blurred."""
+
+    def read(self, window: Window, keypoints: Vector) -> Vector:
+        """Chances (n, classes), for n indices' (top, bottom, card's centre)."""
+        indices, cards = map(window.index_frames, (keypoints[:, :2], card_ends(keypoints)))
+        crops = [
+            np.hstack([cut_index(window.picture, *index), cut_card(window.picture, *card)])
+            for index, card in zip(indices, cards, strict=True)
+        ]
+        return self._network(levelled(np.array(crops)))

@@ -20,7 +20,8 @@ _NEAR = 0.33
 def refit(finder: Finder, window: Window, keypoints: Vector) -> tuple[Vector, Vector]:
     """For (n, 3, 2) keypoints, new ones (n, looks, 3, 2) and their scores (n, looks).
 
-    A look that finds nothing keeps the old keypoints, and scores zero.
+    A look that finds nothing keeps the old keypoints, and scores zero. A patch shows too little of
+    a card to say where its centre is, so that stays too.
     """
     points = keypoints[..., 0] + 1j * keypoints[..., 1]
     middles, downs = points[:, :2].mean(axis=1), points[:, 1] - points[:, 0]
@@ -39,4 +40,5 @@ def refit(finder: Finder, window: Window, keypoints: Vector) -> tuple[Vector, Ve
     weights = scores**3 * (np.abs(spans - best) < 0.5 * np.abs(best))
     fitted = (weights[..., None] * found).sum(axis=2) + 1e-6 * points[:, None]
     fitted /= weights.sum(axis=2)[..., None] + 1e-6
+    fitted[..., 2] = points[:, 2:]
     return np.stack([fitted.real, fitted.imag], axis=-1), scores.max(axis=2)

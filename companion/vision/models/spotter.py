@@ -13,12 +13,14 @@ from companion.vision.models.classes import MIRRORED, NOT_AN_INDEX, PRINTS, SYMM
 from companion.vision.models.crops import inverted
 from companion.vision.models.detections import Corner, Detections, Paper, Vector, Zoom
 from companion.vision.models.finder import Finder, Finds
-from companion.vision.models.reader import Reader
+from companion.vision.models.reader import PipReader, Reader
 from companion.vision.models.refitting import refit
 from companion.vision.models.windows import Window
 
 # A first look this sure is not improved by more.
 _SETTLED = 0.985
+# Both readers see the index, so their chances are multiplied at less than their full worth.
+_INDEX_SAY, _CARD_SAY, _NEVER = 0.5, 0.8, 1e-9
 # A find gets second looks if the reader gives it this chance of being an index, or the finder this
 # score. So many at most, which bounds the work on a picture that is all print.
 _WORTH_CHANCE = 0.1
@@ -45,6 +47,7 @@ class ShippedSpotter:
         self._finder = Finder(folder / "finder.onnx")
         self._backs = BackFinder(folder / "backs.onnx")
         self._reader = Reader(folder / "reader.onnx")
+        self._pips = PipReader(folder / "pips.onnx")
 
     def spot(self, window: Window, zoom: Zoom | None, papers: Sequence[Paper]) -> Detections:
         found = self._indices(window, zoom, papers[0])
@@ -74,16 +77,16 @@ class ShippedSpotter:
         return Detections(corners, forwards=forwards, paper=shown)
 
     def _look_again(self, window: Window, finds: Finds, chances: Vector) -> None:
-        """Improve the doubtful finds and their chances, in place."""
-        prints = chances[:, :NOT_AN_INDEX]
-        settled = (prints.max(axis=1) >= _SETTLED) & (finds.scores > _WORTH_SCORE)
-        settled |= chances[:, MIRRORED] >= _SETTLED
-        worth = (prints.sum(axis=1) > _WORTH_CHANCE) | (finds.scores > _WORTH_SCORE)
-        doubtful = np.flatnonzero(worth & ~settled)[:_MAX_DOUBTFUL]
-        if not len(doubtful):
+        """Improve the doubtful finds and their chances in place: by their pips, and by new fits."""
+        if len(doubtful := _doubtful(finds, chances)):
+            chances[doubtful] = self._with_pips(
+                window, finds.keypoints[doubtful], chances[doubtful]
+            )
+        if not len(doubtful := np.intersect1d(doubtful, _doubtful(finds, chances))):
             return
         keypoints, scores = refit(self._finder, window, finds.keypoints[doubtful])
-        again, _ = self._reader.read(window, keypoints[:, :, :2].reshape(-1, 2, 2))
+        fits = keypoints.reshape(-1, 3, 2)
+        again = self._with_pips(window, fits, self._reader.read(window, fits[:, :2])[0])
         again = again.reshape(*scores.shape, -1)
         keypoints, scores, again = (
             np.concatenate([first[doubtful, None], later], axis=1)
@@ -97,9 +100,22 @@ class ShippedSpotter:
         weights /= weights.sum(axis=1, keepdims=True)
         chances[doubtful] = np.einsum("nl,nlc->nc", weights, again)
         finds.scores[doubtful] = scores.mean(axis=1)
-        # The first fit saw more of the card, so it keeps its say on the centre unless outweighed.
+        # The first fit saw more of the card, so it keeps its say unless it is outweighed.
         weights[:, 0] *= 2
         finds.keypoints[doubtful] = keypoints[np.arange(len(doubtful)), weights.argmax(axis=1)]
+
+    def _with_pips(self, window: Window, keypoints: Vector, by_index: Vector) -> Vector:
+        by_card = self._pips.read(window, keypoints)
+        both = (by_index + _NEVER) ** _INDEX_SAY * (by_card + _NEVER) ** _CARD_SAY
+        return np.asarray(both / both.sum(axis=1, keepdims=True))
+
+
+def _doubtful(finds: Finds, chances: Vector) -> Vector:
+    prints = chances[:, :NOT_AN_INDEX]
+    settled = (prints.max(axis=1) >= _SETTLED) & (finds.scores > _WORTH_SCORE)
+    settled |= chances[:, MIRRORED] >= _SETTLED
+    worth = (prints.sum(axis=1) > _WORTH_CHANCE) | (finds.scores > _WORTH_SCORE)
+    return np.flatnonzero(worth & ~settled)[:_MAX_DOUBTFUL]
 
 
 def _with_room(finds: Finds, prints: Vector) -> list[int]:

@@ -40,10 +40,6 @@ class Arms:
         """Pixels of the arms that then touched these cells, or none if one may have gone unseen."""
         return self._along(self._came_to(cells, since) & ~grown(cells, 2), cells)
 
-    def kept_away(self, cells: Cells, since: float) -> bool:
-        """Whether it is known that no arm has come to these cells."""
-        return since >= self._looks[0].at and not self._came_to(cells, since).any()
-
     def _came_to(self, cells: Cells, since: float) -> Cells:
         """An arm that only lay there has brought nothing, and taken nothing."""
         now, arms = self._looks[-1], np.zeros_like(cells)

@@ -12,6 +12,7 @@ from companion.vision.models.detections import Vector
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import mapped
 from companion.vision.reading.surfaces import OUTSIDE, Cells, sampled
+from companion.vision.tracking.sliding import AROUND, WATCHED_S, came_alone
 
 TAKEN, BLANK = OUTSIDE + 1, OUTSIDE + 2
 """More labels: a known pile lay there face up, or something like a card with no index on it."""
@@ -33,14 +34,10 @@ _DIRECTIONS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 
 @dataclass(frozen=True)
 class Landing:
-    """A pile was not there at `not_up_at`. The camera vouches for it from `down_by`.
-
-    It was `seen_coming` if a face crossed the table beside its place on the way.
-    """
+    """A pile was not there at `not_up_at`. The camera vouches for it from `down_by`."""
 
     not_up_at: float | None
     down_by: float
-    seen_coming: bool = False
 
 
 def probes(outline: Vector) -> Vector:
@@ -92,7 +89,7 @@ class Places:
         to_first = np.linalg.inv(look.drift) @ look.sight.plane.inverse
         points = mapped(to_first, np.vstack([inside, *rings]))
         left_bare = look.labels_at(np.vstack(rings)) == Surface.TABLE
-        down_by, is_vouching, was_covered, seen_coming = look.at, True, False, False
+        down_by, is_vouching, was_covered = look.at, True, False
         was_stirred = bool(look.are_among(look.changed, inside).mean() > _FACE_SHARE)
         for at, labels, changed, to_cells in reversed(self._seen):
             here, around = np.split(sampled(labels, to_cells, points, OUTSIDE), [len(inside)])
@@ -102,10 +99,9 @@ class Places:
                 was_stirred = bool(not is_taken or stirred_share > _FACE_SHARE)
             if is_taken and was_stirred:
                 break
-            seen_coming |= bool((left_bare & (around == Surface.FACE)).sum() >= _CROSSING_POINTS)
             blank = Surface.TABLE if was_covered else Surface.FACE
             if not is_taken and is_bare(np.where(here == BLANK, blank, here)):
-                return Landing(at, down_by, seen_coming)
+                return Landing(at, down_by)
             crossing = left_bare & ((around == Surface.FACE) | (around == Surface.BACK))
             is_watched = down_by - at <= _UNWATCHED_S
             is_vouching &= bool(is_watched and np.count_nonzero(crossing) < _CROSSING_POINTS)
@@ -114,6 +110,14 @@ class Places:
             left_bare |= around == Surface.TABLE
             was_covered |= bool(np.mean(here == Surface.HAND) > _FACE_SHARE)
         return Landing(None, down_by)
+
+    def has_slid(self, centre: Vector, bare_at: float, look: Look) -> bool:
+        """For a pile whose place was last bare at that time."""
+        points = mapped(np.linalg.inv(look.drift) @ look.sight.plane.inverse, centre + AROUND)
+        watched = [each for each in self._seen if WATCHED_S[0] < each[0] - bare_at < WATCHED_S[1]]
+        labels = [sampled(labels, to_cells, points, OUTSIDE) for _, labels, _, to_cells in watched]
+        times = np.array([each[0] - bare_at for each in watched])
+        return came_alone(np.array(labels), times, look.labels_at(centre + AROUND))
 
 
 def _rim(outline: Vector) -> tuple[Vector, Vector]:

@@ -106,7 +106,8 @@ class Table:
         stay = Stay(reading.pile, reading.plane, reading.outline, look.at, landing)
         stay.read_as(reading)
         stay.unseen = tuple((s.id, s.seen_at) for s in self._stays if s.lies is Lies.HIDDEN)
-        stay.slid = landing.seen_coming
+        if not stay.pile.face_down and landing.not_up_at is not None:
+            stay.slid = self._places.has_slid(stay.centre, landing.not_up_at, look)
         return stay
 
     def _follow(self, stay: Stay, look: Look) -> None:
@@ -115,9 +116,6 @@ class Table:
         is_new = look.at - stay.since < _HELD_AT_THE_EDGE_S and not stay.together
         if is_new and look.is_cut_off(stay.centre):
             stay.landing = replace(stay.landing, down_by=look.at)
-        # The part of a fan that a hand holds may be the last to be found.
-        if stay.slid and stay.landing.not_up_at is not None and look.at - stay.since < _STILL_S:
-            stay.slid = self._arms.kept_away(stay.cells_in(look), stay.landing.not_up_at)
         if reading := stay.reading:
             stay.lies = Lies.IN_VIEW if reading.is_in_sight else Lies.HIDDEN
             stay.show(reading.confirmed, look.at)

@@ -487,11 +487,16 @@ def test_a_wrong_fan_is_the_pile_behind_the_arm_that_holds_it(seat_y, decision):
     assert game.decisions == [decision]
 
 
-@pytest.mark.parametrize(("covered", "decision"), [((), "unclear"), (ARM, "upheld")])
-def test_a_pile_that_comes_across_the_table_is_hers_only_if_a_hand_brings_it(covered, decision):
+@pytest.mark.parametrize(
+    ("on_its_way", "at_its_place", "decision"),
+    [((), (), "unclear"), ((), ARM, "unclear"), ([(x, y - 130) for x, y in ARM], ARM, "upheld")],
+)
+def test_a_pile_that_comes_across_the_table_is_hers_only_if_a_hand_brings_it(
+    on_its_way, at_its_place, decision
+):
     passing = pile((FIRST[0], FIRST[1] - 130), ACES, looks=1)
-    game = Game().show(DONE[1:], 2).show([passing, *DONE[1:]], 2.1)
-    game.show(DONE, 2.3, covered=covered).show(DONE, 3)
+    game = Game().show(DONE[1:], 2).show([passing, *DONE[1:]], 2.1, covered=on_its_way)
+    game.show(DONE, 2.3, covered=at_its_place).show(DONE, 3)
     assert game.call("Ann", 3).show(DONE, 7).decisions == [decision]
 
 

@@ -10,7 +10,7 @@ from companion.resources import MODELS
 from companion.vision.reading.recogniser import Recogniser
 
 
-@pytest.mark.parametrize("name", ["finder", "backs", "reader"])
+@pytest.mark.parametrize("name", ["finder", "backs", "reader", "pips"])
 def test_no_sum_of_two_products_overflows_on_a_processor_without_vnni(name):
     graph = onnx.load(MODELS / f"{name}.onnx").graph
     weights = [to_array(each) for each in graph.initializer if each.data_type == each.INT8]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from companion.game.piles import PILE_SIZE
-from companion.vision.models.backs import boldness
+from companion.vision.models.backs import boldness, under_a_sheen
 from companion.vision.models.detections import (
     HALF_SEEN,
     Detections,
@@ -94,8 +94,9 @@ class _Design:
         return np.array([example.patch.appearance for example in self.examples])
 
     def distance(self, patch: Patch, table: Window | None) -> float:
-        """A sheen changes a back's colours but not its pattern. A plain one has only colours."""
-        distance = float(np.linalg.norm(patch.appearance - self.appearances, axis=1).min())
+        """A sheen pales a back's colours but leaves its pattern. A plain one has only colours."""
+        gaps = under_a_sheen(patch.appearance)[:, None] - self.appearances
+        distance = float(np.linalg.norm(gaps, axis=2).min())
         if distance < _DISTANCES[0] or table is None:
             return distance
         pattern, best = Pattern.at(table, patch.centre), self.examples[:_PATTERNS_TRIED]

@@ -3,12 +3,13 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from companion.vision.models.backs import appearance_of
 from companion.vision.models.detections import Detections, Patch
 from companion.vision.models.windows import Window
 from companion.vision.reading.deck.back import DeckBack
 from companion.vision.reading.deck.known_deck import KnownDeck
 
-BLUE, RED = np.array([0.4, -0.3]), np.array([-0.1, 0.7])
+BLUE, RED = np.array([0.4, -0.3, 1.1, 0, 0, 0]), np.array([-0.1, 0.7, 1.1, 0, 0, 0])
 
 
 def find(x, appearance, score=0.9):
@@ -104,6 +105,17 @@ def test_a_back_under_a_sheen_is_known_by_its_pattern_and_another_thing_is_not()
     back.learn([find(0, BLUE), find(1, BLUE)], table=table)
     assert back.weighed(find(2, RED), table).score > 0.9
     assert back.weighed(find(3, RED), table).score < 0.2
+
+
+def test_a_plain_sleeve_is_known_under_a_sheen_and_another_colour_is_not():
+    def sleeve(x, colour):
+        picture = Window.on(np.full((60, 60, 3), colour, np.uint8))
+        return find(x, appearance_of(picture, np.array([0, 0, 60, 60])))
+
+    back = DeckBack()
+    back.learn([sleeve(x, (150, 40, 30)) for x in range(0, 20, 2)])
+    assert back.weighed(sleeve(30, (215, 105, 95))).score > 0.9
+    assert back.weighed(sleeve(30, (95, 105, 215))).score < 0.2
 
 
 def test_a_design_that_was_dealt_stays_the_decks_until_another_is_dealt():

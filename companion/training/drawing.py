@@ -1,0 +1,42 @@
+"""Draws a course's rounds on every core, a little ahead of the training."""
+
+import os
+import pickle
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import cv2
+
+from companion.training.lessons import Course, Round
+
+
+def rounds_from(first: int, course: Course) -> Iterator[Round]:
+    workers = max(1, (os.cpu_count() or 1) - 1)
+    ahead: deque[Future[Path]] = deque()
+    with (
+        TemporaryDirectory() as folder,
+        ProcessPoolExecutor(workers, get_context("spawn"), cv2.setNumThreads, (1,)) as pool,
+    ):
+        for number in range(first, course.rounds):
+            ahead.append(pool.submit(_write, course, number, Path(folder, str(number))))
+            if len(ahead) > 1.5 * workers:
+                yield _take(ahead.popleft().result())
+        yield from (_take(each.result()) for each in ahead)
+
+
+def _write(course: Course, number: int, file: Path) -> Path:
+    """A round is too large for the pool's own pipe, which would keep a GPU waiting."""
+    with file.open("wb") as stream:
+        pickle.dump(course.round(number), stream, pickle.HIGHEST_PROTOCOL)
+    return file
+
+
+def _take(file: Path) -> Round:
+    with file.open("rb") as stream:
+        examples: Round = pickle.load(stream)
+    file.unlink()
+    return examples
