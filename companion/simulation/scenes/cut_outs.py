@@ -35,6 +35,7 @@ from companion.simulation.scenes.tiles import FACE_UP_SHAPES, any_finish
 _PILE_CARD_PX = 128
 _ARM_CARD_PX = 60
 _SLEEVED_SHARE = 0.3
+_BADGED_SHARE = 0.4
 _COURT_CARDS = [card for card in DECK if card.rank.value in "JQK"]
 
 
@@ -115,16 +116,21 @@ def arm(art: Art, rng: Rng) -> CutOut:
     return CutOut(limb, corners)
 
 
-def mitten(rng: Rng) -> CutOut:
-    """A glove, or a fist out of focus: only its outline tells it from the table."""
+def mitten(art: Art, rng: Rng) -> CutOut:
+    """A glove, a fist out of focus or one drawn into its sleeve: only its outline tells."""
     outline = np.array([(-1.3, -1.5), (1.3, -1.5), (1.3, 6.5), (-1.3, 6.5)])
     width, height = (np.ptp(outline, axis=0) * _ARM_CARD_PX).astype(int).tolist()
     picture, skin = np.zeros((height, width, 4), np.uint8), Hand.any(rng).skin
     wide, girth = rng.uniform(0.45, 1.1), rng.uniform(0.3, 0.6)
     forearm = np.array([(-girth, 0), (girth, 0), (girth, 6.5), (-girth, 6.5)])
-    for part in (forearm, ellipse_points(0, 0, wide, wide * rng.uniform(0.8, 1.3))):
-        colour = skin if rng.random() < 0.7 else any_colour(rng)
+    fist = ellipse_points(0, 0, wide, wide * rng.uniform(0.8, 1.3))
+    for part in (forearm, fist)[: pick(rng, (1, 2))]:
+        colour = skin if rng.random() < 0.4 else any_colour(rng)
         polygon(picture, (part - outline[0]) * _ARM_CARD_PX, (*colour, 255))
+    if rng.random() < _BADGED_SHARE:
+        half, top = round(0.7 * girth * _ARM_CARD_PX), round(rng.uniform(2, 4) * _ARM_CARD_PX)
+        badge = resized(art.any_back(rng), 2 * half, 3 * half)
+        picture[top : top + 3 * half, width // 2 - half : width // 2 + half, :3] = badge
     return CutOut(picture, outline)
 
 

@@ -89,7 +89,7 @@ class Props:
         return cls(
             [face_up_pile(art, deck, rng) for deck in decks for _ in range(_PILES_OF_A_DECK)],
             [face_down_pile(art, rng) for _ in range(count)],
-            [arm(art, rng) if n % 7 else mitten(rng) for n in range(1, 2 + count // 2)],
+            [arm(art, rng) if n % 5 else mitten(art, rng) for n in range(1, 2 + count // 2)],
         )
 
 
@@ -107,7 +107,7 @@ def mask_scenes(
             yield from _scenes_in_a_room(art, props, rng, side_px, log_uniform(rng, *card_px))
             continue
         is_close = rng.random() < _CLOSE_UP_SHARE
-        length_px = card_px[1] * log_uniform(rng, 1, 4) if is_close else log_uniform(rng, *card_px)
+        length_px = card_px[1] * rng.uniform(1, 2.2) if is_close else log_uniform(rng, *card_px)
         tilt = radians(rng.uniform(45, 74) if rng.random() < _LOW_SHARE else rng.uniform(0, 35))
         view = _view(side_px, length_px, tilt)
         is_real = photos and rng.random() < _PHOTO_SHARE

@@ -19,6 +19,8 @@ from companion.vision.models.windows import Window
 
 # A first look this sure is not improved by more.
 _SETTLED = 0.985
+# An index that is less tall than this, turned the way that the camera sees worst, needs its pips.
+_FAR_INDEX_PX = 13.0
 # Both readers see the index, so their chances are multiplied at less than their full worth.
 _INDEX_SAY, _CARD_SAY, _NEVER = 0.5, 0.8, 1e-9
 # A find gets second looks if the reader gives it this chance of being an index, or the finder this
@@ -105,9 +107,15 @@ class ShippedSpotter:
         finds.keypoints[doubtful] = keypoints[np.arange(len(doubtful)), weights.argmax(axis=1)]
 
     def _with_pips(self, window: Window, keypoints: Vector, by_index: Vector) -> Vector:
-        by_card = self._pips.read(window, keypoints)
-        both = (by_index + _NEVER) ** _INDEX_SAY * (by_card + _NEVER) ** _CARD_SAY
-        return np.asarray(both / both.sum(axis=1, keepdims=True))
+        """The reader's chances, bettered where an index has too few pixels to speak for itself."""
+        top, bottom, across = window.index_frames(keypoints[:, :2]).transpose(1, 0, 2)
+        is_far = np.linalg.matrix_norm(np.dstack([bottom - top, across]), ord=-2) < _FAR_INDEX_PX
+        if not is_far.any():
+            return by_index
+        by_card, chances = self._pips.read(window, keypoints[is_far]), by_index.copy()
+        both = (by_index[is_far] + _NEVER) ** _INDEX_SAY * (by_card + _NEVER) ** _CARD_SAY
+        chances[is_far] = both / both.sum(axis=1, keepdims=True)
+        return chances
 
 
 def _doubtful(finds: Finds, chances: Vector) -> Vector:

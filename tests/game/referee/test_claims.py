@@ -592,3 +592,23 @@ def test_an_unread_pile_that_is_put_back_is_not_new_for_showing_a_card_from_the_
     game = Game().show(rest, 1, middle=ACE_IN_THE_MIDDLE).show(rest, 2, middle=three)
     game.call("Ann", 3).show([far, *rest], 6, middle=three).show(rest, 8, middle=three)
     assert game.show(lands(8), 10, middle=three).winner == "Ann"
+
+
+@pytest.mark.parametrize(("seen_s", "winner"), [(0.3, "Ann"), (2, None)])
+def test_a_card_misread_for_a_moment_does_not_undo_four_that_were_held_up(seen_s, winner):
+    unread, rest, three = too_far(*DONE[:2]), DONE[2:8], middle_row()[:3]
+    game = Game().call("Ann", 1).show([*unread, *rest], 3, middle=three)
+    game.show([unread[1], *rest], 4, middle=three, held=(pile((960, 800), ACES, id=7),))
+    game.show([*unread, *rest], 6, middle=three)
+    game.show([*unread, *rest], 6 + seen_s, middle=ACE_IN_THE_MIDDLE)
+    assert game.show([unread[0], *DONE[1:8]], 10, middle=three).winner == winner
+
+
+def test_a_wrong_fan_accuses_even_if_an_unread_card_left_the_middle_after_the_call():
+    middle, rest = [*middle_row()[:3], *too_far(middle_row()[3])], DONE[1:8]
+    arm = [(1170, 540 + 540 * n / 8) for n in range(9)]
+    game = Game().call("Ann", 1).show(rest, 3, middle=middle, covered=ARM)
+    game.show(rest, 3.5, middle=middle, covered=[*arm, *ARM]).show(rest, 5, middle=middle[:3])
+    game.show([SQUARED[0], *rest], 7, middle=middle[:3]).show(rest, 7.5, middle=middle[:3])
+    fan = pile((960, 800), "AS AH AD 9C", id=7)
+    assert "does not belong" in game.show(rest, 9, middle=middle[:3], held=(fan,)).reason

@@ -7,7 +7,9 @@ from onnx.numpy_helper import to_array
 
 from companion.errors import InputError
 from companion.resources import MODELS
+from companion.simulation.scenes.cameras import Viewpoint
 from companion.vision.reading.recogniser import Recogniser
+from tests.scenes import Scene, shipped_reader
 
 
 @pytest.mark.parametrize("name", ["finder", "backs", "reader", "pips"])
@@ -22,3 +24,19 @@ def test_another_model_in_the_readers_place_is_refused(tmp_path):
     shutil.copy(folder / "backs.onnx", folder / "reader.onnx")
     with pytest.raises(InputError, match=r"wrong reader\.onnx"):
         Recogniser.load(folder)
+
+
+def test_a_card_too_far_off_for_its_index_is_read_by_its_pips(monkeypatch):
+    scene = Scene(size_wh=(1280, 720), viewpoint=Viewpoint.AT_70)
+    near = [scene.up("KC KD KH KS", -2, 2.1), scene.up("QC QD QH QS", 2, 2.1)]
+    names = ["3H", "4D", "5H", "6D", "7H", "8D", "9H", "10D"]
+    far = [scene.up(name, n - 3.5, -0.5) for n, name in enumerate(names)]
+    photo = scene.photo(*near, *far)
+
+    def read():
+        cards = (seen.card for pile in shipped_reader().read(photo).piles for seen in pile.cards)
+        return {str(card) for card in cards if card.rank.value not in "QK"}
+
+    with_pips = read()
+    monkeypatch.setattr("companion.vision.models.spotter._FAR_INDEX_PX", 0)
+    assert read() < with_pips <= set(names)
