@@ -3,10 +3,9 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
-from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -20,11 +19,13 @@ from companion.vision.models.runtime import CORES, Network
 from companion.vision.reading.recogniser import Recogniser
 
 _TABLES = 5
-_REPEATS = 3
+# The first turn only warms up.
+_TURNS = 6
 _BASELINE_PADDING_PX = 8
 # A longer game repeats itself, so the clean one need not.
 _LONGEST_CLEAN_S = 60.0
-_T = TypeVar("_T")
+
+_Job = Callable[[Path], object]
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,14 @@ def measure_speed(recogniser: Recogniser, baseline: Path | None, game_s: float) 
     clean = pace.busy_load(recogniser, min(game_s, _LONGEST_CLEAN_S), CALM)
     with TemporaryDirectory() as folder:
         photos = list(_table_photos(Path(folder)))
-        full_read_ms = _median_ms(lambda photo: recogniser.read(load_picture(photo)), photos)
-        baseline_ms = _baseline_ms(Network(baseline, CORES), photos) if baseline else None
+        jobs: list[_Job] = [lambda photo: recogniser.read(load_picture(photo))]
+        jobs += [partial(_detect, Network(baseline, CORES))] if baseline else []
+        full_read_ms, *baseline_ms = _medians_ms(jobs, photos)
     return Speed(
         full_read_ms,
         clean.frame_ms,
         clean.frame_mean_ms,
-        baseline_ms,
+        baseline_ms[0] if baseline_ms else None,
         pace.verdict_delay_s(recogniser),
         poor.peak_memory_mb,
         poor.memory_growth_mb,
@@ -80,23 +82,20 @@ def _table_photos(folder: Path) -> Iterator[Path]:
         yield folder / f"{seed}.jpg"
 
 
-def _median_ms(job: Callable[[_T], object], inputs: list[_T]) -> float:
-    job(inputs[0])
-    return median(_timed_ms(job, each) for each in inputs * _REPEATS)
+def _medians_ms(jobs: list[_Job], photos: list[Path]) -> list[float]:
+    """The jobs take turns, so that a slow spell of the machine costs them all alike."""
+    turns = [[[_timed_ms(job, each) for each in photos] for job in jobs] for _ in range(_TURNS)]
+    return [float(each) for each in np.median(turns[1:], axis=(0, 2))]
 
 
-def _timed_ms(job: Callable[[_T], object], given: _T) -> float:
+def _timed_ms(job: _Job, photo: Path) -> float:
     start = time.perf_counter()
-    job(given)
+    job(photo)
     return (time.perf_counter() - start) * 1000
 
 
-def _baseline_ms(network: Network, photos: list[Path]) -> float:
+def _detect(baseline: Network, photo: Path) -> object:
     """Like the product, it starts from the JPEG file. Its boxes are not made into piles."""
-
-    def detect(photo: Path) -> object:
-        padding = 0, _BASELINE_PADDING_PX, 0, 0
-        padded = cv2.copyMakeBorder(load_picture(photo), *padding, cv2.BORDER_CONSTANT)
-        return network(cv2.dnn.blobFromImage(padded, 1 / 255, swapRB=True))
-
-    return _median_ms(detect, photos)
+    padding = 0, _BASELINE_PADDING_PX, 0, 0
+    padded = cv2.copyMakeBorder(load_picture(photo), *padding, cv2.BORDER_CONSTANT)
+    return baseline(cv2.dnn.blobFromImage(padded, 1 / 255, swapRB=True))

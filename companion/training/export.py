@@ -33,10 +33,12 @@ def export(name: str, network: Any, examples: Examples, folder: Path) -> None:
     elif name in ("reader", "pips"):
         _export_yolo(network, [pictures[:_CALIBRATION_CROPS].astype(np.float32)], target)
     else:
-        tiles = pictures[:_CALIBRATION_TILES]
+        # With a white tile among them, one step of the input is one grey level.
+        tiles = [*pictures[:_CALIBRATION_TILES], np.full_like(pictures[0], 255)]
         _export_yolo(
             network, [cv2.dnn.blobFromImage(t, 1 / 255, swapRB=True) for t in tiles], target
         )
+        _take_pictures(target)
 
 
 def _export_mask(network: Any, examples: Examples, target: Path) -> None:
@@ -95,3 +97,21 @@ def _to_int8(source: Path, batches: Iterable[NDArray[Any]], target: Path) -> Non
     kept = {entry.key: entry.value for entry in model.metadata_props if entry.key in _KEPT_METADATA}
     onnx.helper.set_model_props(model, kept)
     onnx.save(model, target)
+
+
+def _take_pictures(file: Path) -> None:
+    """Make an int8 model take BGR pictures as they are, which spares it a trip through floats."""
+    model = onnx.load(file)
+    graph = model.graph
+    [rounding] = (node for node in graph.node if "images" in node.input)
+    [planes] = rounding.output
+    [first] = (node for node in graph.node if planes in node.input)
+    [weights] = (each for each in graph.initializer if each.name == first.input[3])
+    for_bgr = onnx.numpy_helper.to_array(weights)[:, ::-1]
+    weights.CopyFrom(onnx.numpy_helper.from_array(for_bgr, weights.name))
+    rounding.CopyFrom(onnx.helper.make_node("Transpose", ["pictures"], [planes], perm=(0, 3, 1, 2)))
+    shape = "batch", "height", "width", 3
+    graph.input[0].CopyFrom(
+        onnx.helper.make_tensor_value_info("pictures", onnx.TensorProto.UINT8, shape)
+    )
+    onnx.save(model, file)

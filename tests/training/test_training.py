@@ -85,7 +85,8 @@ def test_each_export_agrees_with_the_float_weights_beside_it(runs, shipped, less
         inputs = [cv2.dnn.blobFromImage(pictures[0], 1 / 255, swapRB=True)]
     with torch.no_grad():
         expected = pupil(name, models).network(*map(torch.from_numpy, inputs))[0].numpy()
-    difference = np.abs(Network(models / f"{name}.onnx")(*inputs) - expected).mean()
+    given = [pictures[:1]] if name in ("finder", "backs") else inputs
+    difference = np.abs(Network(models / f"{name}.onnx")(*given) - expected).mean()
     assert difference < most[shipped]
 
 

@@ -108,7 +108,7 @@ class _BareTable:
     def still_fits(self, colours: Picture) -> bool:
         """Sweeping up every card looks like a cut, but leaves the same table."""
         known = self.cells[..., 3] > 0
-        is_same = np.abs(colours - self.cells[..., :3]).max(axis=2) < _STILL_LEVELS
+        is_same = _are_small(colours - self.cells[..., :3])
         return bool(2 * np.count_nonzero(is_same & known) > np.count_nonzero(known))
 
     def carry_along(self, let_go: Vector) -> None:
@@ -127,7 +127,7 @@ class _BareTable:
 
     def learn(self, colours: Picture, surfaces: Surfaces, seconds: float) -> None:
         known, steps = self.cells[..., 3] > 0, colours - self.cells[..., :3]
-        is_same = np.abs(steps).max(axis=2) < _STILL_LEVELS
+        is_same = _are_small(steps)
         self._still_s = np.where(
             is_same | (self._still_s == 0), self._still_s + seconds, np.float32(NEVER)
         )
@@ -143,6 +143,11 @@ class _BareTable:
         rate = np.where(known, table * seconds / _LEARNING_S, table | ~is_same)
         self.cells[..., :3] += steps * rate[..., None].astype(np.float32)
         self.cells[table | tried, 3] = 255
+
+
+def _are_small(steps: Vector) -> Cells:
+    blue, green, red = (np.abs(steps) < _STILL_LEVELS).transpose(2, 0, 1)
+    return np.asarray(blue & green & red)
 
 
 def carried_along(cells: Picture, let_go: Vector, outside: float = 0) -> Picture:

@@ -46,12 +46,12 @@ class BackFinder:
     def __init__(self, file: Path) -> None:
         self._network = CellNetwork(file, _OUTPUT_ROWS + 1)
 
-    def find(self, window: Window, zoom: Zoom | None, corners: list[Corner]) -> Detections:
-        """Piles and jokers. Without a zoom, their size comes from the cards that were read."""
+    def find(self, window: Window, zoom: Zoom | None, lengths: list[float]) -> Detections:
+        """Piles and jokers. Without a zoom, their size comes from the lengths of other cards."""
         if zoom and not zoom.for_cards:
             return Detections()
         found = Detections()
-        if scale := zoom.for_cards if zoom else _scale(window, corners):
+        if scale := zoom.for_cards if zoom else _scale(window, lengths):
             finds, faces = self._pass(window, scale)
             finds = self._checked(window, _one_each(finds), _SETTLED_SCORE)
             found.faces.extend(Patch(face[:4], float(face[4])) for face in _one_each(faces))
@@ -132,9 +132,12 @@ def boldness(appearance: Vector) -> float:
     return float(appearance[3:].max(initial=0))
 
 
-def _scale(window: Window, corners: list[Corner]) -> float | None:
+def read_lengths(corners: list[Corner]) -> list[float]:
+    return [corner.card_length for corner in corners if corner.confidence > _SIZING_CHANCE]
+
+
+def _scale(window: Window, lengths: list[float]) -> float | None:
     """The one that suits the smaller cards, which are the far ones."""
-    lengths = [corner.card_length for corner in corners if corner.confidence > _SIZING_CHANCE]
     if not lengths:
         return None
     wanted = Zoom.WORKING_CARD_PX / float(np.percentile(lengths, 15))

@@ -59,6 +59,11 @@ class Zoom:
         return cls(min(for_indices, cls.MOST), min(for_cards, cls.MOST))
 
 
+def card_length(to_centre: float, index_height: float) -> float:
+    """It holds for standard and jumbo indices: both start at the corner."""
+    return (to_centre + 0.65 * index_height) / 0.6
+
+
 @dataclass(frozen=True, eq=False)
 class Corner:
     """A corner index. `odds` gives the chance of each card of DECK.
@@ -108,8 +113,7 @@ class Corner:
         return self.length_from(self.card_centre)
 
     def length_from(self, centre: Vector) -> float:
-        """The card's length. It holds for standard and jumbo indices: both start at the corner."""
-        return (math.dist(centre, self.middle) + 0.65 * self.height) / 0.6
+        return card_length(math.dist(centre, self.middle), self.height)
 
     def offset_of(self, other: "Corner") -> tuple[float, float]:
         """How far across and down this card another index lies, in card lengths."""

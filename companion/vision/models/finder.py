@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from companion.vision.models.bare_table import printed_regions
-from companion.vision.models.detections import SAME_INDEX, Picture, Vector, Zoom
+from companion.vision.models.detections import SAME_INDEX, Picture, Vector, Zoom, card_length
 from companion.vision.models.grid_network import STRIDE_PX, CellNetwork, in_whole_cells
+from companion.vision.models.runtime import CORES, HELPERS
 from companion.vision.models.windows import Window
 
 _OUTPUT_ROWS = 4 + 3 + 3 * 3
@@ -16,6 +17,8 @@ _OUTPUT_ROWS = 4 + 3 + 3 * 3
 _MIN_INDEX_SCORE = 0.12
 # Sure enough to measure the cards by.
 _SIZING_SCORE = 0.4
+# No other print gives plenty of finds with this score.
+_PLAIN_SCORE = 0.6
 # Index heights that the model was trained on. Beyond them, another scale's find is preferred.
 _TRAINED_INDEX_PX = (16, 56)
 _HANDED_OVER_PX = 40
@@ -50,6 +53,13 @@ class Finds:
     def sure_heights(self) -> Vector:
         return np.asarray(self.heights[self.scores > _SIZING_SCORE])
 
+    @property
+    def card_lengths(self) -> list[float]:
+        """Empty unless plenty are plainly indices, which needs no reader to vouch for them."""
+        plain = (self.keypoints[self.scores > _PLAIN_SCORE] @ (1, 1j)).tolist()
+        lengths = [card_length(abs(c - (top + end) / 2), abs(end - top)) for top, end, c in plain]
+        return lengths if len(lengths) >= _PLENTY else []
+
     def taller_than(self, height_px: float) -> "Finds":
         tall = self.heights > height_px
         return Finds(self.keypoints[tall], self.scores[tall])
@@ -57,7 +67,7 @@ class Finds:
 
 class Finder:
     def __init__(self, file: Path) -> None:
-        self._network = CellNetwork(file, _OUTPUT_ROWS)
+        self._network = CellNetwork(file, _OUTPUT_ROWS, CORES)
 
     def find(self, window: Window, zoom: Zoom | None) -> Finds:
         """Search at the scale that suits the cards or, if that is not known, at several."""
@@ -93,8 +103,10 @@ class Finder:
     def _pass(self, window: Window, scale: float) -> Finds:
         picture, to_window = in_whole_cells(window, scale)
         finds = Finds(np.empty((0, 3, 2)), np.empty(0))
-        for left, top, right, bottom in printed_regions(picture, STRIDE_PX):
-            [cells] = self._network.on_batch([picture[top:bottom, left:right]])
+        regions = printed_regions(picture, STRIDE_PX)
+        parts = [[picture[top:bottom, left:right]] for left, top, right, bottom in regions]
+        outputs = (HELPERS.map if len(parts) > 1 else map)(self._network.on_batch, parts)
+        for (left, top, _, _), [cells] in zip(regions, outputs, strict=True):
             indices = cells[:, cells[4] > _MIN_INDEX_SCORE].T
             keypoints = indices[:, 7:].reshape(-1, 3, 3)[..., :2]
             finds += Finds(np.add(keypoints, (left, top)), indices[:, 4])

@@ -16,18 +16,15 @@ STRIDE_PX = 32
 class CellNetwork:
     """Each cell gives a box's centre and size, class scores, then any keypoints: `rows` in all."""
 
-    def __init__(self, file: Path, rows: int) -> None:
-        self._network = Network(file)
-        if self.on_batch([np.zeros((STRIDE_PX, STRIDE_PX, 3), np.uint8)]).shape[1] != rows:
+    def __init__(self, file: Path, rows: int, threads: int = 1) -> None:
+        self._network = Network(file, threads)
+        blank = np.zeros((STRIDE_PX, STRIDE_PX, 3), np.uint8)
+        if self._network.input_names != ["pictures"] or self.on_batch([blank]).shape[1] != rows:
             raise InputError(f"{file} is the wrong model: rebuild it with `companion train`")
 
     def on_batch(self, pictures: list[Picture]) -> Vector:
         """(n, rows, cells), for pictures of one size that is a multiple of the stride."""
-        batch = np.empty((len(pictures), 3, *pictures[0].shape[:2]), np.float32)
-        for planes, picture in zip(batch, pictures, strict=True):
-            for plane, colour in zip(planes[::-1], cv2.split(picture), strict=True):
-                np.multiply(colour, np.float32(1 / 255), out=plane)
-        return self._network(batch)
+        return self._network(np.stack(pictures))
 
     def on_window(self, window: Window, scale: float) -> tuple[Vector, Vector]:
         """(rows, cells), and the factors that take its x and y to the window's."""

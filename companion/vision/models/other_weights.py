@@ -11,7 +11,7 @@ import numpy as np
 
 from companion.errors import InputError
 from companion.game.cards import DECK, Card, Rank, Suit
-from companion.vision.models.backs import BackFinder
+from companion.vision.models.backs import BackFinder, read_lengths
 from companion.vision.models.detections import Corner, Detections, Paper, Vector, Zoom
 from companion.vision.models.finder import Finder, Finds
 from companion.vision.models.runtime import CORES, Network
@@ -82,7 +82,7 @@ class OtherSpotter:
                 odds[DECK.index(card)] = np.interp(score, (0, _TRUSTED_SCORE, 1), (0.4, 0.7, 1))
                 top, bottom, centre = _keypoints(np.reshape(xyxy, (2, 2)), finds)
                 corners.append(Corner(top, bottom, centre, float(score), odds))
-        return replace(self._backs.find(window, zoom, corners), corners=corners)
+        return replace(self._backs.find(window, zoom, read_lengths(corners)), corners=corners)
 
     def _detect(self, window: Window) -> Vector:
         """(n, 6): left, top, right, bottom, score and class."""

@@ -1,5 +1,6 @@
 """Runs an exported model on ONNX Runtime, on the CPU, which is enough for such small ones."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,11 @@ from companion.errors import InputError
 
 CORES = min(4, psutil.cpu_count(logical=False) or 1)
 """As many as are worth using. Hearing needs one too."""
+
+HELPERS = ThreadPoolExecutor(CORES, "model")
+"""For jobs that are mostly a model's run, during which other Python goes on. None may wait for
+another.
+"""
 
 
 class Network:

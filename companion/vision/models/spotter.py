@@ -8,13 +8,14 @@ from typing import Protocol
 import numpy as np
 
 from companion.game.cards import DECK
-from companion.vision.models.backs import BackFinder
+from companion.vision.models.backs import BackFinder, read_lengths
 from companion.vision.models.classes import MIRRORED, NOT_AN_INDEX, PRINTS, SYMMETRIC_GLYPHS
 from companion.vision.models.crops import inverted
 from companion.vision.models.detections import Corner, Detections, Paper, Vector, Zoom
 from companion.vision.models.finder import Finder, Finds
 from companion.vision.models.reader import PipReader, Reader
 from companion.vision.models.refitting import refit
+from companion.vision.models.runtime import HELPERS
 from companion.vision.models.windows import Window
 
 # A first look this sure is not improved by more.
@@ -52,17 +53,20 @@ class ShippedSpotter:
         self._pips = PipReader(folder / "pips.onnx")
 
     def spot(self, window: Window, zoom: Zoom | None, papers: Sequence[Paper]) -> Detections:
-        found = self._indices(window, zoom, papers[0])
+        finds = self._finder.find(shown := _on_white(window, papers[0]), zoom)
+        lengths = finds.card_lengths
+        early = HELPERS.submit(self._backs.find, window, zoom, lengths) if zoom or lengths else None
+        found = self._read(shown, finds, zoom, papers[0])
         for paper in () if found.paper else papers[1:]:
-            if (other := self._indices(window, zoom, paper)).paper:
+            finds = self._finder.find(shown := _on_white(window, paper), zoom)
+            if (other := self._read(shown, finds, zoom, paper)).paper:
                 found = other
-        piles = self._backs.find(window, zoom, found.corners)
+        piles = (
+            early.result() if early else self._backs.find(window, zoom, read_lengths(found.corners))
+        )
         return replace(found, backs=piles.backs, jokers=piles.jokers, faces=piles.faces)
 
-    def _indices(self, window: Window, zoom: Zoom | None, paper: Paper) -> Detections:
-        if paper is Paper.BLACK:
-            window = replace(window, picture=inverted(window.picture))
-        finds = self._finder.find(window, zoom)
+    def _read(self, window: Window, finds: Finds, zoom: Zoom | None, paper: Paper) -> Detections:
         chances, hidden = self._reader.read(window, finds.keypoints[:, :2])
         if not (zoom and zoom.glance):
             self._look_again(window, finds, chances)
@@ -116,6 +120,10 @@ class ShippedSpotter:
         both = (by_index[is_far] + _NEVER) ** _INDEX_SAY * (by_card + _NEVER) ** _CARD_SAY
         chances[is_far] = both / both.sum(axis=1, keepdims=True)
         return chances
+
+
+def _on_white(window: Window, paper: Paper) -> Window:
+    return replace(window, picture=inverted(window.picture)) if paper is Paper.BLACK else window
 
 
 def _doubtful(finds: Finds, chances: Vector) -> Vector:

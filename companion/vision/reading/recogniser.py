@@ -12,6 +12,7 @@ from companion.resources import MODELS
 from companion.vision.models.detections import Detections, Picture, Zoom
 from companion.vision.models.mask import MaskModel
 from companion.vision.models.other_weights import OtherSpotter
+from companion.vision.models.runtime import HELPERS
 from companion.vision.models.spotter import ShippedSpotter, Spotter
 from companion.vision.models.windows import Window, scaling
 from companion.vision.reading.deck.known_deck import KnownDeck
@@ -97,8 +98,13 @@ class Recogniser:
     def _read(
         self, picture: Picture, guesses: Iterable[Sight], deck: KnownDeck, surfaces: Surfaces | None
     ) -> tuple[Detections, Reading]:
-        surfaces = surfaces or Surfaces.of(picture, self.mask)
-        spotted, sight = search_plane(partial(self._masked, deck, surfaces), picture, guesses)
+        masking = HELPERS.submit(lambda: surfaces or Surfaces.of(picture, self.mask))
+
+        def spot(look: Framing, mirrored: bool) -> Search:
+            return _borne_out(self._either_way(deck, look, mirrored), masking.result())
+
+        spotted, sight = search_plane(spot, picture, guesses)
+        surfaces = masking.result()
         everywhere = np.ones_like(surfaces.cards)
         found = self.weighed(spotted.on(sight.plane), picture, sight, deck, surfaces, everywhere)
         reading = interpret(found, sight)
@@ -124,10 +130,7 @@ class Recogniser:
         return interpret(deck.learn_from(Detections(lifted)), facing)
 
     def _masked(self, deck: KnownDeck, surfaces: Surfaces, look: Framing, mirrored: bool) -> Search:
-        """A checked cloth is full of things like backs, and they must not give the plane."""
-        spotted = self._either_way(deck, look, mirrored)
-        found = with_support(spotted.detections, surfaces, spotted.look.to_pixels)
-        return replace(spotted, detections=found)
+        return _borne_out(self._either_way(deck, look, mirrored), surfaces)
 
     def _either_way(self, deck: KnownDeck, look: Framing, mirrored: bool) -> Search:
         spotted = self._spot(deck, look, mirrored)
@@ -156,6 +159,12 @@ class Recogniser:
     def _spot(self, deck: KnownDeck, look: Framing, mirrored: bool) -> Search:
         look = look.mirrored() if mirrored else look
         return Search(look, deck.spot(self._spotter, look.window, look.zoom), mirrored)
+
+
+def _borne_out(spotted: Search, surfaces: Surfaces) -> Search:
+    """A checked cloth is full of things like backs, and they must not give the plane."""
+    found = with_support(spotted.detections, surfaces, spotted.look.to_pixels)
+    return replace(spotted, detections=found)
 
 
 def _may_lack_a_card(pile: Pile, sight: Sight) -> bool:

@@ -135,6 +135,8 @@ def with_support(found: Detections, surfaces: Surfaces, to_pixels: Vector) -> De
     card = surfaces.chances[Surface.BACK] + surfaces.chances[Surface.FACE]
 
     def supported(patches: list[Patch]) -> list[Patch]:
+        if not patches:
+            return []
         points = np.reshape([p.centre + _MIDDLE * p.side for p in patches], (-1, len(_MIDDLE), 2))
         shares = sampled(card, surfaces.to_cells @ to_pixels, points).mean(axis=1) / _BORNE_OUT
         return [
@@ -203,14 +205,14 @@ def _card_shapes(
     from_cells = plane.matrix @ np.linalg.inv(surfaces.to_cells)
     least, most = _BACK_AREA if kind is Surface.BACK else _FACE_AREA
     for blob in blobs(cells, least=4, mostly_in=within):
-        if surfaces.chances[kind][blob].max() < _MAYBE_A_BACK:
+        if (chances := surfaces.chances[kind][blob]).max() < _MAYBE_A_BACK:
             continue
         # Each cell reaches half a cell beyond its centre, and a blob's corners are rounded.
-        centres = np.argwhere(blob)[:, ::-1] + 0.5
+        centres = cv2.convexHull(cv2.findNonZero(blob.view(np.uint8))).reshape(-1, 2) + 0.5
         points = mapped(from_cells, centres[:, None] + _MIDDLE / 0.3).reshape(-1, 2)
         hull = cv2.convexHull(points.astype(np.float32))
         short, long = sorted(cv2.minAreaRect(hull)[1])
         is_slender = kind is Surface.BACK and long > _BACK_SLENDERNESS * short
         if least < cv2.contourArea(hull) < most and not is_slender:
-            score = _MASK_ALONE * float(surfaces.chances[kind][blob].mean())
+            score = _MASK_ALONE * float(chances.mean())
             yield Patch(np.concatenate([points.min(axis=0), points.max(axis=0)]), score)
