@@ -22,6 +22,8 @@ _SURE = 0.9
 _POOLED_LOOKS = 4
 # However often a mark was found before, that outweighs no more than this many misses in a row.
 _HITS_AGAINST_MISSES = 2
+# Places on a mark's card, as shares of the way. A printed cloth may pass for card at any one.
+_TO_ITS_CENTRE = np.linspace(0, 1, 5)[:, None, None]
 _CARD = (Surface.BACK, Surface.FACE)
 
 
@@ -83,10 +85,12 @@ class Evidence:
         labels = look.labels_at(places)
         changed = look.are_among(look.changed, places) | (labels == OUTSIDE) | look.is_cut
         # On a plain back or a dark table, only the mask can tell that a card has gone.
-        at_centres = look.labels_at(np.reshape([mark.centre for mark in old], (-1, 2)))
+        centres = np.reshape([mark.centre for mark in old], (-1, 2))
+        on_card = look.labels_at(places + (centres - places) * _TO_ITS_CENTRE)
         were = np.array([mark.surface for mark in old], int)
-        is_bare = (labels == Surface.TABLE) & (at_centres == Surface.TABLE)
-        changed |= np.isin(were, _CARD) & _differ(labels, were) & _differ(at_centres, were)
+        is_bare = (labels == Surface.TABLE) & (on_card[-1] == Surface.TABLE)
+        is_other = _differ(labels, were) & (_differ(on_card, were).mean(axis=0) > 0.5)
+        changed |= np.isin(were, _CARD) & is_other
         changed |= (were == Surface.HAND) & is_bare
         searched = look.are_among(look.searched, places)
         covered = changed & ((labels == Surface.HAND) | (labels == OUTSIDE))

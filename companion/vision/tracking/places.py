@@ -28,6 +28,9 @@ _RINGS = (0.3, 0.55)
 # They are seen on at least this many of the points there.
 _CROSSING_POINTS = 3
 _COULD_HOLD_A_PILE = np.isin(np.arange(BLANK + 1), (Surface.HAND, Surface.FACE, TAKEN, BLANK))
+# By label: a look's vote on whether a point is bare. The mask wavers at the edges of cards.
+_BARENESS = np.zeros(BLANK + 1, int)
+_BARENESS[[Surface.TABLE, Surface.BACK, Surface.FACE]] = 1, -2, -2
 _TURNS = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _DIRECTIONS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 
@@ -88,7 +91,7 @@ class Places:
             return Landing(None, look.at)
         to_first = np.linalg.inv(look.drift) @ look.sight.plane.inverse
         points = mapped(to_first, np.vstack([inside, *rings]))
-        left_bare = look.labels_at(np.vstack(rings)) == Surface.TABLE
+        bareness = _BARENESS[look.labels_at(np.vstack(rings))]
         down_by, is_vouching, was_covered = look.at, True, False
         was_stirred = bool(look.are_among(look.changed, inside).mean() > _FACE_SHARE)
         for at, labels, changed, to_cells in reversed(self._seen):
@@ -102,22 +105,22 @@ class Places:
             blank = Surface.TABLE if was_covered else Surface.FACE
             if not is_taken and is_bare(np.where(here == BLANK, blank, here)):
                 return Landing(at, down_by)
-            crossing = left_bare & ((around == Surface.FACE) | (around == Surface.BACK))
-            is_watched = down_by - at <= _UNWATCHED_S
-            is_vouching &= bool(is_watched and np.count_nonzero(crossing) < _CROSSING_POINTS)
+            crossing = (bareness > 0) & (_BARENESS[around] < 0)
+            is_there = np.mean(here == Surface.FACE) > _BARE_SHARE and Surface.HAND not in here
+            is_coming = np.count_nonzero(crossing) >= _CROSSING_POINTS and not is_there
+            is_vouching &= bool(down_by - at <= _UNWATCHED_S and not is_coming)
             if is_vouching and _COULD_HOLD_A_PILE[here].mean() > 1 - _BARE_SHARE:
                 down_by = at
-            left_bare |= around == Surface.TABLE
+            bareness += _BARENESS[around]
             was_covered |= bool(np.mean(here == Surface.HAND) > _FACE_SHARE)
         return Landing(None, down_by)
 
-    def has_slid(self, centre: Vector, bare_at: float, look: Look) -> bool:
-        """For a pile whose place was last bare at that time."""
+    def has_slid(self, centre: Vector, landing: Landing, look: Look) -> bool:
+        came_at = landing.down_by if landing.not_up_at is None else landing.not_up_at
         points = mapped(np.linalg.inv(look.drift) @ look.sight.plane.inverse, centre + AROUND)
-        watched = [each for each in self._seen if WATCHED_S[0] < each[0] - bare_at < WATCHED_S[1]]
+        watched = [each for each in self._seen if WATCHED_S[0] < each[0] - came_at < WATCHED_S[1]]
         labels = [sampled(labels, to_cells, points, OUTSIDE) for _, labels, _, to_cells in watched]
-        times = np.array([each[0] - bare_at for each in watched])
-        return came_alone(np.array(labels), times, look.labels_at(centre + AROUND))
+        return came_alone(np.array(labels), np.array([each[0] - came_at for each in watched]))
 
 
 def _rim(outline: Vector) -> tuple[Vector, Vector]:

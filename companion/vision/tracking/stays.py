@@ -58,10 +58,11 @@ class Stay:
     unread_at: float = NEVER
     hidden_at: float = NEVER
     changed_at: float = NEVER
+    stirred_at: float = NEVER
     handled_at: set[float] = field(default_factory=set)
     arms: tuple[Point, ...] = ()
     slid: bool = False
-    was_taken: bool = False
+    missed_at: float = NEVER
 
     def __post_init__(self) -> None:
         self.seen_at = self.since
@@ -83,6 +84,12 @@ class Stay:
     @property
     def is_unread(self) -> bool:
         return self.is_face_up and not self.sightings
+
+    @property
+    def is_known(self) -> bool:
+        """Whether its content rests on more than doubtful readings, which a later one may undo."""
+        is_sure = any(each.seen.confidence >= BEYOND_DOUBT for each in self.sightings.values())
+        return self.content is not None and (is_sure or bool(self.together) or not self.sightings)
 
     @property
     def is_a_joker(self) -> bool:
@@ -145,6 +152,8 @@ class Stay:
             return
         if not self.pile.cards or self.pile.is_partly_unread:
             self.unread_at = look.at
+        if look.are_among(look.changed, self.probes).mean() > _STIRRED_SHARE:
+            self.stirred_at = look.at
         if self.laid and look.left_at is not None:
             times = sampled(look.left_at, look.from_table, self.probes, NEVER)
             if (times >= self.since).mean() > _STIRRED_SHARE:

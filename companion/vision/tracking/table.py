@@ -106,8 +106,7 @@ class Table:
         stay = Stay(reading.pile, reading.plane, reading.outline, look.at, landing)
         stay.read_as(reading)
         stay.unseen = tuple((s.id, s.seen_at) for s in self._stays if s.lies is Lies.HIDDEN)
-        if not stay.pile.face_down and landing.not_up_at is not None:
-            stay.slid = self._places.has_slid(stay.centre, landing.not_up_at, look)
+        stay.slid = not stay.pile.face_down and self._places.has_slid(stay.centre, landing, look)
         return stay
 
     def _follow(self, stay: Stay, look: Look) -> None:
@@ -263,7 +262,7 @@ def _likeness(stay: Stay, reading: MarkedPile) -> float:
     if stay.is_face_up == reading.pile.face_down or (stay.is_a_joker and reading.pile.cards):
         return 0.0
     if (
-        stay.content
+        stay.is_known
         and content
         and stay.content is not content
         and (is_sure or isinstance(content, Rank))

@@ -42,20 +42,26 @@ def takings_of_cells(look: Look, stays: Sequence[Stay], arms: Arms) -> Iterator[
         outline, at = cv2.convexHull(corners)[:, 0], float(np.median(look.left_at[blob]))
         lately = (s for s in stays if s.is_on_table or s.seen_at > at - _LATELY_S)
         there = [stay for stay in lately if stay.overlap(outline) >= _SAME_PLACE]
-        unread = [s.id for s in there if s.laid and s.since <= at <= s.unread_at]
+        unread = [s for s in there if s.laid and s.since <= at <= s.unread_at]
+        for stay in unread:
+            stay.missed_at = look.at
         x, y = look.sight.plane.to_picture(places.mean(axis=0)).tolist()
         if unread or (not there and look.show_table((x, y))[0]):
-            yield Taking((x, y), at, tuple(unread), arms.reaching(blob, at))
+            yield Taking((x, y), at, tuple(s.id for s in unread), arms.reaching(blob, at))
 
 
 def takings_of_stays(look: Look, stays: Iterable[Stay], arms: Arms) -> Iterator[Taking]:
-    """A stay also ends when its card is lost for a moment, so its place must be seen bare."""
+    """A stay also ends when its card is lost for a moment, so its place must be seen bare.
+
+    On a printed cloth it can outlast its card, which went no later than the picture there changed.
+    """
     for stay in stays:
         has_gone = stay.lies is Lies.AWAY and look.at - stay.seen_at < _UNCOVERED_S
         was_unread = stay.laid and stay.since + _LATELY_S < stay.seen_at <= stay.unread_at
-        if has_gone and was_unread and not stay.was_taken and stay.looks_bare(look):
-            stay.was_taken = True
+        at = max(stay.since, min(stay.seen_at, stay.stirred_at))
+        if has_gone and was_unread and stay.missed_at < at and stay.looks_bare(look):
+            stay.missed_at = look.at
             x, y = look.sight.plane.to_picture(stay.centre).tolist()
             if look.show_table((x, y))[0]:
-                reaching = arms.reaching(stay.cells_in(look), stay.seen_at)
-                yield Taking((x, y), stay.seen_at, (stay.id,), reaching, stay.rank_as_it_lay)
+                reaching = arms.reaching(stay.cells_in(look), at)
+                yield Taking((x, y), at, (stay.id,), reaching, stay.rank_as_it_lay)
