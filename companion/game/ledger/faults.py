@@ -25,8 +25,8 @@ UNSTACKING_S = 5.0
 
 @dataclass(frozen=True)
 class Faults:
-    """With `is_plain`, no hand hides room for a pile here, no pile is too far away to read, and
-    the middle lacks no card.
+    """With `is_plain`, no hand has lately hidden room for a pile here, no pile is too far away to
+    read, and the middle lacks no card.
     """
 
     side: Side

@@ -10,7 +10,14 @@ from companion.game.facts import FaceUp, Fact
 from companion.game.ledger.faults import Faults
 from companion.game.ledger.proving import Proofs, Took
 from companion.game.ledger.tally import KnownPile, Tally
-from companion.game.ledger.trails import SETTLES_S, Trail, Whereabouts, lies_on, trails_in
+from companion.game.ledger.trails import (
+    PASSING_S,
+    SETTLES_S,
+    Trail,
+    Whereabouts,
+    lies_on,
+    trails_in,
+)
 from companion.game.lineup import LineUp
 from companion.game.piles import PILE_SIZE, Doubt, Pile
 from companion.game.seating.chart import Chart
@@ -32,6 +39,7 @@ class Ledger:
         self._votes: dict[int, Counter[int | None]] = {}
         self._taken: dict[int, set[Took]] = {side.index: set() for side in self._sides}
         self._touches: dict[int, Counter[int]] = {}
+        self._hid_at: dict[int, float] = {}
         self._began_at = math.inf
         self._reseating = False
         self._last: tuple[TableView, Tally] | None = None
@@ -65,6 +73,7 @@ class Ledger:
             if all(each.place and each.place.owner == side for each in proofs.elsewhere(rank))
         }
         hiding = tuple(side.index for side in self._sides if _is_hiding(table.seats[side.index]))
+        self._hid_at |= dict.fromkeys(hiding, view.at)
         # A pile that was lost track of still lay there until it went, and may yet be shown.
         lost = [t for t in followed if t not in trails and t.has_lain and not t.is_surely_read]
         fans = list(proofs.held_up([*trails, *lost], self._sides))
@@ -76,7 +85,8 @@ class Ledger:
         for side in self._sides:
             own = [trail for trail in trails if trail.owner == side.index]
             is_near = all(trail.now.pile.doubt is not Doubt.TOO_FAR for trail in own)
-            is_plain = is_near and side.index not in hiding and table.middle.cards_up >= PILE_SIZE
+            is_read = view.at - self._hid_at.get(side.index, -math.inf) > PASSING_S
+            is_plain = is_near and is_read and table.middle.cards_up >= PILE_SIZE
             faults = Faults(side, standing, proofs, view.at, is_plain)
             facts += faults
             for trail in own:
@@ -123,8 +133,8 @@ class Ledger:
         for taking in table.view.taken:
             places = [self._places[pile] for pile in taking.piles if pile in self._places]
             is_central = not places and table.chart.bearing(taking.place).reach <= 1
-            if is_central or any(place.owner is None for place in places):
-                for side in table.chart.sides_of(taking.arms):
+            for side in table.chart.sides_of(taking.arms):
+                if is_central or any(place.may_be_the_middles_to(side) for place in places):
                     self._taken[side].add((taking.at, taking.rank))
 
     def _usual_owner(self, stay: TrackedPile, owner: int | None) -> int | None:
@@ -153,6 +163,8 @@ def _is_a_pile(trail: Trail, proofs: Proofs) -> bool:
     if now.lies is not Lies.AWAY:
         return True
     if not (trail.could_be_finished and (now.together or trail.is_settled(now.seen_at))):
+        return False
+    if not trail.cards and now.seen_at - trail.first.since < PASSING_S:
         return False
     others = proofs.elsewhere(trail.rank, trail) if trail.rank else []
     if any(other.place and other.sighting.since > now.seen_at for other in others):

@@ -38,6 +38,10 @@ class Whereabouts:
     astray: bool = False
     on_a_place: bool = False
 
+    def may_be_the_middles_to(self, side: int) -> bool:
+        """A middle that seems full leaves its outer cards to the nearest side."""
+        return self.owner is None or (self.by_the_middle and self.owner != side)
+
 
 @dataclass(frozen=True, eq=False)
 class Trail:
