@@ -120,7 +120,8 @@ class Places:
         points = mapped(np.linalg.inv(look.drift) @ look.sight.plane.inverse, centre + AROUND)
         watched = [each for each in self._seen if WATCHED_S[0] < each[0] - came_at < WATCHED_S[1]]
         labels = [sampled(labels, to_cells, points, OUTSIDE) for _, labels, _, to_cells in watched]
-        return came_alone(np.array(labels), np.array([each[0] - came_at for each in watched]))
+        times = np.array([each[0] - came_at for each in watched])
+        return came_alone(np.array(labels), times, look.labels_at(centre + AROUND))
 
 
 def _rim(outline: Vector) -> tuple[Vector, Vector]:

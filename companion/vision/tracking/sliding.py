@@ -29,8 +29,8 @@ _LINE = np.arange(-_WATCHED, _WATCHED, _STEP)
 AROUND = np.dstack(np.meshgrid(_LINE, _LINE))
 
 
-def came_alone(labels: Vector, times: Vector) -> bool:
-    """For the labels `AROUND` a place, in looks that are timed from when a pile came there."""
+def came_alone(labels: Vector, times: Vector, now: Vector) -> bool:
+    """For the labels `AROUND` a place: in looks timed from when a pile came there, and now."""
     if not len(before := labels[times < 0]):
         return False
     way = (before == Surface.FACE).mean(axis=0) < _CROSSED_SHARE
@@ -39,7 +39,8 @@ def came_alone(labels: Vector, times: Vector) -> bool:
     faces = (_lone_faces(seen, way) for seen in labels[late])
     looks = {at: found for at, found in zip(times[late], faces, strict=True) if found}
     # A fast pile, or a slow camera, leaves one sighting: in the last look before it came.
-    return any(abs(face) < _NEAR for face in looks.get(0.0, ())) or any(
+    last = _lone_faces(labels[times <= 0][-1], way & (now != Surface.FACE))
+    return any(abs(face) < _NEAR for face in last) or any(
         _draws_near(start, end, ended - started)
         for started, ended in pairwise(looks)
         for start, end in _paired(looks[started], looks[ended])
