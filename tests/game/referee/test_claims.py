@@ -376,6 +376,13 @@ def test_where_the_camera_can_barely_read_one_back_may_be_a_box_beside_a_pile_th
     assert game.decisions == ["waiting"]
 
 
+def test_a_card_box_is_not_blamed_while_the_pile_that_a_hand_has_just_left_is_read():
+    rest, box = DONE[1:], pile(BESIDE, face_down=True)
+    game = Game().call("Ann", 1).show([box, *rest], 4, covered=ARM)
+    game.show([box, *rest], 4.2, unsure=[FIRST])
+    assert game.show([box, *DONE], 6).decisions == ["upheld"]
+
+
 def test_a_back_that_was_not_recognised_is_not_a_face_up_pile():
     game = Game().call("Ann", 1).show(with_first(DONE), 2.6)
     assert game.show(DONE[1:], 3, covered=ARM).show(DONE, 4).decisions == ["rejected"]
