@@ -37,9 +37,12 @@ class Faults:
 
     def __iter__(self) -> Iterator[Fault | Gathered]:
         side, spare = self.side.index, len(self._face_up) - self.side.piles_needed
+        # A rank is one pile, though the camera may have made two of it.
+        ranks = [trail.rank for trail in self._face_up if trail.rank and trail.is_surely_read]
+        twins = len(ranks) - len(set(ranks))
         if len(self._swept) > max(1, max(self.side.piles_needed, len(self.trails)) // 2):
             yield Gathered(side)
-        if spare <= 0:
+        if spare <= twins:
             yield from self._cards_elsewhere()
             yield from self._landings()
         # Beside a full set of face-up piles, anything else that lies there is somebody else's.
@@ -136,7 +139,7 @@ class Faults:
                 continue
             for other in self.proofs.elsewhere(trail.rank, trail):
                 if (place := other.place) and self._is_surely_apart(other, place, trail):
-                    seen, in_the_middle = other.sighting, place.owner is None
+                    seen, in_the_middle = other.sighting, place.may_be_the_middles_to(trail.owner)
                     since = self._since(trail, seen.since, trail.first.down_by)
                     yield CardElsewhere(
                         trail.owner, trail.id, seen.seen, in_the_middle, since, seen.until
@@ -148,7 +151,8 @@ class Faults:
         is_clear = seen.seen.confidence >= BEYOND_DOUBT and not any(map(seen.doubles, own))
         has_lain = seen.until - seen.since >= PASSING_S and seen.seen.card not in place.beyond
         # What looks like a finished pile may be this very one, laid beyond the side's own places.
-        is_a_pile = among.rank is trail.rank and (among.together or place.owner is not None)
+        is_loose = not among.together and place.may_be_the_middles_to(trail.owner)
+        is_a_pile = among.rank is trail.rank and not is_loose
         may_be_it = is_a_pile and not any(map(seen.overlaps, own))
         may_be_it = may_be_it or lies_on(among.pile.centre, trail.first.pile)
         return place.owner != trail.owner and is_clear and has_lain and not may_be_it

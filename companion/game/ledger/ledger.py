@@ -164,7 +164,7 @@ def _is_a_pile(trail: Trail, proofs: Proofs) -> bool:
         return True
     if not (trail.could_be_finished and (now.together or trail.is_settled(now.seen_at))):
         return False
-    if not trail.cards and now.seen_at - trail.first.since < PASSING_S:
+    if not (trail.cards or trail.has_lain):
         return False
     others = proofs.elsewhere(trail.rank, trail) if trail.rank else []
     if any(other.place and other.sighting.since > now.seen_at for other in others):

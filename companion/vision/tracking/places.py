@@ -80,7 +80,7 @@ class Places:
         """Going back in time: a pile is vouched for while its place was covered, or showed a face.
 
         It was not there when its place was bare, and not yet down while cards moved beside it.
-        One that is found on another pile came when that last changed its looks.
+        One that is found on another pile, or a blank card, came when that last changed its looks.
         """
         centre, rim = _rim(outline)
         rings = [centre + rim + _DIRECTIONS * reach for reach in _RINGS]
@@ -97,14 +97,15 @@ class Places:
         for at, labels, changed, to_cells in reversed(self._seen):
             here, around = np.split(sampled(labels, to_cells, points, OUTSIDE), [len(inside)])
             is_taken = np.mean(here == TAKEN) > _BARE_SHARE
-            if not was_stirred:
-                stirred_share = sampled(changed, to_cells, points[: len(inside)]).mean()
-                was_stirred = bool(not is_taken or stirred_share > _FACE_SHARE)
-            if is_taken and was_stirred:
-                break
             blank = Surface.TABLE if was_covered else Surface.FACE
             if not is_taken and is_bare(np.where(here == BLANK, blank, here)):
                 return Landing(at, down_by)
+            is_another = is_taken or np.mean(here == BLANK) > _BARE_SHARE
+            if not was_stirred:
+                stirred_share = sampled(changed, to_cells, points[: len(inside)]).mean()
+                was_stirred = bool(not is_another or stirred_share > _FACE_SHARE)
+            if is_another and was_stirred:
+                break
             crossing = (bareness > 0) & (_BARENESS[around] < 0)
             is_there = np.mean(here == Surface.FACE) > _BARE_SHARE and Surface.HAND not in here
             is_coming = np.count_nonzero(crossing) >= _CROSSING_POINTS and not is_there

@@ -164,7 +164,8 @@ class Stay:
         """If it has been at that pile's place since it went, both were there when that was laid."""
         is_next = self.landing.not_up_at is None and top.seen_at <= self.since
         is_next = is_next and self.landing.down_by < top.seen_at + _HANDLING_S
-        if is_next and len(top.sightings) <= 1 and top.overlap(self.outline) > _UNDER_SHARE:
+        was_squared = len(top.sightings.keys() - self.sightings.keys()) <= 1
+        if is_next and was_squared and top.overlap(self.outline) > _UNDER_SHARE:
             before = (at for at in top.handled_at if at < top.seen_at - _HANDLING_S)
             down_by = max([top.landing.down_by, *before])
             self.landing = replace(self.landing, down_by=min(down_by, self.landing.down_by))

@@ -15,7 +15,7 @@ from companion.vision.models.detections import Patch, Vector
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import corners_of, mapped
 from companion.vision.reading.certainty import is_readable
-from companion.vision.reading.surfaces import OUTSIDE, inside
+from companion.vision.reading.surfaces import OUTSIDE, UNSURE, inside
 from companion.vision.tracking.arms import Arms
 from companion.vision.tracking.evidence import Evidence, Kind
 from companion.vision.tracking.glimpses import Glimpses
@@ -203,12 +203,13 @@ class Table:
                 if isinstance(mark.find, Patch) and is_clear:
                     yield mark.find.corners, BLANK
         for stay in self._stays:
-            if stay.laid and stay.seen_at == look.at and not stay.is_a_joker:
-                if stay.is_face_up:
+            is_sure = stay.laid and stay.seen_at == look.at
+            if stay.is_face_up:
+                if is_sure and not stay.is_a_joker:
                     yield stay.outline, TAKEN
-                # A face that shows between fingers can pass for a back.
-                elif not look.is_touched(stay.centre):
-                    yield stay.outline, Surface.TABLE
+            # A face that shows between fingers can pass for a back.
+            elif stay.lies is Lies.IN_VIEW and not look.is_touched(stay.centre):
+                yield stay.outline, Surface.TABLE if is_sure else UNSURE
 
     def _tips(self) -> list[Stay]:
         sources = {stay.came_from for stay in self._stays}

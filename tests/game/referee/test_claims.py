@@ -154,6 +154,12 @@ def test_shouting_and_then_taking_the_last_card_is_caught():
     assert 1.5 < game.finding.at < 2 and math.dist(game.finding.proof.ring_at, (1170, 540)) < 65
 
 
+def test_a_pile_that_is_seen_as_two_does_not_let_a_cheat_off():
+    twice = [pile(FIRST, "AS AD AC"), pile(BESIDE, "AC"), *DONE[1:]]
+    game = Game().call("Ann", 1).show(twice, 3, middle=ACE_IN_THE_MIDDLE)
+    assert game.reason == "The ace of hearts was still in the middle."
+
+
 def test_a_card_taken_within_the_grace_was_taken_in_time():
     game = Game().call("Ann", 1).show(DONE[1:], 1.4, covered=ARM, middle=ACE_IN_THE_MIDDLE)
     assert game.show(DONE[1:], 2, covered=ARM).show(DONE, 3).winner == "Ann"

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from companion.vision.models.mask import Surface
+from companion.vision.reading.surfaces import OUTSIDE
 from companion.vision.tracking.sliding import AROUND, came_alone
 
 TIMES = np.arange(-8, 3) / 10
@@ -31,3 +32,9 @@ def test_a_face_that_draws_near_has_slid_unless_a_hand_brings_it(way):
 @pytest.mark.parametrize("way", [[], [3, None, None, None], [1.2] * 9])
 def test_a_speck_or_a_neighbour_is_no_pile_on_its_way(way):
     assert not slid(way)
+
+
+def test_a_pile_from_the_pictures_edge_may_be_in_a_hand_beyond_it():
+    labels = np.array([showing(y, hand=False) for y in [*[None] * 8, 1.2, 0, 0]])
+    labels[:, AROUND[..., 1] > 1.7] = OUTSIDE
+    assert not came_alone(labels, TIMES, labels[-1])

@@ -1,0 +1,33 @@
+import numpy as np
+import pytest
+
+from companion.vision.looking.look import Look
+from companion.vision.models.mask import Surface
+from companion.vision.models.windows import corners_of, scaling
+from companion.vision.reading.plane import Plane
+from companion.vision.reading.sight import Sight
+from companion.vision.reading.surfaces import UNSURE
+from companion.vision.tracking.places import BLANK, Places
+
+SIGHT = Sight(Plane(scaling(0.1), (40, 40)))
+PILE = corners_of((1.5, 1.5, 2.5, 2.5))
+
+
+def look(at, changed=False):
+    """The mask calls it a face all along, and sees no hand."""
+    labels = np.full((40, 40), Surface.TABLE, np.uint8)
+    labels[15:25, 15:25] = Surface.FACE
+    cells = np.full(labels.shape, changed)
+    return Look(at, SIGHT, np.eye(3), labels, np.eye(3), cells, ~cells)
+
+
+@pytest.mark.parametrize(
+    ("known", "down_by"), [([], 0), ([(PILE, BLANK)], 2), ([(PILE, UNSURE)], 2)]
+)
+def test_what_may_have_been_a_white_back_vouches_for_no_pile_that_replaced_it(known, down_by):
+    places = Places()
+    for at in np.arange(20) / 10:
+        places.see(look(at), known)
+    places.see(look(2.0, changed=True), [])
+    landing = places.landing(PILE, look(2.1, changed=True))
+    assert (landing.not_up_at, landing.down_by) == (None, down_by)
