@@ -17,6 +17,8 @@ _KEPT_S = 5.0
 _REACH_S = 1.5
 # In card lengths. Less than this of a hand and its arm does not show where it comes from.
 _ARM = 1.5
+# In card lengths: how high above the table an arm reaches out.
+_RAISED = 1.0
 
 
 class Arms:
@@ -37,8 +39,15 @@ class Arms:
         return self._along(self._came_to(cells, since) & ~hand, cells)
 
     def reaching(self, cells: Cells, since: float) -> tuple[Point, ...]:
-        """Pixels of the arms that then touched these cells, or none if one may have gone unseen."""
-        return self._along(self._came_to(cells, since) & ~grown(cells, 2), cells)
+        """Pixels of the arms that then touched these cells, or none if one may have gone unseen.
+
+        From low down, an arm in the air seems further back than it is, so those beneath it count.
+        """
+        seen = self._along(self._came_to(cells, since) & ~grown(cells, 2), cells)
+        pixels = np.reshape(seen, (-1, 2))
+        coarsest, finest = self._looks[-1].sight.plane.card_px(pixels).T
+        pixels[:, 1] += _RAISED * np.sqrt(finest**2 - coarsest**2)
+        return (*seen, *((x, y) for x, y in pixels.tolist()))
 
     def _came_to(self, cells: Cells, since: float) -> Cells:
         """An arm that only lay there has brought nothing, and taken nothing."""

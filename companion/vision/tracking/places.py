@@ -11,11 +11,13 @@ from companion.vision.looking.look import Look
 from companion.vision.models.detections import Vector
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import mapped
-from companion.vision.reading.surfaces import OUTSIDE, Cells, sampled
+from companion.vision.reading.surfaces import OUTSIDE, UNSURE, Cells, sampled
 from companion.vision.tracking.sliding import AROUND, WATCHED_S, came_alone
 
-TAKEN, BLANK = OUTSIDE + 1, OUTSIDE + 2
-"""More labels: a known pile lay there face up, or something like a card with no index on it."""
+TAKEN, BLANK, GLIMPSED = range(OUTSIDE + 1, OUTSIDE + 4)
+"""More labels: a known pile lay there face up, or something like a card with no index on it, or a
+back was seen there too briefly to accuse anyone.
+"""
 
 # A hand may rest on a pile for half a minute.
 _KEPT_S = 40.0
@@ -27,9 +29,9 @@ _BARE_SHARE, _FACE_SHARE = 0.6, 0.2
 _RINGS = (0.3, 0.55)
 # They are seen on at least this many of the points there.
 _CROSSING_POINTS = 3
-_COULD_HOLD_A_PILE = np.isin(np.arange(BLANK + 1), (Surface.HAND, Surface.FACE, TAKEN, BLANK))
+_COULD_HOLD_A_PILE = np.isin(np.arange(GLIMPSED + 1), (Surface.HAND, Surface.FACE, TAKEN))
 # By label: a look's vote on whether a point is bare. The mask wavers at the edges of cards.
-_BARENESS = np.zeros(BLANK + 1, int)
+_BARENESS = np.zeros(GLIMPSED + 1, int)
 _BARENESS[[Surface.TABLE, Surface.BACK, Surface.FACE]] = 1, -2, -2
 _TURNS = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _DIRECTIONS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
@@ -80,7 +82,8 @@ class Places:
         """Going back in time: a pile is vouched for while its place was covered, or showed a face.
 
         It was not there when its place was bare, and not yet down while cards moved beside it.
-        One that is found on another pile, or a blank card, came when that last changed its looks.
+        One that is found on another pile came when that last changed its looks. A blank card that
+        has changed since may have been a white back.
         """
         centre, rim = _rim(outline)
         rings = [centre + rim + _DIRECTIONS * reach for reach in _RINGS]
@@ -93,19 +96,23 @@ class Places:
         points = mapped(to_first, np.vstack([inside, *rings]))
         bareness = _BARENESS[look.labels_at(np.vstack(rings))]
         down_by, is_vouching, was_covered = look.at, True, False
-        was_stirred = bool(look.are_among(look.changed, inside).mean() > _FACE_SHARE)
+        was_stirred, was_free = (
+            bool(look.are_among(look.changed, inside).mean() > _FACE_SHARE),
+            False,
+        )
         for at, labels, changed, to_cells in reversed(self._seen):
             here, around = np.split(sampled(labels, to_cells, points, OUTSIDE), [len(inside)])
-            is_taken = np.mean(here == TAKEN) > _BARE_SHARE
-            blank = Surface.TABLE if was_covered else Surface.FACE
-            if not is_taken and is_bare(np.where(here == BLANK, blank, here)):
-                return Landing(at, down_by)
-            is_another = is_taken or np.mean(here == BLANK) > _BARE_SHARE
             if not was_stirred:
-                stirred_share = sampled(changed, to_cells, points[: len(inside)]).mean()
-                was_stirred = bool(not is_another or stirred_share > _FACE_SHARE)
-            if is_another and was_stirred:
+                was_stirred = sampled(changed, to_cells, points[: len(inside)]).mean() > _FACE_SHARE
+            is_taken = np.mean(here == TAKEN) > _BARE_SHARE
+            if is_taken and (was_stirred or was_free):
                 break
+            was_free |= not is_taken
+            blank = Surface.TABLE if was_covered else UNSURE if was_stirred else Surface.FACE
+            here[here == BLANK] = blank
+            if not is_taken and is_bare(here):
+                return Landing(at, down_by)
+            is_vouching &= bool(np.mean(here == GLIMPSED) < _BARE_SHARE)
             crossing = (bareness > 0) & (_BARENESS[around] < 0)
             is_there = np.mean(here == Surface.FACE) > _BARE_SHARE and Surface.HAND not in here
             is_coming = np.count_nonzero(crossing) >= _CROSSING_POINTS and not is_there

@@ -15,12 +15,12 @@ from companion.vision.models.detections import Patch, Vector
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import corners_of, mapped
 from companion.vision.reading.certainty import is_readable
-from companion.vision.reading.surfaces import OUTSIDE, UNSURE, inside
+from companion.vision.reading.surfaces import OUTSIDE, inside
 from companion.vision.tracking.arms import Arms
 from companion.vision.tracking.evidence import Evidence, Kind
 from companion.vision.tracking.glimpses import Glimpses
 from companion.vision.tracking.linking import MOVED, link
-from companion.vision.tracking.places import BLANK, TAKEN, Landing, Places
+from companion.vision.tracking.places import BLANK, GLIMPSED, TAKEN, Landing, Places
 from companion.vision.tracking.sorting import EarlierPile, MarkedPile, Sorter
 from companion.vision.tracking.stays import Stay
 from companion.vision.tracking.takings import takings_of_cells, takings_of_stays
@@ -208,8 +208,10 @@ class Table:
                 if is_sure and not stay.is_a_joker:
                     yield stay.outline, TAKEN
             # A face that shows between fingers can pass for a back.
-            elif stay.lies is Lies.IN_VIEW and not look.is_touched(stay.centre):
-                yield stay.outline, Surface.TABLE if is_sure else UNSURE
+            elif is_sure and not look.is_touched(stay.centre):
+                yield stay.outline, Surface.TABLE
+            elif stay.lies is Lies.IN_VIEW and not is_sure:
+                yield stay.outline, GLIMPSED
 
     def _tips(self) -> list[Stay]:
         sources = {stay.came_from for stay in self._stays}

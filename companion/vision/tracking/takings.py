@@ -51,15 +51,17 @@ def takings_of_cells(look: Look, stays: Sequence[Stay], arms: Arms) -> Iterator[
 
 
 def takings_of_stays(look: Look, stays: Iterable[Stay], arms: Arms) -> Iterator[Taking]:
-    """A stay also ends when its card is lost for a moment, so its place must be seen bare.
+    """A stay also ends when its card is lost for a moment, so its place must be seen bare, or
+    show another card.
 
     On a printed cloth it can outlast its card, which went no later than the picture there changed.
     """
     for stay in stays:
-        has_gone = stay.lies is Lies.AWAY and look.at - stay.seen_at < _UNCOVERED_S
+        has_gone = not stay.is_on_table and look.at - stay.seen_at < _UNCOVERED_S
         was_unread = stay.laid and stay.since + _LATELY_S < stay.seen_at <= stay.unread_at
         at = max(stay.since, min(stay.seen_at, stay.stirred_at))
-        if has_gone and was_unread and stay.missed_at < at and stay.looks_bare(look):
+        is_due = has_gone and was_unread and stay.missed_at < at
+        if is_due and (stay.lies is Lies.STACKED or stay.looks_bare(look)):
             stay.missed_at = look.at
             x, y = look.sight.plane.to_picture(stay.centre).tolist()
             if look.show_table((x, y))[0]:

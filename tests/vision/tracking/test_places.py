@@ -6,8 +6,7 @@ from companion.vision.models.mask import Surface
 from companion.vision.models.windows import corners_of, scaling
 from companion.vision.reading.plane import Plane
 from companion.vision.reading.sight import Sight
-from companion.vision.reading.surfaces import UNSURE
-from companion.vision.tracking.places import BLANK, Places
+from companion.vision.tracking.places import BLANK, GLIMPSED, Places
 
 SIGHT = Sight(Plane(scaling(0.1), (40, 40)))
 PILE = corners_of((1.5, 1.5, 2.5, 2.5))
@@ -22,7 +21,7 @@ def look(at, changed=False):
 
 
 @pytest.mark.parametrize(
-    ("known", "down_by"), [([], 0), ([(PILE, BLANK)], 2), ([(PILE, UNSURE)], 2)]
+    ("known", "down_by"), [([], 0), ([(PILE, BLANK)], 2), ([(PILE, GLIMPSED)], 2)]
 )
 def test_what_may_have_been_a_white_back_vouches_for_no_pile_that_replaced_it(known, down_by):
     places = Places()
@@ -31,3 +30,10 @@ def test_what_may_have_been_a_white_back_vouches_for_no_pile_that_replaced_it(kn
     places.see(look(2.0, changed=True), [])
     landing = places.landing(PILE, look(2.1, changed=True))
     assert (landing.not_up_at, landing.down_by) == (None, down_by)
+
+
+def test_one_glimpse_of_a_back_ends_what_a_hand_vouches_for():
+    places = Places()
+    for n in range(20):
+        places.see(look(n / 10), [(PILE, GLIMPSED if n == 15 else Surface.HAND)])
+    assert places.landing(PILE, look(2.0)).down_by == 1.6

@@ -40,6 +40,17 @@ def test_only_the_arm_that_reached_a_card_may_have_taken_it():
     assert taking.arms and all(y < PLACE[1] for _, y in taking.arms)
 
 
+@pytest.mark.parametrize(("squash", "drop_px"), [(1, 0), (0.6, 0.8 * CARD_PX)])
+def test_from_low_down_an_arm_may_be_above_nearer_places_than_it_seems(squash, drop_px):
+    plane = replace(NEAR.plane, matrix=np.diag([1, 1 / squash, 1]) @ NEAR.plane.matrix)
+    arms, bare = Arms(), replace(BARE, sight=replace(NEAR, plane=plane))
+    arm = cells_round([(700, 540)], (250, 20)) * np.uint8(Surface.HAND)
+    arms.see(bare)
+    arms.see(replace(bare, at=4.6, labels=arm))
+    nearest = max(y for _, y in arms.reaching(CARD, 4.5))
+    assert nearest == pytest.approx(540 + drop_px, abs=3 * CELL_PX)
+
+
 def test_a_hand_whose_arm_is_not_seen_may_be_anybodys():
     [taking] = taken(CARD, cells_round([(960, 470)], (40, 50)))
     assert taking.arms == ()
