@@ -68,7 +68,7 @@ def _serve(args: argparse.Namespace, folder: Path, on_ready: Callable[[str], Non
     from companion.web.services import Services
     from companion.web.views.joining import let_phones_back_in
 
-    memory.share_one_heap()
+    memory.keep_the_heap_small()
     with ExitStack() as stack:
         history = stack.enter_context(History.open(folder))
         tapes = None if args.record is None else Path(args.record).expanduser()
