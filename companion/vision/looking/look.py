@@ -11,7 +11,7 @@ from companion.vision.models.detections import Detections, Vector
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import mapped
 from companion.vision.reading.sight import Sight
-from companion.vision.reading.surfaces import OUTSIDE, Cells, sampled
+from companion.vision.reading.surfaces import OUTSIDE, Cells, could_be_a_hand, sampled
 
 # A hand that holds a card, or lies on it, is somewhere among these points round its centre.
 _TURNS = np.linspace(0, 2 * np.pi, 12, endpoint=False)
@@ -90,4 +90,4 @@ class Look:
 
     def _hands_round(self, centres: ArrayLike) -> Vector:
         around = self.labels_at(np.reshape(centres, (-1, 1, 2)) + _AROUND_A_CARD)
-        return np.asarray((around == Surface.HAND) | (around == OUTSIDE))
+        return could_be_a_hand(around)

@@ -99,6 +99,11 @@ class Surfaces:
         return mapped(np.linalg.inv(self.to_cells), np.argwhere(cells)[:, ::-1] + 0.5)
 
 
+def could_be_a_hand(labels: Vector) -> Cells:
+    """Beyond the picture's edge there may be one."""
+    return np.asarray((labels == Surface.HAND) | (labels == OUTSIDE))
+
+
 def sampled(grid: Vector, to_cells: Vector, points: ArrayLike, outside: float = 0) -> Vector:
     """The grid's value under each of (..., 2) points."""
     cells, (rows, columns) = mapped(to_cells, points), grid.shape

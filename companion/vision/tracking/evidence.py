@@ -10,7 +10,7 @@ from companion.vision.looking.look import Look
 from companion.vision.models.detections import SAME_INDEX, Corner, Detections, Patch, Vector, pooled
 from companion.vision.models.mask import Surface
 from companion.vision.reading.sight import carried
-from companion.vision.reading.surfaces import OUTSIDE, UNSURE
+from companion.vision.reading.surfaces import OUTSIDE, UNSURE, could_be_a_hand
 
 # Two finds of a pile with no index are one pile within this many card lengths.
 _SAME_PATCH = 0.55
@@ -93,7 +93,7 @@ class Evidence:
         changed |= np.isin(were, _CARD) & is_other
         changed |= (were == Surface.HAND) & is_bare
         searched = look.are_among(look.searched, places)
-        covered = changed & ((labels == Surface.HAND) | (labels == OUTSIDE))
+        covered = changed & could_be_a_hand(labels)
         for mark, is_changed, is_covered in zip(old, changed, covered, strict=True):
             mark.stirred |= bool(is_changed)
             mark.hidden |= bool(is_covered)

@@ -95,11 +95,8 @@ class Places:
         to_first = np.linalg.inv(look.drift) @ look.sight.plane.inverse
         points = mapped(to_first, np.vstack([inside, *rings]))
         bareness = _BARENESS[look.labels_at(np.vstack(rings))]
-        down_by, is_vouching, was_covered = look.at, True, False
-        was_stirred, was_free = (
-            bool(look.are_among(look.changed, inside).mean() > _FACE_SHARE),
-            False,
-        )
+        down_by, is_vouching, was_covered, was_free = look.at, True, False, False
+        was_stirred = bool(look.are_among(look.changed, inside).mean() > _FACE_SHARE)
         for at, labels, changed, to_cells in reversed(self._seen):
             here, around = np.split(sampled(labels, to_cells, points, OUTSIDE), [len(inside)])
             if not was_stirred:

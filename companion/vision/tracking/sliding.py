@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.vision.models.detections import Vector
 from companion.vision.models.mask import Surface
-from companion.vision.reading.surfaces import OUTSIDE, Cells, blobs
+from companion.vision.reading.surfaces import Cells, blobs, could_be_a_hand
 
 # In card lengths: the way is watched this far round the place, at points this far apart.
 _WATCHED, _STEP = 3.8, 0.1
@@ -48,9 +48,7 @@ def came_alone(labels: Vector, times: Vector, now: Vector) -> bool:
 
 
 def _lone_faces(labels: Vector, way: Cells) -> list[complex]:
-    """Beyond the picture's edge there may be a hand."""
-    no_hand = (labels != Surface.HAND) & (labels != OUTSIDE)
-    gaps = cv2.distanceTransform(no_hand.view(np.uint8), cv2.DIST_L2, 3)
+    gaps = cv2.distanceTransform((~could_be_a_hand(labels)).view(np.uint8), cv2.DIST_L2, 3)
     faces = blobs(way & (labels == Surface.FACE), round(_LEAST_AREA / _STEP**2))
     clear = (face for face in faces if gaps[face].min() > _CLEAR_OF_HANDS / _STEP)
     return [complex(*AROUND[face].mean(axis=0)) for face in clear]

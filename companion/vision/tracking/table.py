@@ -15,7 +15,7 @@ from companion.vision.models.detections import Patch, Vector
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import corners_of, mapped
 from companion.vision.reading.certainty import is_readable
-from companion.vision.reading.surfaces import OUTSIDE, inside
+from companion.vision.reading.surfaces import could_be_a_hand, inside
 from companion.vision.tracking.arms import Arms
 from companion.vision.tracking.evidence import Evidence, Kind
 from companion.vision.tracking.glimpses import Glimpses
@@ -139,7 +139,7 @@ class Table:
             return Lies.STACKED if could_stack else Lies.AWAY
         labels = look.labels_at(stay.probes)
         own = Surface.FACE if stay.is_face_up else Surface.BACK
-        is_covered = ((labels == Surface.HAND) | (labels == OUTSIDE)).mean() > _COVERED_SHARE
+        is_covered = could_be_a_hand(labels).mean() > _COVERED_SHARE
         if stay.lies is Lies.STACKED:
             return Lies.STACKED
         if is_covered or look.are_among(look.changed & ~look.searched, stay.probes).mean() > 0.2:
