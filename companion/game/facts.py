@@ -82,11 +82,12 @@ class FaceDown:
 
 @dataclass(frozen=True)
 class Landed:
-    """The pile came to the table `after` this time, when its place was seen without it."""
+    """The pile came `after` this time, to a place that had been without one from `since`."""
 
     side: int
     pile: int
     after: float
+    since: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -58,12 +58,13 @@ class TrackedPile:
     When they move, or turn out to be something else, they get a new `id` that says what they
     `came_from`. No id is used twice. `pile` is how they last looked.
 
-    Their place showed no face at `not_up_at`, and the camera vouches for them from `down_by`. They
-    are `laid` once they are known to be out of any hand. They may be surely `mixed`, or show one
-    `rank`, and may have been seen `together` as four of a kind from one time until another.
-    Cards in a hand may be any of the piles that are `lifted`, and `arms` samples the arms that
-    may hold them. When they came, other piles had been `unseen`, each from some time. They were
-    last found to look different at `changed_at`. They `slid` there if they came with no hand.
+    Their place showed no face from `empty_since` until `not_up_at`, and the camera vouches for them
+    from `down_by`. They are `laid` once they are known to be out of any hand. They may be surely
+    `mixed`, or show one `rank`, and may have been seen `together` as four of a kind from one time
+    until another. Cards in a hand may be any of the piles that are `lifted`, and `arms` samples the
+    arms that may hold them. When they came, other piles had been `unseen`, each from some time.
+    They were last found to look different at `changed_at`. They `slid` there if they came with no
+    hand.
     """
 
     id: int
@@ -84,6 +85,7 @@ class TrackedPile:
     changed_at: float = -math.inf
     arms: tuple[Point, ...] = ()
     slid: bool = False
+    empty_since: float = 0.0
 
     @property
     def seen(self) -> bool:
@@ -109,6 +111,7 @@ class TrackedPile:
             together=self.together and (self.together[0] + seconds, self.together[1] + seconds),
             unseen=tuple((other, at + seconds) for other, at in self.unseen),
             changed_at=self.changed_at + seconds,
+            empty_since=self.empty_since + seconds,
         )
 
 

@@ -186,7 +186,8 @@ class Faults:
                 # It may have lain on top of a pile that a hand was hiding.
                 own = {stay.id for other in self._face_up for stay in other.stays}
                 hidden_from = (at for other, at in trail.first.unseen if other in own)
-                yield Landed(trail.owner, trail.id, min([after, *hidden_from]))
+                after = min([after, *hidden_from])
+                yield Landed(trail.owner, trail.id, after, trail.first.empty_since)
 
     def _may_have_been_with(self, other: Trail, trail: Trail) -> bool:
         """A stack that has just been lifted, hidden or changed may have parted into the two."""

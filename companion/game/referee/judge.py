@@ -84,10 +84,8 @@ def _tells_against(fault: Fault, timing: Timing) -> bool:
     match fault:
         case Mixed(since=since, until=until) | CardElsewhere(since=since, until=until):
             return since <= timing.deadline and until - timing.lag_s > timing.grace_ends
-        case FaceDown(since=since, until=until):
+        case FaceDown(since=since, until=until) | Landed(since=since, after=until):
             return since <= timing.deadline < until - timing.lag_s
-        case Landed(after=after):
-            return after - timing.lag_s > timing.deadline
 
 
 def _is_the_callers(fan: HeldUp, timing: Timing, callers: Set[int]) -> bool:

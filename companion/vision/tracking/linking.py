@@ -97,7 +97,8 @@ def _kinship(old: Stay, new: Stay) -> float:
         return _BY_RANK
     # A pile that was only found late may have lain there all along.
     bare_at = new.landing.not_up_at
-    is_in_reach = distance < _NEARBY or (bare_at is not None and new.since - old.seen_at < _SLIDE_S)
+    is_new = bare_at is not None or new.landing.down_by > old.seen_at
+    is_in_reach = distance < _NEARBY or (is_new and new.since - old.seen_at < _SLIDE_S)
     is_unknown = old.is_unread or (new.is_unread and distance < MOVED)
     is_it = old.lies is Lies.AWAY and is_unknown and is_in_reach
     came_after = distance < MOVED or (bare_at is not None and bare_at >= old.seen_at)

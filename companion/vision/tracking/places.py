@@ -1,7 +1,7 @@
 """Remembers what each place on the table showed, to say when a pile can have come there."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -23,6 +23,8 @@ back was seen there too briefly to accuse anyone.
 _KEPT_S = 40.0
 # A pile can be laid in a gap this long between frames, with no hand ever seen over its place.
 _UNWATCHED_S = 0.7
+# A face that stays at a place for this long is lying there, and not on its way past.
+_LYING_S = 1.0
 # A place is bare when this share of it is, and less than the next looks like a face.
 _BARE_SHARE, _FACE_SHARE = 0.6, 0.2
 # Cards that are on their way cross these rings, so many card lengths outside their place.
@@ -39,10 +41,27 @@ _DIRECTIONS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 
 @dataclass(frozen=True)
 class Landing:
-    """A pile was not there at `not_up_at`. The camera vouches for it from `down_by`."""
+    """A pile was not there at `not_up_at`, nor was any other from `empty_since` until then.
+
+    The camera vouches for it from `down_by`.
+    """
 
     not_up_at: float | None
     down_by: float
+    empty_since: float = 0.0
+
+
+@dataclass(frozen=True)
+class _Moment:
+    """The labels at a place and round it, and whether its picture `has_changed` since."""
+
+    at: float
+    here: Vector
+    around: Vector
+    has_changed: bool
+
+    def shows(self, *labels: int) -> bool:
+        return bool(np.equal.outer(self.here, labels).any(axis=1).mean() > _BARE_SHARE)
 
 
 def probes(outline: Vector) -> Vector:
@@ -79,46 +98,20 @@ class Places:
         self._seen.clear()
 
     def landing(self, outline: Vector, look: Look) -> Landing:
-        """Going back in time: a pile is vouched for while its place was covered, or showed a face.
-
-        It was not there when its place was bare, and not yet down while cards moved beside it.
-        One that is found on another pile came when that last changed its looks. A blank card that
-        has changed since may have been a white back.
-        """
+        """Goes back through what its place has shown, until it cannot have been there."""
         centre, rim = _rim(outline)
-        rings = [centre + rim + _DIRECTIONS * reach for reach in _RINGS]
+        rings = np.vstack([centre + rim + _DIRECTIONS * reach for reach in _RINGS])
         inside = probes(outline)
         # An outline is a guess. A place that is bare even now says nothing of the pile.
         inside = inside[look.labels_at(inside) != Surface.TABLE]
         if not len(inside):
             return Landing(None, look.at)
-        to_first = np.linalg.inv(look.drift) @ look.sight.plane.inverse
-        points = mapped(to_first, np.vstack([inside, *rings]))
-        bareness = _BARENESS[look.labels_at(np.vstack(rings))]
-        down_by, is_vouching, was_covered, was_free = look.at, True, False, False
-        was_stirred = bool(look.are_among(look.changed, inside).mean() > _FACE_SHARE)
-        for at, labels, changed, to_cells in reversed(self._seen):
-            here, around = np.split(sampled(labels, to_cells, points, OUTSIDE), [len(inside)])
-            if not was_stirred:
-                was_stirred = sampled(changed, to_cells, points[: len(inside)]).mean() > _FACE_SHARE
-            is_taken = np.mean(here == TAKEN) > _BARE_SHARE
-            if is_taken and (was_stirred or was_free):
-                break
-            was_free |= not is_taken
-            blank = Surface.TABLE if was_covered else UNSURE if was_stirred else Surface.FACE
-            here[here == BLANK] = blank
-            if not is_taken and is_bare(here):
-                return Landing(at, down_by)
-            is_vouching &= bool(np.mean(here == GLIMPSED) < _BARE_SHARE)
-            crossing = (bareness > 0) & (_BARENESS[around] < 0)
-            is_there = np.mean(here == Surface.FACE) > _BARE_SHARE and Surface.HAND not in here
-            is_coming = np.count_nonzero(crossing) >= _CROSSING_POINTS and not is_there
-            is_vouching &= bool(down_by - at <= _UNWATCHED_S and not is_coming)
-            if is_vouching and _COULD_HOLD_A_PILE[here].mean() > 1 - _BARE_SHARE:
-                down_by = at
-            bareness += _BARENESS[around]
-            was_covered |= bool(np.mean(here == Surface.HAND) > _FACE_SHARE)
-        return Landing(None, down_by)
+        past = self._past(inside, rings, look)
+        lately, bare = _since_it_came(past)
+        down_by = _vouched_from(lately, look.labels_at(rings), look.at)
+        if bare is None:
+            return Landing(None, down_by)
+        return Landing(bare.at, down_by, _empty_since(bare, past))
 
     def has_slid(self, centre: Vector, landing: Landing, look: Look) -> bool:
         came_at = landing.down_by if landing.not_up_at is None else landing.not_up_at
@@ -127,6 +120,65 @@ class Places:
         labels = [sampled(labels, to_cells, points, OUTSIDE) for _, labels, _, to_cells in watched]
         times = np.array([each[0] - came_at for each in watched])
         return came_alone(np.array(labels), times, look.labels_at(centre + AROUND))
+
+    def _past(self, inside: Vector, rings: Vector, look: Look) -> Iterator[_Moment]:
+        """The latest first. A blank card that has changed since may have been a white back."""
+        to_first = np.linalg.inv(look.drift) @ look.sight.plane.inverse
+        points = mapped(to_first, np.vstack([inside, rings]))
+        was_stirred = bool(look.are_among(look.changed, inside).mean() > _FACE_SHARE)
+        was_covered = False
+        for at, labels, changed, to_cells in reversed(self._seen):
+            here, around = np.split(sampled(labels, to_cells, points, OUTSIDE), [len(inside)])
+            if not was_stirred:
+                was_stirred = sampled(changed, to_cells, points[: len(inside)]).mean() > _FACE_SHARE
+            blank = Surface.TABLE if was_covered else UNSURE if was_stirred else Surface.FACE
+            here[here == BLANK] = blank
+            yield _Moment(at, here, around, was_stirred)
+            was_covered |= bool(np.mean(here == Surface.HAND) > _FACE_SHARE)
+
+
+def _since_it_came(past: Iterator[_Moment]) -> tuple[list[_Moment], _Moment | None]:
+    """The moments at which a pile may have been there, and the one before if its place was bare.
+
+    A pile that is found on another came when that last changed its looks.
+    """
+    lately: list[_Moment] = []
+    was_free = False
+    for moment in past:
+        is_taken = moment.shows(TAKEN)
+        if is_taken and (moment.has_changed or was_free):
+            break
+        if not is_taken and is_bare(moment.here):
+            return lately, moment
+        was_free |= not is_taken
+        lately.append(moment)
+    return lately, None
+
+
+def _vouched_from(lately: Iterable[_Moment], around: Vector, at: float) -> float:
+    """For as long as its place was covered or showed a face, and no cards moved beside it."""
+    bareness = _BARENESS[around]
+    for moment in lately:
+        crossing = (bareness > 0) & (_BARENESS[moment.around] < 0)
+        is_there = moment.shows(Surface.FACE) and Surface.HAND not in moment.here
+        is_coming = np.count_nonzero(crossing) >= _CROSSING_POINTS and not is_there
+        if is_coming or moment.shows(GLIMPSED) or at - moment.at > _UNWATCHED_S:
+            break
+        if _COULD_HOLD_A_PILE[moment.here].mean() > 1 - _BARE_SHARE:
+            at = moment.at
+        bareness += _BARENESS[moment.around]
+    return at
+
+
+def _empty_since(bare: _Moment, earlier: Iterable[_Moment]) -> float:
+    """When cards last lay face up at the place, or else as far back as it is remembered."""
+    since = bare.at
+    for moment in earlier:
+        if not moment.shows(Surface.FACE, TAKEN):
+            since = moment.at
+        elif since - moment.at > _LYING_S:
+            break
+    return since
 
 
 def _rim(outline: Vector) -> tuple[Vector, Vector]:

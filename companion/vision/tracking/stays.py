@@ -21,6 +21,9 @@ from companion.vision.reading.surfaces import UNSURE, Cells, inside, sampled
 from companion.vision.tracking.places import Landing, is_bare, probes
 from companion.vision.tracking.sorting import MarkedPile, moved
 
+SAME_PLACE = 0.4
+"""Two outlines are at one place if this share of the smaller lies in the other."""
+
 # Counted on from the clock's milliseconds, so that not even a restart reuses an id.
 _IDS = count(time.time_ns() // 1_000_000)
 # A pile is not drawn anew until the camera has moved it this many pixels.
@@ -59,6 +62,7 @@ class Stay:
     hidden_at: float = NEVER
     changed_at: float = NEVER
     stirred_at: float = NEVER
+    unstirred_at: float = NEVER
     handled_at: set[float] = field(default_factory=set)
     arms: tuple[Point, ...] = ()
     slid: bool = False
@@ -147,13 +151,20 @@ class Stay:
         labels = look.labels_at(self.probes)
         return is_bare(np.where(labels == UNSURE, Surface.TABLE, labels))
 
+    def has_given_way_to(self, other: "Stay") -> bool:
+        """Whether that was since laid at its place, and shows a card that it never did."""
+        is_another = other.laid and bool(other.sightings.keys() - self.sightings.keys())
+        return is_another and other.since > self.since and self.overlap(other.outline) > SAME_PLACE
+
     def notice_change(self, look: Look) -> None:
         if not (self.is_on_table and self.is_face_up):
             return
-        if not self.pile.cards or self.pile.is_partly_unread:
+        if not self.sightings or self.pile.is_partly_unread or not self.pile.cards:
             self.unread_at = look.at
         if look.are_among(look.changed, self.probes).mean() > _STIRRED_SHARE:
             self.stirred_at = look.at
+        elif self.lies is Lies.IN_VIEW:
+            self.unstirred_at = look.at
         if self.laid and look.left_at is not None:
             times = sampled(look.left_at, look.from_table, self.probes, NEVER)
             if (times >= self.since).mean() > _STIRRED_SHARE:
@@ -250,4 +261,5 @@ class Stay:
             self.changed_at,
             self.arms,
             self.slid,
+            self.landing.empty_since,
         )

@@ -22,11 +22,9 @@ from companion.vision.tracking.glimpses import Glimpses
 from companion.vision.tracking.linking import MOVED, link
 from companion.vision.tracking.places import BLANK, GLIMPSED, TAKEN, Landing, Places
 from companion.vision.tracking.sorting import EarlierPile, MarkedPile, Sorter
-from companion.vision.tracking.stays import Stay
+from companion.vision.tracking.stays import SAME_PLACE, Stay
 from companion.vision.tracking.takings import takings_of_cells, takings_of_stays
 
-# Two outlines are at one place if this share of the smaller lies in the other.
-_SAME_PLACE = 0.4
 # A pile whose marks have gone is hidden while this share of its place cannot be seen.
 _COVERED_SHARE = 0.25
 # No hand holds cards quite still for this long, so they are lying, whatever is beside them.
@@ -131,7 +129,7 @@ class Table:
         if stay.looks_bare(look):
             return Lies.AWAY
         others = (other for other in self._stays if other.reading)
-        if over := next((o for o in others if stay.overlap(o.outline) > _SAME_PLACE), None):
+        if over := next((o for o in others if stay.overlap(o.outline) > SAME_PLACE), None):
             if not over.laid:
                 return stay.lies if stay.lies is Lies.STACKED else Lies.HIDDEN
             could_stack = isinstance(stay.content, Rank) and isinstance(over.content, Rank)
@@ -144,7 +142,7 @@ class Table:
             return Lies.STACKED
         if is_covered or look.are_among(look.changed & ~look.searched, stay.probes).mean() > 0.2:
             return Lies.HIDDEN
-        if (labels == own).mean() <= _SAME_PLACE:
+        if (labels == own).mean() <= SAME_PLACE:
             return Lies.AWAY
         # A back can accuse, and the mask alone may take a striped sleeve for one.
         return Lies.IN_VIEW if stay.is_face_up else Lies.HIDDEN
@@ -275,7 +273,7 @@ def _likeness(stay: Stay, reading: MarkedPile) -> float:
     centre = (reading.outline.min(axis=0) + reading.outline.max(axis=0)) / 2
     is_one_pile = stay.is_unread or isinstance(content, Rank)
     has_moved = is_one_pile and np.hypot(*(centre - stay.began_at)) > MOVED
-    return overlap + len(shared) if overlap > _SAME_PLACE and not has_moved else 0.0
+    return overlap + len(shared) if overlap > SAME_PLACE and not has_moved else 0.0
 
 
 def _as_affine(drift: Vector, size_wh: tuple[int, int]) -> Affine:

@@ -4,7 +4,7 @@ There are two witnesses, and either will do. A crowded card may never have had a
 swaying camera its cells may never have settled.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
@@ -42,7 +42,7 @@ def takings_of_cells(look: Look, stays: Sequence[Stay], arms: Arms) -> Iterator[
         outline, at = cv2.convexHull(corners)[:, 0], float(np.median(look.left_at[blob]))
         lately = (s for s in stays if s.is_on_table or s.seen_at > at - _LATELY_S)
         there = [stay for stay in lately if stay.overlap(outline) >= _SAME_PLACE]
-        unread = [s for s in there if s.laid and s.since <= at <= s.unread_at]
+        unread = [s for s in there if s.since <= at <= s.unread_at]
         for stay in unread:
             stay.missed_at = look.at
         x, y = look.sight.plane.to_picture(places.mean(axis=0)).tolist()
@@ -50,18 +50,19 @@ def takings_of_cells(look: Look, stays: Sequence[Stay], arms: Arms) -> Iterator[
             yield Taking((x, y), at, tuple(s.id for s in unread), arms.reaching(blob, at))
 
 
-def takings_of_stays(look: Look, stays: Iterable[Stay], arms: Arms) -> Iterator[Taking]:
-    """A stay also ends when its card is lost for a moment, so its place must be seen bare, or
-    show another card.
+def takings_of_stays(look: Look, stays: Sequence[Stay], arms: Arms) -> Iterator[Taking]:
+    """A stay also ends when its card is lost for a moment, so the picture there must have changed,
+    and its place be seen bare or with another card.
 
-    On a printed cloth it can outlast its card, which went no later than the picture there changed.
+    On a printed cloth it can outlast its card, which went no later than that change.
     """
     for stay in stays:
-        has_gone = not stay.is_on_table and look.at - stay.seen_at < _UNCOVERED_S
-        was_unread = stay.laid and stay.since + _LATELY_S < stay.seen_at <= stay.unread_at
-        at = max(stay.since, min(stay.seen_at, stay.stirred_at))
+        there_at = max(stay.seen_at, stay.unstirred_at)
+        has_gone = not stay.is_on_table and look.at - there_at < _UNCOVERED_S
+        was_unread = stay.since + _LATELY_S < there_at <= stay.unread_at
+        at = min(there_at, stay.stirred_at)
         is_due = has_gone and was_unread and stay.missed_at < at
-        if is_due and (stay.lies is Lies.STACKED or stay.looks_bare(look)):
+        if is_due and (stay.looks_bare(look) or any(map(stay.has_given_way_to, stays))):
             stay.missed_at = look.at
             x, y = look.sight.plane.to_picture(stay.centre).tolist()
             if look.show_table((x, y))[0]:
