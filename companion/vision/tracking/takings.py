@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from companion.game.table import Lies, Taking
+from companion.game.table import Taking
 from companion.vision.looking.look import Look
 from companion.vision.looking.masking import NEVER
 from companion.vision.models.windows import corners_of, mapped

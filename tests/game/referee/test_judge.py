@@ -34,7 +34,7 @@ FACTS = st.one_of(
     st.builds(Mixed, SIDES, PILES, TIMES, TIMES),
     st.builds(CardElsewhere, SIDES, PILES, st.just(ACE), st.booleans(), TIMES, TIMES),
     st.builds(FaceDown, SIDES, PILES, TIMES, TIMES),
-    st.builds(Landed, SIDES, PILES, TIMES),
+    st.builds(Landed, SIDES, PILES, TIMES, TIMES),
 )
 FINISHED = [fact for n in range(3) for fact in (FaceUp(0, n, 0), FourOfAKind(0, n, RANKS[n], 0))]
 
@@ -60,6 +60,10 @@ def test_no_facts_prove_nothing_and_facts_that_disagree_prove_nothing():
         False,
         None,
     ]
+
+
+def test_a_pile_that_is_put_back_where_one_lay_after_the_call_is_not_late():
+    assert [is_true([Landed(0, 2, after=9, since=since)]) for since in (1, 6)] == [False, None]
 
 
 def test_one_rank_cannot_stand_for_two_piles_nor_two_ranks_for_one():

@@ -37,3 +37,23 @@ def test_one_glimpse_of_a_back_ends_what_a_hand_vouches_for():
     for n in range(20):
         places.see(look(n / 10), [(PILE, GLIMPSED if n == 15 else Surface.HAND)])
     assert places.landing(PILE, look(2.0)).down_by == 1.6
+
+
+@pytest.mark.parametrize(
+    ("faces", "empty_since"), [(range(0), 0), (range(10, 14), 0), (range(10, 30), 3)]
+)
+def test_a_place_has_been_empty_since_cards_lay_there_and_not_since_some_passed(faces, empty_since):
+    places = Places()
+    for n in range(50):
+        places.see(look(n / 10), [(PILE, Surface.FACE if n in faces else Surface.TABLE)])
+    landing = places.landing(PILE, look(5.0))
+    assert (landing.not_up_at, landing.empty_since) == (4.9, empty_since)
+
+
+def test_nothing_is_known_of_a_place_before_a_cut():
+    places = Places()
+    for n in range(50):
+        if n == 30:
+            places.forget()
+        places.see(look(n / 10), [(PILE, Surface.TABLE)])
+    assert places.landing(PILE, look(5.0)).empty_since == 3

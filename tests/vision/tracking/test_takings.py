@@ -10,7 +10,8 @@ from companion.vision.models.mask import Surface
 from companion.vision.models.windows import scaling
 from companion.vision.tracking.arms import Arms
 from companion.vision.tracking.table import Table
-from tests.game.watching import CARD_PX, CELL_PX, FAR, NEAR, cells_round
+from tests.game.tables import pile
+from tests.game.watching import CARD_PX, CELL_PX, FAR, NEAR, cells_round, detections
 
 PLACE = (960, 540)
 CARD = cells_round([PLACE], (45, 65))
@@ -66,6 +67,29 @@ def test_an_unread_card_is_taken_once_its_place_is_bare_though_no_cell_has_settl
     after = replace(far, labels=CARD * np.uint8(surface), changed=CARD, searched=CARD)
     takings = [each for at in (4.5, 5) for each in table.see(replace(after, at=at)).taken]
     assert [taking.at for taking in takings] == [4] * count
+
+
+def far_look(at, surface, card="", *, is_found=True, is_changed=False):
+    found = detections([pile(PLACE, card).pile] if is_found else [])
+    changed, labels = CARD & is_changed, CARD * np.uint8(surface)
+    return replace(BARE, at=at, sight=FAR, labels=labels, changed=changed, found=found)
+
+
+def takings_in(looks):
+    table = Table()
+    return [taking.at for look in looks for taking in table.see(look).taken]
+
+
+def test_a_card_that_only_one_look_has_read_is_taken_like_an_unread_one():
+    looks = [far_look(at, Surface.FACE, "8C", is_found=at == 1) for at in (1, 2, 3, 4)]
+    bare = far_look(4.5, Surface.TABLE, is_found=False, is_changed=True)
+    assert takings_in([*looks, replace(bare, searched=CARD)]) == [4]
+
+
+def test_a_card_is_not_taken_while_the_picture_there_has_never_changed():
+    looks = [far_look(at, Surface.FACE) for at in (1, 2, 3, 4)]
+    looks += [far_look(at, Surface.TABLE, is_found=False) for at in (4.5, 5)]
+    assert takings_in(looks) == []
 
 
 def test_the_hand_round_a_fan_and_an_arm_that_rests_behind_it_are_not_the_arm_that_holds_it():

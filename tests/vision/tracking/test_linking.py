@@ -1,0 +1,44 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from companion.game.piles import Pile
+from companion.game.table import Lies
+from companion.vision.models.windows import corners_of
+from companion.vision.tracking.linking import link
+from companion.vision.tracking.places import Landing
+from companion.vision.tracking.sorting import MarkedPile
+from companion.vision.tracking.stays import Stay
+from tests.game.tables import pile
+from tests.game.watching import NEAR
+
+
+def stay(x, since, landing, cards=""):
+    outline = np.add(corners_of((0, 0, 0.7, 1)), (x, 0))
+    made = Stay(Pile((x, 0), ()), NEAR.plane, outline, since, landing, laid=True)
+    made.read_as(MarkedPile(made.pile, NEAR.plane, outline, [], {}))
+    made.sightings = {each.seen.card: each for each in pile((x, 0), cards).sightings}
+    return made
+
+
+@pytest.mark.parametrize(
+    ("landing", "may_have_slid"),
+    [(Landing(5.5, 5.6), True), (Landing(None, 5.6), True), (Landing(None, 0), False)],
+)
+def test_a_pile_may_be_one_that_has_just_left_a_far_place_unless_it_lay_here_before(
+    landing, may_have_slid
+):
+    old = replace(stay(0, 0, Landing(None, 0)), lies=Lies.AWAY, reading=None)
+    old.seen_at = 5
+    new = stay(4, 6, landing)
+    link([old, new], lambda _: True)
+    assert (new.came_from is old) == may_have_slid
+
+
+@pytest.mark.parametrize(
+    ("x", "cards", "is_replaced"), [(0, "5D", True), (0, "", False), (2, "5D", False)]
+)
+def test_an_unread_card_gives_way_to_one_that_is_read_at_its_place(x, cards, is_replaced):
+    old, new = stay(0, 0, Landing(None, 0)), stay(x, 6, Landing(None, 6), cards)
+    assert old.has_given_way_to(new) == is_replaced
