@@ -5,17 +5,25 @@ from pathlib import Path
 
 import numpy as np
 import onnx
+from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 _MIDDLE_LAYERS = (1, 2)  # These still describe the sound, where the last describes the words.
+_TABLE = "model.decoder.embed_tokens.weight_merged_0_"
 
 
-def trim(encoder: Path, decoder: Path, folder: Path) -> list[Path]:
-    """Writes the encoder, the decoder and its vocabulary into the folder."""
+def trim(encoder: Path, decoder: Path, folder: Path) -> tuple[list[Path], NDArray[np.uint8]]:
+    """Writes the encoder, the decoder and its vocabulary into the folder.
+
+    The last two share a `table` of 19 MB with a row for each token, so it is an input of both.
+    """
+    whole = onnx.load(decoder)
     files = [folder / f"{name}.onnx" for name in ("encoder", "decoder", "vocabulary")]
-    for model, file in zip((_short(encoder), *_one_pass(decoder)), files, strict=True):
+    models = _short(encoder), _one_pass(whole), _vocabulary(whole)
+    for model, file in zip(models, files, strict=True):
         onnx.save(model, file)
-    return files
+    [table] = [each for each in whole.graph.initializer if each.name == f"{_TABLE}quantized"]
+    return files, numpy_helper.to_array(table)
 
 
 def _short(path: Path) -> onnx.ModelProto:
@@ -41,44 +49,39 @@ def _short(path: Path) -> onnx.ModelProto:
     return _build(model, nodes, weights, inputs, ["last_hidden_state", "middle"])
 
 
-def _one_pass(path: Path) -> tuple[onnx.ModelProto, onnx.ModelProto]:
-    """The decoder without its cache, and apart from it the costly step from states to words."""
-    model = onnx.load(path)
+def _one_pass(model: onnx.ModelProto) -> onnx.ModelProto:
+    """The decoder without its cache, and without the costly step from states to words."""
     graph = model.graph
     [choice] = [node for node in graph.node if node.op_type == "If"]
     [branch] = [option.g for option in choice.attribute if option.name == "else_branch"]
     nodes = [node for node in graph.node if node.op_type != "If"] + [*branch.node]
     [projection] = [node for node in nodes if node.output[0] == "logits"]
     nodes.append(helper.make_node("Identity", [projection.input[0]], ["states"]))
-    decoder = _build(
-        model,
-        nodes,
-        graph.initializer,
-        {"input_ids": TensorProto.INT64, "encoder_hidden_states": TensorProto.FLOAT},
-        ["states"],
-    )
-    return decoder, _vocabulary(model)
+    for node in nodes:
+        node.input[:] = ["table" if name == f"{_TABLE}quantized" else name for name in node.input]
+    inputs = {
+        "input_ids": TensorProto.INT64,
+        "encoder_hidden_states": TensorProto.FLOAT,
+        "table": TensorProto.UINT8,
+    }
+    return _build(model, nodes, graph.initializer, inputs, ["states"])
 
 
 def _vocabulary(model: onnx.ModelProto) -> onnx.ModelProto:
     """States to logits, with the weights left in 8 bits: a quarter of the memory to read."""
-    stem = "model.decoder.embed_tokens.weight_merged_0_"
-    found = {
-        weight.name.removeprefix(stem): numpy_helper.to_array(weight)
-        for weight in model.graph.initializer
-        if weight.name.startswith(stem)
-    }
-    found["quantized"] = np.ascontiguousarray(found["quantized"].T)
+    scale, zero = f"{_TABLE}scale", f"{_TABLE}zero_point"
     nodes = [
-        helper.make_node("DynamicQuantizeLinear", ["states"], ["bytes", "step", "middle"]),
-        helper.make_node("MatMulInteger", ["bytes", "quantized", "middle", "zero_point"], ["sums"]),
+        helper.make_node("Transpose", ["states"], ["columns"]),
+        helper.make_node("DynamicQuantizeLinear", ["columns"], ["bytes", "step", "middle"]),
+        helper.make_node("MatMulInteger", ["table", "bytes", zero, "middle"], ["by_token"]),
+        helper.make_node("Transpose", ["by_token"], ["sums"]),
         helper.make_node("Cast", ["sums"], ["unscaled"], to=TensorProto.FLOAT),
-        helper.make_node("Mul", ["step", "scale"], ["steps"]),
+        helper.make_node("Mul", ["step", scale], ["steps"]),
         helper.make_node("Mul", ["unscaled", "steps"], ["logits"]),
         helper.make_node("LogSoftmax", ["logits"], ["log_probabilities"], axis=1),
     ]
-    weights = [numpy_helper.from_array(array, name) for name, array in found.items()]
-    return _build(model, nodes, weights, {"states": TensorProto.FLOAT}, ["log_probabilities"])
+    inputs = {"states": TensorProto.FLOAT, "table": TensorProto.UINT8}
+    return _build(model, nodes, model.graph.initializer, inputs, ["log_probabilities"])
 
 
 def _build(

@@ -45,7 +45,8 @@ class SpeechModel:
         self._tokenizer = Tokenizer.from_file(files[download.TOKENIZER]).compile()
         # A session that is opened from bytes keeps a copy of them.
         with TemporaryDirectory() as folder:
-            trimmed = graphs.trim(files[download.ENCODER], files[download.DECODER], Path(folder))
+            whole = files[download.ENCODER], files[download.DECODER]
+            trimmed, self._table = graphs.trim(*whole, Path(folder))
             self._encoder, self._decoder, self._vocabulary = map(open_session, trimmed)
         memory.give_back()
         self._start = self.tokens("<|startoftranscript|><|notimestamps|>")
@@ -76,9 +77,14 @@ class SpeechModel:
         """
         lead = [*self._before, *hint, *self._start] if hint else self._start
         ids = np.array([[*lead, *tokens[:-1]]], np.int64)
-        feed = {"input_ids": ids, "encoder_hidden_states": encoded.words[None]}
+        feed = {
+            "input_ids": ids,
+            "encoder_hidden_states": encoded.words[None],
+            "table": self._table,
+        }
         [states] = self._decoder.run(None, feed)
-        return np.asarray(self._vocabulary.run(None, {"states": states[0, len(lead) - 1 :]})[0])
+        feed = {"states": states[0, len(lead) - 1 :], "table": self._table}
+        return np.asarray(self._vocabulary.run(None, feed)[0])
 
 
 def load_model(

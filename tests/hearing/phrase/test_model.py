@@ -17,7 +17,7 @@ FILES = (download.TOKENIZER, download.ENCODER, download.DECODER)
 def test_the_model_gives_the_same_answer_on_any_processor(model, tmp_path):
     """Unsigned weights give exact sums everywhere. Signed ones overflow on x86 without VNNI."""
     files = download.model_files(None, None)
-    _, signed, _ = graphs.trim(files[download.ENCODER], files[download.DECODER], tmp_path)
+    (_, signed, _), table = graphs.trim(files[download.ENCODER], files[download.DECODER], tmp_path)
     unsigned = onnx.load(signed)
     for weight in unsigned.graph.initializer:
         if weight.data_type == TensorProto.INT8:
@@ -27,6 +27,7 @@ def test_the_model_gives_the_same_answer_on_any_processor(model, tmp_path):
     feed = {
         "input_ids": np.array([model.tokens(" James Bond")], np.int64),
         "encoder_hidden_states": sound.words[None],
+        "table": table,
     }
     onnx.save(unsigned, tmp_path / "unsigned.onnx")
     [ours], [exact] = (
