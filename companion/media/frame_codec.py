@@ -98,5 +98,11 @@ def _encoder(width: int, height: int, quantiser: int) -> VideoCodecContext:
     context.width, context.height, context.pix_fmt = width, height, "yuv420p"
     context.time_base = Fraction(1, 15)  # Required, but a fixed quantiser makes no use of it.
     context.gop_size, context.thread_count = KEY_FRAME_EVERY, 1
-    context.options = {"preset": "ultrafast", "tune": "zerolatency", "qp": str(quantiser)}
+    context.options = {
+        "preset": "ultrafast",
+        "tune": "zerolatency",
+        "qp": str(quantiser),
+        # These two save a third of the bytes, for a tenth more time.
+        "x264-params": "cabac=1:deblock=0,0",
+    }
     return context

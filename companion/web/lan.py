@@ -8,7 +8,6 @@ from typing import NamedTuple
 from companion.errors import InputError
 from companion.language import tr
 from companion.web import network
-from companion.web.certificate import ensure_certificate
 from companion.web.listeners import LOOPBACK, Listener, free_ports, listen
 
 
@@ -39,6 +38,9 @@ class Lan:
 
     def open(self, wanted: str | None = None, *, on_any_network: bool = False) -> Entrance:
         """On the address wanted, else the one in use, else the likeliest. Raises InputError."""
+        # Its library takes 8 MB, which a table with no phones is spared.
+        from companion.web.certificate import ensure_certificate
+
         with self._lock:
             self._roams |= on_any_network
             addresses, entrance = self.addresses(), self.entrance

@@ -21,8 +21,8 @@ from companion.history.recordings.recording import Recording
 from companion.language import tr
 from companion.media.pictures import Picture
 
-# For one game. The referee must stay under 500 MB.
-MAX_MEMORY_BYTES = 96_000_000
+# For one game. The referee must stay under 450 MB.
+MAX_MEMORY_BYTES = 56_000_000
 # Unless recording was asked for, every other frame of 30 a second is left out, to spare the CPU.
 MEMORY_FRAME_GAP_S = 0.045
 # Once this share of the memory is used, five frames a second are kept, which a replay can follow.
