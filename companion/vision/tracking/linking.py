@@ -87,8 +87,10 @@ def _kinship(old: Stay, new: Stay) -> float:
     if (is_forgotten and not old.was_whole) or _is_another(old, new):
         return 0.0
     distance = dist(old.centre, new.centre)
-    # A pile that is still there has not gone far off, whatever one card seems to say.
-    if len(shared := _passed_on(old, new)) > (old.lies is Lies.IN_VIEW and distance > _NEARBY):
+    # A pile that looks as it did has not gone far off, whatever one card seems to say.
+    shared = _passed_on(old, new)
+    is_as_it_was = all(old.stirred_at < old.sightings[card].until for card in shared)
+    if len(shared) > (old.lies is Lies.IN_VIEW and is_as_it_was and distance > _NEARBY):
         return _BY_RANK + len(shared)
     if old.reading or old.seen_at > new.since:
         return 0.0
