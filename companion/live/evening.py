@@ -36,8 +36,8 @@ from companion.vision.reading.recogniser import Recogniser
 TICK_S = 0.05
 """How often time is let pass: small beside the half second in which a verdict is wanted."""
 
-TICKS_A_TIDY = 200
-"""Memory is given back every ten seconds, which takes a few milliseconds."""
+TICKS_A_TIDY = 20
+"""Memory is given back every second, which takes a few milliseconds."""
 
 TOGETHER_S = 0.03
 """Keys this near were pressed together. With no camera, nothing else can tell them apart."""

@@ -22,7 +22,7 @@ from companion.language import tr
 from companion.media.pictures import Picture
 
 # For one game. The referee must stay under 450 MB.
-MAX_MEMORY_BYTES = 56_000_000
+MAX_MEMORY_BYTES = 50_000_000
 # Unless recording was asked for, every other frame of 30 a second is left out, to spare the CPU.
 MEMORY_FRAME_GAP_S = 0.045
 # Once this share of the memory is used, five frames a second are kept, which a replay can follow.
