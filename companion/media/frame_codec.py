@@ -102,7 +102,7 @@ def _encoder(width: int, height: int, quantiser: int) -> VideoCodecContext:
         "preset": "ultrafast",
         "tune": "zerolatency",
         "qp": str(quantiser),
-        # These two save a third of the bytes, for a tenth more time.
+        # These two save up to a third of the bytes, for a tenth more time.
         "x264-params": "cabac=1:deblock=0,0",
     }
     return context
