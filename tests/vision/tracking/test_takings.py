@@ -5,7 +5,6 @@ import pytest
 
 from companion.vision.looking.look import Look
 from companion.vision.looking.masking import NEVER
-from companion.vision.models.detections import Detections, Patch
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import scaling
 from companion.vision.tracking.arms import Arms
@@ -57,18 +56,6 @@ def test_a_hand_whose_arm_is_not_seen_may_be_anybodys():
     assert taking.arms == ()
 
 
-@pytest.mark.parametrize(("surface", "count"), [(Surface.TABLE, 1), (Surface.BACK, 0)])
-def test_an_unread_card_is_taken_once_its_place_is_bare_though_no_cell_has_settled(surface, count):
-    table, centre = Table(), np.divide(PLACE, CARD_PX)
-    face = Detections(faces=[Patch(np.tile(centre, 2) + np.array([-0.35, -0.5, 0.35, 0.5]), 0.9)])
-    far = replace(BARE, sight=FAR)
-    for at in (1, 2, 3, 4):
-        table.see(replace(far, at=at, labels=CARD * np.uint8(Surface.FACE), found=face))
-    after = replace(far, labels=CARD * np.uint8(surface), changed=CARD, searched=CARD)
-    takings = [each for at in (4.5, 5) for each in table.see(replace(after, at=at)).taken]
-    assert [taking.at for taking in takings] == [4] * count
-
-
 def far_look(at, surface, card="", *, is_found=True, is_changed=False):
     found = detections([pile(PLACE, card).pile] if is_found else [])
     changed, labels = CARD & is_changed, CARD * np.uint8(surface)
@@ -78,6 +65,13 @@ def far_look(at, surface, card="", *, is_found=True, is_changed=False):
 def takings_in(looks):
     table = Table()
     return [taking.at for look in looks for taking in table.see(look).taken]
+
+
+@pytest.mark.parametrize(("surface", "count"), [(Surface.TABLE, 1), (Surface.BACK, 0)])
+def test_an_unread_card_is_taken_once_its_place_is_bare_though_no_cell_has_settled(surface, count):
+    looks = [far_look(at, Surface.FACE) for at in (1, 2, 3, 4)]
+    after = (far_look(at, surface, is_found=False, is_changed=True) for at in (4.5, 5))
+    assert takings_in([*looks, *(replace(look, searched=CARD) for look in after)]) == [4] * count
 
 
 def test_a_card_that_only_one_look_has_read_is_taken_like_an_unread_one():
