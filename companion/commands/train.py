@@ -28,17 +28,19 @@ def run(args: argparse.Namespace) -> int:
 
     yolo.prepare("Training")
     from companion.training.export import export
-    from companion.training.fit import chosen_device, fit, loss_on
+    from companion.training.fit import chosen_device, fit_each, loss_on
     from companion.training.lessons import Course, Lesson
     from companion.training.recipe import Recipe
     from companion.training.warm_start import keep_start
 
     device, models = chosen_device(args.device), args.runs / "models"
     recipe = Recipe.load(args.recipe, continued=keep_start(args.start, args.runs))
-    for lesson in Lesson:
-        course = Course(lesson, recipe, args.art, args.photos, args.seed, args.scenes)
-        course.check()
-        pupils, unseen = fit(course, args.runs, device), course.validation()
+    courses = [
+        Course(each, recipe, args.art, args.photos, args.seed, args.scenes) for each in Lesson
+    ]
+    courses[0].check()
+    for course, pupils in zip(courses, fit_each(courses, args.runs, device), strict=True):
+        unseen = course.validation()
         for name, pupil in pupils.items():
             print(f"The {name} model's loss on new scenes is {loss_on(pupil, unseen[name]):.3f}")
             export(name, pupil.network, unseen[name], models)

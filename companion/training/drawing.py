@@ -1,6 +1,5 @@
-"""Draws a course's rounds on every core, a little ahead of the training."""
+"""Draws a course's rounds on other cores, a little ahead of the training."""
 
-import os
 import pickle
 from collections import deque
 from collections.abc import Iterator
@@ -10,22 +9,31 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import cv2
+import psutil
 
 from companion.training.lessons import Course, Round
 
+# Windows names its priorities, and the others count them.
+_LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19)
 
-def rounds_from(first: int, course: Course) -> Iterator[Round]:
-    workers = max(1, (os.cpu_count() or 1) - 1)
+
+def rounds_from(first: int, course: Course, workers: int) -> Iterator[Round]:
     ahead: deque[Future[Path]] = deque()
     with (
         TemporaryDirectory() as folder,
-        ProcessPoolExecutor(workers, get_context("spawn"), cv2.setNumThreads, (1,)) as pool,
+        ProcessPoolExecutor(workers, get_context("spawn"), _give_way) as pool,
     ):
         for number in range(first, course.rounds):
             ahead.append(pool.submit(_write, course, number, Path(folder, str(number))))
             if len(ahead) > 1.5 * workers:
                 yield _take(ahead.popleft().result())
         yield from (_take(each.result()) for each in ahead)
+
+
+def _give_way() -> None:
+    """Training goes at the pace of one core, which drawing must not take from it."""
+    cv2.setNumThreads(1)
+    psutil.Process().nice(_LOW_PRIORITY)
 
 
 def _write(course: Course, number: int, file: Path) -> Path:

@@ -15,7 +15,7 @@ from onnxruntime.quantization import CalibrationDataReader, QuantFormat, QuantTy
 from ultralytics import YOLO
 from ultralytics.nn.tasks import guess_model_task
 
-from companion.training.lessons import Examples
+from companion.training.lessons import CROP_STEP, Examples
 
 # The rest of what Ultralytics records names the machine and the folders that it was trained in.
 _KEPT_METADATA = ("author", "license", "version", "task", "stride", "names", "kpt_shape")
@@ -31,7 +31,7 @@ def export(name: str, network: Any, examples: Examples, folder: Path) -> None:
     if name == "mask":
         _export_mask(network, examples, target)
     elif name in ("reader", "pips"):
-        _export_yolo(network, [pictures[:_CALIBRATION_CROPS].astype(np.float32)], target)
+        _export_yolo(network, [pictures[:_CALIBRATION_CROPS] * CROP_STEP], target)
     else:
         # With a white tile among them, one step of the input is one grey level.
         tiles = [*pictures[:_CALIBRATION_TILES], np.full_like(pictures[0], 255)]

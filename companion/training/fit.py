@@ -1,6 +1,11 @@
 """Trains the models of a course, on scenes that are drawn as it goes. Call `yolo.prepare` first."""
 
+import os
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from math import ceil
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +28,7 @@ _WARM_UP_ROUNDS = 5
 _COOLING_SHARE = 0.65
 _MOST_GRADIENT = 1.0
 _SAVE_EVERY_S = 60
-# Three models may learn at once, so each keeps its examples in no more than this share of memory.
+# Five models may learn at once, so each keeps its examples in no more than this share of memory.
 _MEMORY_SHARE = 0.15
 
 
@@ -37,12 +42,24 @@ def chosen_device(device: str | None) -> torch.device:
         raise InputError(f"this machine has no device {device!r}: try --device cpu") from None
     # Ultralytics has just left a core idle, which is half of a small machine.
     torch.set_num_threads(threads)
-    torch.backends.cudnn.benchmark = True
     return chosen
 
 
-def fit(course: Course, runs: Path, device: torch.device) -> dict[str, Pupil]:
-    """An unfinished run goes on from its last checkpoint."""
+def fit_each(courses: list[Course], runs: Path, device: torch.device) -> Iterator[dict[str, Pupil]]:
+    """One process cannot keep an NVIDIA GPU busy with such small models, so each course has one."""
+    cores = os.cpu_count() or 1
+    if device.type != "cuda":
+        yield from (fit(course, runs, device, max(1, cores - 1)) for course in courses)
+        return
+    with ProcessPoolExecutor(len(courses), get_context("spawn")) as pool:
+        yield from pool.map(
+            partial(fit, runs=runs, device=device, workers=ceil(cores / 2)), courses
+        )
+
+
+def fit(course: Course, runs: Path, device: torch.device, workers: int = 1) -> dict[str, Pupil]:
+    """An unfinished run goes on from its last checkpoint. `workers` draw its scenes."""
+    torch.backends.cudnn.benchmark = True
     torch.manual_seed(course.seed)
     file = checkpoint_file(runs, course.lesson.name.lower())
     saved: dict[str, Any] = {"seed": course.seed, "rounds": 0}
@@ -55,7 +72,8 @@ def fit(course: Course, runs: Path, device: torch.device) -> dict[str, Pupil]:
         for name in course.lesson.models
     }
     first, saved_at, title = saved["rounds"], now(), f"Training the {', '.join(desks)}"
-    rounds = tqdm(rounds_from(first, course), title, course.rounds, unit="round", initial=first)
+    drawn = rounds_from(first, course, workers)
+    rounds = tqdm(drawn, title, course.rounds, unit="round", initial=first)
     for number, examples in enumerate(rounds, first):
         rounds.set_postfix(
             {

@@ -23,7 +23,7 @@ from companion.simulation.scenes.wide_tiles import make_wide_tile
 from companion.training.examples import finder_labels, pile_labels, pip_examples, reader_examples
 from companion.training.real_crops import real_shots
 from companion.training.recipe import Recipe, TileSettings
-from companion.vision.models.crops import inverted, levelled
+from companion.vision.models.crops import MAX_CONTRAST, inverted, levelled
 from companion.vision.models.finder import Finder
 from companion.vision.models.mask import CELL_PX
 
@@ -36,7 +36,11 @@ Round = dict[str, Examples]
 NO_LABEL = -1
 """Fills the rest of a tile's rows of labels."""
 
+CROP_STEP = np.float32(MAX_CONTRAST / 127)
+"""Levelled crops are kept as whole numbers of this, which is as finely as an int8 model sees."""
+
 _MOST_LABELS = 192
+_CROPS_IN_A_CACHE = 16
 # So many real photos go into a round.
 _READERS_PHOTOS, _MASKS_PHOTOS = 3, 8
 _FAR_SHOTS = 2
@@ -123,9 +127,9 @@ def _indices(
     named = _some([photo for photo in photos if all(photo.cards)], _READERS_PHOTOS, rng)
     finder = Finder(MODELS / "finder.onnx")
     real = (shot for each in named for shot in real_shots(each, finder, tiles.subject_px, rng))
-    near = list(chain(shots, real))
+    near, searched = list(chain(shots, real)), shots + far[::_FAR_SHOTS]
     return {
-        "finder": _stacked((shot.picture, _padded(finder_labels(shot), 14)) for shot in shots),
+        "finder": _stacked((shot.picture, _padded(finder_labels(shot), 14)) for shot in searched),
         "reader": _levelled(x for shot in near for x in reader_examples(shot, rng)),
         "pips": _levelled(x for shot in far + near[::2] for x in pip_examples(shot, rng)),
     }
@@ -133,7 +137,9 @@ def _indices(
 
 def _levelled(examples: Iterable[tuple[Pixels, int]]) -> Examples:
     crops, classes = _stacked(examples)
-    return levelled(crops).astype(np.float16), classes
+    few_at_a_time = np.array_split(crops, ceil(len(crops) / _CROPS_IN_A_CACHE))
+    steps = [np.rint(levelled(few) / CROP_STEP).astype(np.int8) for few in few_at_a_time]
+    return np.concatenate(steps), classes
 
 
 def _as_shown(tile: Tile) -> Tile:

@@ -33,7 +33,8 @@ class MuonAndAdam(torch.optim.AdamW):
             self.state[each] = self.state[each] or {"step": 0, "exp_avg": torch.zeros_like(each)}
         momenta = [self.state[each]["exp_avg"] for each in weights]
         updates = muon_update([each.grad for each in weights], momenta, _MUON_MOMENTUM)
-        for each, update in zip(weights, updates, strict=True):
-            each.mul_(1 - group["lr"] * group["weight_decay"]).sub_(update, alpha=group["lr"])
+        torch._foreach_mul_(weights, 1 - group["lr"] * group["weight_decay"])
+        torch._foreach_sub_(weights, list(updates), alpha=group["lr"])
+        for each in weights:
             each.grad = None
         return super().step(closure)

@@ -14,7 +14,7 @@ from ultralytics.utils.loss import v8DetectionLoss, v8PoseLoss
 
 from companion.resources import MODELS
 from companion.simulation.scenes.mask_scenes import UNLABELLED
-from companion.training.lessons import NO_LABEL
+from companion.training.lessons import CROP_STEP, NO_LABEL
 from companion.training.mask_network import MaskNetwork
 from companion.training.optimiser import MuonAndAdam
 from companion.training.varying import any_colours, recoloured, turned
@@ -138,7 +138,7 @@ class _Reader(Pupil):
         return network
 
     def loss(self, examples: Sequence[Tensor]) -> Tensor:
-        crops, classes = examples[0].float(), examples[1].long()
+        crops, classes = examples[0] * float(CROP_STEP), examples[1].long()
         if self.network.training:
             crops = recoloured(crops, any_colours(crops))
         return functional.cross_entropy(self._quickly(crops).float(), classes)

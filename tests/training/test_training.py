@@ -12,7 +12,7 @@ import pytest
 from companion.media.pictures import save_picture
 from companion.resources import MODELS
 from companion.training import yolo
-from companion.training.lessons import Course, Lesson
+from companion.training.lessons import CROP_STEP, Course, Lesson
 from companion.training.recipe import MODEL_NAMES, Recipe
 from companion.vision.models.runtime import Network
 from tests.scenes import Scene
@@ -80,7 +80,7 @@ def test_each_export_agrees_with_the_float_weights_beside_it(runs, shipped, less
     if name == "mask":
         inputs = [pictures[:1], rest[0][:1]]
     elif name in ("reader", "pips"):
-        inputs = [pictures.astype(np.float32)]
+        inputs = [pictures * CROP_STEP]
     else:
         inputs = [cv2.dnn.blobFromImage(pictures[0], 1 / 255, swapRB=True)]
     with torch.no_grad():

@@ -18,7 +18,7 @@ _PAPER_QUANTILE = 0.82
 # share of the paper's brightness, and in standard contrasts.
 _BLACK_LEVEL = 6.0
 _CONTRAST_FLOOR = 0.04
-_MAX_CONTRAST = 4.0
+MAX_CONTRAST = 4.0
 # Skin is darker than this share of the paper in some colour. It also varies by less than this
 # share across a square of these pixels, as blurred print does not.
 _NOT_PAPER = 0.78
@@ -113,4 +113,4 @@ def levelled(crops: NDArray[Any]) -> NDArray[np.float32]:
     contrast = np.sqrt(np.square(ink).mean(axis=(1, 2), keepdims=True)) + _CONTRAST_FLOOR
     planes -= (paper - _BLACK_LEVEL)[..., None]
     planes /= (paper * contrast)[..., None]
-    return planes.clip(-_MAX_CONTRAST, _MAX_CONTRAST, out=planes)
+    return planes.clip(-MAX_CONTRAST, MAX_CONTRAST, out=planes)
