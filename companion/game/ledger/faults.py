@@ -56,7 +56,7 @@ class Faults:
 
     def shown_mixed(self, trail: Trail) -> TrackedPile | None:
         """The wrong fan in a hand that this pile is: it has its card, or it alone can be."""
-        if trail.now.seen or self.proofs.four_of_a_kind(trail):
+        if trail.now.seen or trail.is_stray or self.proofs.four_of_a_kind(trail):
             return None
         stays = self.proofs.stays.values()
         # A card that lies on the table can show past a fan, and be taken for one of it.
@@ -64,10 +64,9 @@ class Faults:
         for fan in (stay for stay in stays if stay.lies is Lies.HELD and stay.mixed):
             lying = {each.seen.card for stay in others for each in stay.sightings}
             is_its_own = lying.isdisjoint(seen.card for seen in fan.pile.odd_cards)
-            if is_its_own and trail.now.seen_at < fan.since:
+            if is_its_own and trail.now.seen_at < self.proofs.brought_out_at(fan):
                 has_its_card = any(seen.card in trail.cards for seen in fan.pile.cards)
-                is_unread_one = not trail.cards and self._taken_up_for(fan) == [trail]
-                if (has_its_card or is_unread_one) and not trail.is_stray:
+                if has_its_card or (not trail.cards and self._taken_up_for(fan) == [trail]):
                     return fan
         return None
 
@@ -131,7 +130,14 @@ class Faults:
                 # A heap may be anybody's, but a side that had finished has no wrong fan to hold.
                 since = self._since(trail, wrong.since, trail.first.down_by if lying else 0.0)
                 since = max(since, self._apart_until(trail, wrong))
-                yield Mixed(self.side.index, trail.id, since, _mixed_until(wrong))
+                until = _mixed_until(wrong) if lying or trail.cards else self._went_at(trail, wrong)
+                yield Mixed(self.side.index, trail.id, since, until)
+
+    def _went_at(self, trail: Trail, fan: TrackedPile) -> float:
+        """Rivals hold mixed fans until a call stops them. So a fan that no card ties to a pile
+        speaks only for the moment when that pile was taken up.
+        """
+        return max(trail.now.seen_at, self.proofs.brought_out_at(fan) - SETTLES_S)
 
     def _cards_elsewhere(self) -> Iterator[CardElsewhere]:
         for trail in self._face_up:
@@ -179,7 +185,7 @@ class Faults:
             after = trail.first.not_up_at
             is_a_pile = len(trail.cards) >= PILE_SIZE - 1 or self._is_surely_a_pile(trail)
             is_spare = trail not in self._face_up and len(self._face_up) == self.side.piles_needed
-            is_new = trail.is_face_up and is_a_pile and not (is_spare or trail.is_put_back)
+            is_new = trail.is_face_up and is_a_pile and not is_spare
             if after is None or not is_new:
                 continue
             if not any(self._may_have_been_with(other, trail) for other in self.trails):

@@ -10,6 +10,7 @@ from companion.game.cards import Rank
 from companion.game.facts import FourOfAKind, HeldUp
 from companion.game.ledger.trails import Elsewhere, Trail, Whereabouts
 from companion.game.lineup import Side
+from companion.game.piles import PILE_SIZE
 from companion.game.table import BEYOND_DOUBT, TrackedPile
 
 LAYING_S = 3.0
@@ -100,6 +101,14 @@ class Proofs:
         fans = (fan for fan in alike if 0 < came_at - fan.seen_at < LAYING_S)
         sides = {side for fan in fans for side in self._seen_at(fan) or [trail.owner]}
         return sides.pop() if len(sides) == 1 else trail.owner
+
+    def brought_out_at(self, fan: TrackedPile) -> float:
+        """When most of its cards first showed together in a hand, which may have sunk since."""
+        cards = {seen.card for seen in fan.pile.cards}
+        held = (stay for stay in self.stays.values() if stay.id not in self.places)
+        same = (s for s in held if sum(e.seen.card in cards for e in s.sightings) >= PILE_SIZE - 1)
+        lately = (stay.since for stay in same if stay.seen_at > fan.since - LAYING_S)
+        return min([fan.since, *lately])
 
     def _seen_at(self, fan: TrackedPile) -> list[int]:
         """The sides whose arms were at it, if more than one look says so."""

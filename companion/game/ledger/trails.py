@@ -102,12 +102,6 @@ class Trail:
         return self.place.by_the_middle and len(self.cards) == 1
 
     @property
-    def is_put_back(self) -> bool:
-        """Whether it was made of what lay at its own place, whoever's that was taken to be."""
-        before = self.before
-        return bool(before and not before.mixed and lies_on(self.first.pile.centre, before.pile))
-
-    @property
     def could_be_a_stack(self) -> bool:
         """Whether it has lain squared or unread, and so may have hidden another under it."""
         was_squared = any(len(stay.pile.cards) <= 1 for stay in self.stays)

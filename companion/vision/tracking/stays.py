@@ -206,7 +206,6 @@ class Stay:
                 each
                 for each in self.sightings.values()
                 if each.seen.confidence >= BEYOND_DOUBT
-                or self.changed_at > each.since
                 or self.stirred_at > each.until
                 or self.seen_at < max(each.until, self.hidden_at) + _HANDLING_S
             )

@@ -15,12 +15,12 @@ from companion.vision.looking.masking import NEVER
 from companion.vision.models.windows import corners_of, mapped
 from companion.vision.reading.surfaces import blobs, grown
 from companion.vision.tracking.arms import Arms
-from companion.vision.tracking.stays import Stay
+from companion.vision.tracking.stays import SAME_PLACE, Stay
 
 # In square card lengths: half of a card.
 _LEAST_AREA = 0.35
-# It was in a pile that lay there this lately, over this share of the place.
-_LATELY_S, _SAME_PLACE = 1.0, 0.5
+# It was in a pile that lay there this lately.
+_LATELY_S = 1.0
 # The hand that took a card has left its place within this.
 _UNCOVERED_S = 3.0
 _CELL = corners_of((-0.5, -0.5, 0.5, 0.5))
@@ -41,7 +41,7 @@ def takings_of_cells(look: Look, stays: Sequence[Stay], arms: Arms) -> Iterator[
             continue
         outline, at = cv2.convexHull(corners)[:, 0], float(np.median(look.left_at[blob]))
         lately = (s for s in stays if s.is_on_table or s.seen_at > at - _LATELY_S)
-        there = [stay for stay in lately if stay.overlap(outline) >= _SAME_PLACE]
+        there = [stay for stay in lately if stay.overlap(outline) > SAME_PLACE]
         unread = [s for s in there if s.since <= at <= s.unread_at]
         for stay in unread:
             stay.missed_at = look.at

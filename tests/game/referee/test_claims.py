@@ -529,6 +529,14 @@ def test_a_wrong_fan_is_hers_though_the_camera_has_made_a_pile_too_many():
     assert game.decisions == ["rejected"]
 
 
+@pytest.mark.parametrize("lifted_at", [2.5, 5])
+def test_a_fan_that_a_rival_held_at_the_call_is_not_the_pile_that_went_from_sight(lifted_at):
+    table, fan = [*too_far(DONE[0]), *DONE[1:8]], pile((960, 500), "AS AH AD 9C", id=7)
+    game = Game().show(table, min(3, lifted_at)).show(table[lifted_at < 3 :], 3.1).call("Ann", 3)
+    game.show(table[lifted_at < 3 :], 4.5, held=(fan,)).show(table[lifted_at < 3 :], 5.5)
+    assert game.show(table[1:], 6).show(table[1:], 8, held=(fan,)).decisions == ["waiting"]
+
+
 def test_a_wrong_fan_is_hers_while_the_card_that_it_lacks_is_in_the_middle():
     middle, fan = ACE_IN_THE_MIDDLE, pile((960, 300), "AS AC AD 9C", id=7)
     game = Game().call("Ann", 1).show(SQUARED, 3, middle=middle, covered=ELBOW)
