@@ -136,7 +136,7 @@ class TableView:
 
     `piles` are on the table, `held` ones are in a hand, and `gone` ones have been lifted or lie
     under another. `covered` samples the places where a hand or an arm is in the way. Some unread
-    cards may just have been found to be `taken`.
+    cards may just have been found to be `taken`, or to be `untaken` after all.
 
     `drift` takes points of the first frame to this one, so that seats can follow the camera.
     `plane` takes this frame's pixels to the table seen from above, in card lengths, with x to the
@@ -154,6 +154,7 @@ class TableView:
     blind: bool = False
     lag_s: float = 0.0
     taken: tuple[Taking, ...] = ()
+    untaken: tuple[Taking, ...] = ()
 
     def repeats(self, other: "TableView") -> bool:
         """Whether it answers a frame that came too soon after that one to be looked at."""
@@ -168,5 +169,9 @@ class TableView:
             tuple(tracked.later_by(seconds) for tracked in each)
             for each in (self.piles, self.held, self.gone)
         )
-        taken = tuple(replace(taking, at=taking.at + seconds) for taking in self.taken)
-        return replace(self, at=self.at + seconds, piles=piles, held=held, gone=gone, taken=taken)
+        taken, untaken = (
+            tuple(replace(taking, at=taking.at + seconds) for taking in each)
+            for each in (self.taken, self.untaken)
+        )
+        later = replace(self, at=self.at + seconds, taken=taken, untaken=untaken)
+        return replace(later, piles=piles, held=held, gone=gone)

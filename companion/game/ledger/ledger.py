@@ -8,7 +8,7 @@ from itertools import islice
 
 from companion.game.facts import FaceUp, Fact
 from companion.game.ledger.faults import Faults
-from companion.game.ledger.proving import Proofs, Took
+from companion.game.ledger.proving import Proofs
 from companion.game.ledger.tally import KnownPile, Tally
 from companion.game.ledger.trails import (
     PASSING_S,
@@ -22,7 +22,7 @@ from companion.game.lineup import LineUp
 from companion.game.piles import PILE_SIZE, Doubt, Pile
 from companion.game.seating.chart import Chart
 from companion.game.seating.ownership import Area, SeatedTable, possible_owners
-from companion.game.table import LIFTED_S, Lies, TableView, TrackedPile
+from companion.game.table import LIFTED_S, Lies, TableView, Taking, TrackedPile
 
 HIDING_SAMPLES = 5
 """A card covers eight or more of a view's `covered` samples, so fewer than this hide no pile."""
@@ -37,7 +37,7 @@ class Ledger:
         self._earlier = {known.proven: known.owner for known in self.piles if known.proven}
         self._places: dict[int, Whereabouts] = {}
         self._votes: dict[int, Counter[int | None]] = {}
-        self._taken: dict[int, set[Took]] = {side.index: set() for side in self._sides}
+        self._taken: dict[int, set[Taking]] = {side.index: set() for side in self._sides}
         self._touches: dict[int, Counter[int]] = {}
         self._hid_at: dict[int, float] = {}
         self._began_at = math.inf
@@ -135,7 +135,9 @@ class Ledger:
             is_central = not places and table.chart.bearing(taking.place).reach <= 1
             for side in table.chart.sides_of(taking.arms):
                 if is_central or any(place.may_be_the_middles_to(side) for place in places):
-                    self._taken[side].add((taking.at, taking.rank))
+                    self._taken[side].add(replace(taking, arms=()))
+        for taken in self._taken.values():
+            taken -= {replace(taking, arms=()) for taking in table.view.untaken}
 
     def _usual_owner(self, stay: TrackedPile, owner: int | None) -> int | None:
         """Cards do not pass to a side because others are miscounted for a moment."""

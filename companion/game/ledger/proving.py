@@ -11,13 +11,10 @@ from companion.game.facts import FourOfAKind, HeldUp
 from companion.game.ledger.trails import Elsewhere, Trail, Whereabouts
 from companion.game.lineup import Side
 from companion.game.piles import PILE_SIZE
-from companion.game.table import BEYOND_DOUBT, TrackedPile
+from companion.game.table import BEYOND_DOUBT, Taking, TrackedPile
 
 LAYING_S = 3.0
 """A pile that is shown as it is finished is laid within this."""
-
-Took = tuple[float, Rank | None]
-"""When an unread card left the middle, and its rank if that was known from before."""
 
 
 @dataclass
@@ -31,7 +28,7 @@ class Proofs:
     stays: Mapping[int, TrackedPile]
     places: Mapping[int, Whereabouts]
     earlier: Mapping[Rank, int]
-    taken: Mapping[int, Set[Took]]
+    taken: Mapping[int, Set[Taking]]
     touches: Mapping[int, Counter[int]]
     _seen: dict[Rank, list[Elsewhere]] = field(default_factory=lambda: defaultdict(list))
 
@@ -133,7 +130,7 @@ class Proofs:
 
     def last_taken(self, side: int, before: float, rank: Rank | None = None) -> float:
         """A card that left the middle unread may have been the one that completed a pile."""
-        times = (at for at, known in self.taken[side] if not (rank and known) or known is rank)
+        times = (t.at for t in self.taken[side] if not (rank and t.rank) or t.rank is rank)
         return max((at for at in times if at < before), default=0.0)
 
 

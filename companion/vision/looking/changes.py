@@ -19,6 +19,8 @@ _NOISE_TIMES, _TREMBLE, _SHADOW_EDGE = 3.2, 0.45, 0.014
 _QUIET_SHARE = 0.3
 # A part of this size, which is about a card's, is lined up as one.
 _PART_CELLS = (9, 9)
+# About half of a far card.
+_NEARBY_CELLS = (5, 3)
 _STEPS = list(product((0, -1, 1), repeat=2))
 
 
@@ -43,6 +45,12 @@ class Detail:
         noise = np.partition(levels, rank := int(len(levels) * _QUIET_SHARE))[rank]
         usual = _NOISE_TIMES * noise / self._brightness + _TREMBLE * roughness + _SHADOW_EDGE
         return np.asarray(difference > usual)
+
+    def likeness(self, earlier: Vector, among: Cells) -> Vector:
+        """How well the detail round each cell correlates with the earlier, within these cells."""
+        pairs = (self.pixels, earlier), (self.pixels, self.pixels), (earlier, earlier)
+        both, own, other = (cv2.blur(_cell_means(a * b) * among, _NEARBY_CELLS) for a, b in pairs)
+        return np.asarray(both / np.sqrt(np.maximum(own * other, 1e-20)))
 
     def lined_up(self, earlier: Vector) -> Vector:
         """The earlier pixels, each part moved by a pixel where that makes it more like these.

@@ -1,4 +1,4 @@
-"""Notices that a face-up card has gone, or been swapped, even one too far away to read."""
+"""Notices whether a face-up card has gone, been swapped or stayed, even one too far off to read."""
 
 import cv2
 import numpy as np
@@ -19,20 +19,28 @@ _NEWS_S = 1.0
 _FINGERTIP_CELLS = 3
 # Fewer cells than this are noise, and not worth lining up.
 _LEAST_CELLS = 3
+# A card that has not been moved correlates with itself by more than this, in any light. Another at
+# its place hardly ever does.
+_ALIKE = 0.7
 
 
 class Departures:
-    """Compares each cell, once it has settled, with how it looked when it last had."""
+    """Compares each cell, once it has settled, with how it looked when it last had.
+
+    `same_since` is as in a `Look`.
+    """
 
     def __init__(self, detail: Detail) -> None:
         self._settled = detail.pixels
         self._touched = np.zeros(detail.roughness.shape, bool)
+        self._came_at = self.same_since = np.full(detail.roughness.shape, -NEVER)
         self._face_seen_at, self._left_at, self._noticed_at = (
             np.full(detail.roughness.shape, NEVER) for _ in range(3)
         )
 
     def carry_along(self, let_go: Vector) -> None:
         self._settled = detail_carried_along(self._settled, let_go)
+        self._came_at = carried_along(self._came_at, let_go, -NEVER)
         self._touched = carried_along(self._touched.view(np.uint8), let_go).view(bool)
         self._face_seen_at, self._left_at, self._noticed_at = (
             carried_along(each, let_go, NEVER)
@@ -48,6 +56,7 @@ class Departures:
         settled = is_clear & ~grown(moved_at > at - wait_s)
         # It takes a hand to swap a card, so with none a face that looks different is in new light.
         is_face = surfaces.labels == Surface.FACE
+        self._recognise(detail, surfaces, ~surfaces.hands & (moved_at < at), settled, at)
         left = settled & differs & (self._face_seen_at > NEVER) & (self._touched | ~is_face)
         left &= self._face_seen_at <= at - _SETTLED_S
         if np.count_nonzero(left) >= _LEAST_CELLS:
@@ -59,6 +68,17 @@ class Departures:
         self._settled = detail.put_into(self._settled, settled)
         is_news = self._noticed_at > at - _NEWS_S
         return np.where(is_news, self._left_at, NEVER) if is_news.any() else None
+
+    def _recognise(
+        self, detail: Detail, surfaces: Surfaces, in_sight: Cells, settled: Cells, at: float
+    ) -> None:
+        """A face is known again as soon as it is uncovered, but a new one has to settle."""
+        was_face = self._face_seen_at > NEVER
+        is_same = was_face & in_sight & (detail.likeness(self._settled, in_sight) > _ALIKE)
+        self._came_at[settled & ~is_same] = at
+        has_no_face = ~was_face & (surfaces.labels == Surface.TABLE)
+        self.same_since = np.where(is_same, self._came_at, -NEVER)
+        self.same_since[has_no_face] = NEVER
 
 
 def _maybe_held(surfaces: Surfaces) -> Cells:

@@ -1,5 +1,6 @@
 """What one frame shows. Places are on the table's plane, in card lengths."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from companion.game.piles import Pile, Point
+from companion.vision.looking.masking import NEVER
 from companion.vision.models.detections import Detections, Vector
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import mapped
@@ -22,6 +24,8 @@ _AROUND_A_CARD = np.vstack(
 _STEP = 3
 # Where cards would look smaller than this share of those in the middle, the table has ended.
 _FAR_END = 0.6
+# A pile is as it was if this share of its face is, and that fills the next share of its outline.
+_SAME_SHARE, _FACE_SHARE = 0.8, 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +34,9 @@ class Look:
 
     The models `searched` only some cells, and `found` what lies on the table there. `held` cards
     are in a hand, and in the frame's pixels. `changed` cells differ from when last searched.
-    Where a face has just been found gone or swapped, `left_at` is when it was last there.
+    Where a face has just been found gone or swapped, `left_at` is when it was last there. Where
+    one looks just as it did, `same_since` is when it first looked so. That is NEVER for bare table
+    that has had none, and later than any time for the rest.
 
     `drift` takes the first frame's pixels to this one's. When the plane has been fitted anew,
     `refit` takes old places to new. After a cut, no place is known to be where it was.
@@ -46,6 +52,7 @@ class Look:
     found: Detections = field(default_factory=Detections)
     held: tuple[Pile, ...] = ()
     left_at: Vector | None = None
+    same_since: Vector | None = None
     refit: Vector | None = None
     is_cut: bool = False
     blind: bool = False
@@ -60,6 +67,17 @@ class Look:
 
     def are_among(self, cells: Cells, places: ArrayLike) -> Vector:
         return sampled(cells, self.from_table, places)
+
+    def has_lain_since(self, places: ArrayLike) -> float:
+        """From when the faces at these places have not been moved, or else infinity."""
+        if self.same_since is None:
+            return math.inf
+        times = sampled(self.same_since, self.from_table, places, -NEVER)
+        faces = np.sort(times[times > NEVER])
+        if len(faces) < _FACE_SHARE * len(times):
+            return math.inf
+        since = float(faces[int(_SAME_SHARE * len(faces))])
+        return since if since <= self.at else math.inf
 
     def on_the_table(self, cells: Cells) -> tuple[Point, ...]:
         """Pixels that sample these cells, but for those in the room beyond the table."""

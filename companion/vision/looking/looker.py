@@ -112,6 +112,7 @@ class Looker:
             np.zeros_like(attention.changed),
             held=held,
             left_at=left_at,
+            same_since=self._departures.same_since,
             is_cut=steadied.is_cut,
         )
         if steadied.is_cut:

@@ -171,6 +171,16 @@ class Stay:
                 self.changed_at = look.at
                 self.handled_at.add(float(times.max()))
 
+    def notice_sameness(self, look: Look) -> None:
+        """Cards that are found late were down when they first looked as they do now."""
+        landing = self.landing
+        if look.at - self.since < _HANDLING_S and (
+            (since := look.has_lain_since(self.probes)) < landing.down_by
+        ):
+            is_belied = landing.not_up_at is not None and landing.not_up_at >= since
+            self.landing = Landing(None, since) if is_belied else replace(landing, down_by=since)
+            self.slid &= not is_belied
+
     def uncover(self, top: "Stay") -> None:
         """If it has been at that pile's place since it went, both were there when that was laid."""
         is_next = self.landing.not_up_at is None and top.seen_at <= self.since

@@ -23,7 +23,7 @@ from companion.vision.tracking.linking import MOVED, link
 from companion.vision.tracking.places import BLANK, GLIMPSED, TAKEN, Landing, Places
 from companion.vision.tracking.sorting import EarlierPile, MarkedPile, Sorter
 from companion.vision.tracking.stays import SAME_PLACE, Stay
-from companion.vision.tracking.takings import takings_of_cells, takings_of_stays
+from companion.vision.tracking.takings import Retractions, takings_of_cells, takings_of_stays
 
 # A pile whose marks have gone is hidden while this share of its place cannot be seen.
 _COVERED_SHARE = 0.25
@@ -46,6 +46,7 @@ class Table:
         self._evidence, self._sorter, self._places = Evidence(), Sorter(), Places()
         self._stays: list[Stay] = []
         self._glimpses, self._arms, self._cut_at = Glimpses(), Arms(), -inf
+        self._retractions = Retractions()
 
     def see(self, look: Look) -> TableView:
         if look.is_cut:
@@ -69,9 +70,10 @@ class Table:
         self._hold(look)
         link(self._stays, self._can_be_known_again)
         taken += takings_of_stays(look, self._stays, self._arms)
+        untaken = self._retractions.see(look, taken, self._stays)
         self._places.see(look, self._known_places(look))
         self._forget(look.at)
-        return replace(self._view(look), taken=tuple(taken))
+        return replace(self._view(look), taken=tuple(taken), untaken=untaken)
 
     def _readings(self, look: Look) -> list[MarkedPile]:
         lying = [
@@ -110,6 +112,8 @@ class Table:
     def _follow(self, stay: Stay, look: Look) -> None:
         if stay.lies in (Lies.AWAY, Lies.HELD):
             return
+        if stay.reading and stay.is_face_up:
+            stay.notice_sameness(look)
         is_new = look.at - stay.since < _HELD_AT_THE_EDGE_S and not stay.together
         if is_new and look.is_cut_off(stay.centre):
             stay.landing = replace(stay.landing, down_by=look.at)

@@ -1,7 +1,7 @@
 """Notices that an unread card has been taken from the table, and by which arms it may have been.
 
 There are two witnesses, and either will do. A crowded card may never have had a stay, and under a
-swaying camera its cells may never have settled.
+swaying camera its cells may never have settled. Both give way if the card shows as it lay.
 """
 
 from collections.abc import Iterator, Sequence
@@ -23,6 +23,8 @@ _LEAST_AREA = 0.35
 _LATELY_S = 1.0
 # The hand that took a card has left its place within this.
 _UNCOVERED_S = 3.0
+# A fan that is held up, and then another, can hide a card for this long.
+_HIDDEN_S = 15.0
 _CELL = corners_of((-0.5, -0.5, 0.5, 0.5))
 
 
@@ -68,3 +70,22 @@ def takings_of_stays(look: Look, stays: Sequence[Stay], arms: Arms) -> Iterator[
             if look.show_table((x, y))[0]:
                 reaching = arms.reaching(stay.cells_in(look), at)
                 yield Taking((x, y), at, (stay.id,), reaching, stay.rank_as_it_lay)
+
+
+class Retractions:
+    """A fan that passes over a card can make it seem to have gone."""
+
+    def __init__(self) -> None:
+        self._open: list[tuple[Taking, list[Stay]]] = []
+
+    def see(self, look: Look, taken: Sequence[Taking], stays: Sequence[Stay]) -> tuple[Taking, ...]:
+        """Those of these takings, and of earlier ones, whose cards have not moved after all."""
+        self._open += ((t, [s for s in stays if s.id in t.piles]) for t in taken if t.piles)
+        untaken = tuple(
+            taking
+            for taking, piles in self._open
+            if all(look.has_lain_since(stay.probes) <= taking.at for stay in piles)
+        )
+        lately = (each for each in self._open if each[0].at > look.at - _HIDDEN_S)
+        self._open = [each for each in lately if each[0] not in untaken]
+        return untaken

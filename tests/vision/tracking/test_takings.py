@@ -92,3 +92,21 @@ def test_the_hand_round_a_fan_and_an_arm_that_rests_behind_it_are_not_the_arm_th
     arms.see(replace(BARE, at=3, labels=resting * np.uint8(Surface.HAND)))
     arms.see(replace(BARE, at=4, labels=(resting | thumb | fan) * np.uint8(Surface.HAND)))
     assert arms.holding(fan, since=4) == ()
+
+
+@pytest.mark.parametrize(("since", "count"), [(1, 1), (5.5, 0)])
+def test_a_card_that_shows_again_just_as_it_lay_was_not_taken(since, count):
+    table, gone = Table(), far_look(4.5, Surface.TABLE, is_found=False, is_changed=True)
+    for at in (1, 2, 3, 4):
+        table.see(far_look(at, Surface.FACE))
+    [taking] = table.see(replace(gone, searched=CARD)).taken
+    back = replace(far_look(6, Surface.FACE), same_since=np.where(CARD, since, NEVER))
+    assert table.see(back).untaken == (taking,) * count
+
+
+@pytest.mark.parametrize(("since", "down_by"), [(1, 1), (-NEVER, 6)])
+def test_a_pile_that_is_found_late_was_down_when_it_first_looked_as_it_does(since, down_by):
+    table, found = Table(), far_look(6, Surface.FACE)
+    table.see(BARE)
+    [lying] = table.see(replace(found, same_since=np.where(CARD, since, NEVER))).piles
+    assert (lying.down_by, lying.not_up_at) == (down_by, None if down_by == 1 else BARE.at)
