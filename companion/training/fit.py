@@ -23,6 +23,8 @@ from companion.training.pupils import PUPILS, Pupil
 from companion.training.recipe import Schedule
 from companion.training.warm_start import checkpoint_file, load_weights, start_file
 
+Weights = dict[str, Tensor]
+
 # The learning rate rises for so many rounds, and falls to nothing over this last share of them.
 _WARM_UP_ROUNDS = 5
 _COOLING_SHARE = 0.65
@@ -48,13 +50,12 @@ def chosen_device(device: str | None) -> torch.device:
 def fit_each(courses: list[Course], runs: Path, device: torch.device) -> Iterator[dict[str, Pupil]]:
     """One process cannot keep an NVIDIA GPU busy with such small models, so each course has one."""
     cores = os.cpu_count() or 1
-    if device.type != "cuda":
-        yield from (fit(course, runs, device, max(1, cores - 1)) for course in courses)
-        return
-    with ProcessPoolExecutor(len(courses), get_context("spawn")) as pool:
-        yield from pool.map(
-            partial(fit, runs=runs, device=device, workers=ceil(cores / 2)), courses
-        )
+    abreast = [each for each in courses if device.type == "cuda" and not each.lesson.follows]
+    if abreast:
+        with ProcessPoolExecutor(len(abreast), get_context("spawn")) as pool:
+            list(pool.map(partial(fit, runs=runs, device=device, workers=ceil(cores / 2)), abreast))
+    # A course that is finished comes straight from its checkpoint.
+    return (fit(course, runs, device, max(1, cores - 1)) for course in courses)
 
 
 def fit(course: Course, runs: Path, device: torch.device, workers: int = 1) -> dict[str, Pupil]:
@@ -68,9 +69,12 @@ def fit(course: Course, runs: Path, device: torch.device, workers: int = 1) -> d
     if saved["seed"] != course.seed:
         raise InputError(f"{runs} holds a run with another seed: name a new folder with --runs")
     desks = {
-        name: _Desk(name, course.recipe.schedules[name], device, runs, saved.get(name))
+        name: _Desk(name, course.schedule(name), device, runs, saved.get(name))
         for name in course.lesson.models
     }
+    taught = _taught_before(course, runs)
+    for name, weights in () if saved["rounds"] else taught.items():
+        desks[name].network.load_state_dict(weights)
     first, saved_at, title = saved["rounds"], now(), f"Training the {', '.join(desks)}"
     drawn = rounds_from(first, course, workers)
     rounds = tqdm(drawn, title, course.rounds, unit="round", initial=first)
@@ -86,7 +90,14 @@ def fit(course: Course, runs: Path, device: torch.device, workers: int = 1) -> d
             torch.save(saved, unfinished := file.with_suffix(".part"))
             unfinished.replace(file)
             saved_at = now()
-    return {name: desk.leave() for name, desk in desks.items()}
+    return {name: desk.leave(taught.get(name)) for name, desk in desks.items()}
+
+
+def _taught_before(course: Course, runs: Path) -> dict[str, Weights]:
+    if not (before := course.lesson.follows):
+        return {}
+    saved = torch.load(checkpoint_file(runs, before.name.lower()), "cpu")
+    return {name: saved[name]["network"] for name in course.lesson.models}
 
 
 @torch.no_grad()
@@ -104,14 +115,14 @@ class _Desk:
         start = start_file(runs, name)
         self._pupil = PUPILS[name](fresh=not (saved or start.exists()))
         self._schedule, self._device = schedule, device
-        self._network = self._pupil.network.to(device, memory_format=torch.channels_last).train()
+        self.network = self._pupil.network.to(device, memory_format=torch.channels_last).train()
         self._optimiser = self._pupil.optimiser(schedule.learning_rate)
         self._rates = [group["lr"] for group in self._optimiser.param_groups]
         if saved:
-            self._network.load_state_dict(saved["network"])
+            self.network.load_state_dict(saved["network"])
             self._optimiser.load_state_dict(saved["optimiser"])
         elif start.exists():
-            load_weights(self._network, start)
+            load_weights(self.network, start)
         self._kept: list[Tensor] = []
         self._added = 0
 
@@ -129,18 +140,20 @@ class _Desk:
             loss = self._pupil.loss([each[chosen] for each in self._kept])
             self._optimiser.zero_grad()
             loss.backward()  # type: ignore[no-untyped-call]
-            torch.nn.utils.clip_grad_norm_(self._network.parameters(), _MOST_GRADIENT)
+            torch.nn.utils.clip_grad_norm_(self.network.parameters(), _MOST_GRADIENT)
             self._optimiser.step()
             losses.append(loss.detach())
         return float(torch.stack(losses).mean())
 
     def state(self) -> dict[str, Any]:
-        return {"network": self._network.state_dict(), "optimiser": self._optimiser.state_dict()}
+        return {"network": self.network.state_dict(), "optimiser": self._optimiser.state_dict()}
 
-    def leave(self) -> Pupil:
-        """A new one on the CPU, with these weights."""
-        pupil = type(self._pupil)(fresh=False)
-        pupil.network.eval().load_state_dict(self._network.state_dict())
+    def leave(self, earlier: Weights | None) -> Pupil:
+        """A new one on the CPU. Halfway to an earlier lesson's weights is better than either."""
+        pupil, weights = type(self._pupil)(fresh=False), self.network.state_dict()
+        if earlier:
+            weights = {name: (each.cpu() + earlier[name]) / 2 for name, each in weights.items()}
+        pupil.network.eval().load_state_dict(weights)
         return pupil
 
     def _keep(self, examples: Examples) -> None:

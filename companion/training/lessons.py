@@ -22,7 +22,7 @@ from companion.simulation.scenes.tiles import Tile, draw_tile, far_shot, shots_o
 from companion.simulation.scenes.wide_tiles import make_wide_tile
 from companion.training.examples import finder_labels, pile_labels, pip_examples, reader_examples
 from companion.training.real_crops import real_shots
-from companion.training.recipe import Recipe, TileSettings
+from companion.training.recipe import REVISION, Recipe, Schedule, TileSettings
 from companion.vision.models.crops import MAX_CONTRAST, inverted, levelled
 from companion.vision.models.finder import Finder
 from companion.vision.models.mask import CELL_PX
@@ -50,14 +50,23 @@ _SCENES_FOR_A_PROP = 4
 
 
 class Lesson(Enum):
-    """Its tiles in the recipe, how many of them make a round, and the models that they teach."""
+    """Its tiles in the recipe, how many of them make a round, and the models that they teach.
+
+    The readers learn their first crops by heart, and so grow too sure. `REVISION` follows
+    `INDICES`, with new scenes that they hardly see twice.
+    """
 
     INDICES = "tiles", 100, ("finder", "reader", "pips")
     PILES = "wide_tiles", 400, ("backs",)
     SURFACES = "mask_tiles", 320, ("mask",)
+    REVISION = "revision_tiles", 100, ("reader", "pips")
 
     def __init__(self, tiles: str, round_size: int, models: tuple[str, ...]) -> None:
         self.tiles, self.round_size, self.models = tiles, round_size, models
+
+    @property
+    def follows(self) -> "Lesson | None":
+        return Lesson.INDICES if self is Lesson.REVISION else None
 
 
 @dataclass(frozen=True)
@@ -79,6 +88,9 @@ class Course:
     def rounds(self) -> int:
         return ceil(self.tiles.count / self.lesson.round_size)
 
+    def schedule(self, model: str) -> Schedule:
+        return self.recipe.schedules[REVISION if self.lesson.follows else model]
+
     def check(self) -> None:
         """Raises now what drawing would, if a folder is not what it should be."""
         art_of(self.recipe, self.art_folder)
@@ -87,7 +99,8 @@ class Course:
     def round(self, number: int) -> Round:
         size = self.lesson.round_size
         count = min(size, self.tiles.count - number * size)
-        return self._draw(count, np.random.default_rng([self.seed, 0, number]))
+        series = 2 if self.lesson.follows else 0
+        return self._draw(count, np.random.default_rng([self.seed, series, number]))
 
     def validation(self) -> Round:
         return self._draw(self.tiles.validation_count, np.random.default_rng([self.seed, 1]))
@@ -95,8 +108,9 @@ class Course:
     def _draw(self, count: int, rng: Rng) -> Round:
         art, photos = art_of(self.recipe, self.art_folder), _photos(self.photo_folder)
         match self.lesson:
-            case Lesson.INDICES:
-                return _indices(art, photos, self.tiles, count, rng)
+            case Lesson.INDICES | Lesson.REVISION:
+                examples = _indices(art, photos, self.tiles, count, rng)
+                return {name: examples[name] for name in self.lesson.models}
             case Lesson.PILES:
                 return _piles(art, self.tiles, count, rng)
             case Lesson.SURFACES:
