@@ -22,7 +22,7 @@ from companion.simulation.scenes.tiles import Tile, draw_tile, far_shot, shots_o
 from companion.simulation.scenes.wide_tiles import make_wide_tile
 from companion.training.examples import finder_labels, pile_labels, pip_examples, reader_examples
 from companion.training.real_crops import real_shots
-from companion.training.recipe import REVISION, Recipe, Schedule, TileSettings
+from companion.training.recipe import Recipe, Schedule, TileSettings
 from companion.vision.models.crops import MAX_CONTRAST, inverted, levelled
 from companion.vision.models.finder import Finder
 from companion.vision.models.mask import CELL_PX
@@ -45,6 +45,8 @@ _CROPS_IN_A_CACHE = 16
 _READERS_PHOTOS, _MASKS_PHOTOS = 3, 8
 _FAR_SHOTS = 2
 _FILMED_SHARE = 0.4
+# From one pile in a large tile to about as many as on a table.
+_FULLNESS = (0.025, 0.5)
 # Each pile is pasted into the mask's scenes again and again, so one is drawn for so many.
 _SCENES_FOR_A_PROP = 4
 
@@ -52,21 +54,23 @@ _SCENES_FOR_A_PROP = 4
 class Lesson(Enum):
     """Its tiles in the recipe, how many of them make a round, and the models that they teach.
 
-    The readers learn their first crops by heart, and so grow too sure. `REVISION` follows
-    `INDICES`, with new scenes that they hardly see twice.
+    Two lessons follow others, to undo a bad habit. The readers learn their first crops by heart,
+    so `REVISION` has new ones. Small tiles are crowded, so the backs model learns that a thing
+    that lies by itself is no pile, until it is shown `SPARSE` ones.
     """
 
     INDICES = "tiles", 100, ("finder", "reader", "pips")
     PILES = "wide_tiles", 400, ("backs",)
     SURFACES = "mask_tiles", 320, ("mask",)
     REVISION = "revision_tiles", 100, ("reader", "pips")
+    SPARSE = "sparse_tiles", 100, ("backs",)
 
     def __init__(self, tiles: str, round_size: int, models: tuple[str, ...]) -> None:
         self.tiles, self.round_size, self.models = tiles, round_size, models
 
     @property
     def follows(self) -> "Lesson | None":
-        return Lesson.INDICES if self is Lesson.REVISION else None
+        return {Lesson.REVISION: Lesson.INDICES, Lesson.SPARSE: Lesson.PILES}.get(self)
 
 
 @dataclass(frozen=True)
@@ -89,7 +93,7 @@ class Course:
         return ceil(self.tiles.count / self.lesson.round_size)
 
     def schedule(self, model: str) -> Schedule:
-        return self.recipe.schedules[REVISION if self.lesson.follows else model]
+        return self.recipe.schedules[self.lesson.name.lower() if self.lesson.follows else model]
 
     def check(self) -> None:
         """Raises now what drawing would, if a folder is not what it should be."""
@@ -112,7 +116,9 @@ class Course:
                 examples = _indices(art, photos, self.tiles, count, rng)
                 return {name: examples[name] for name in self.lesson.models}
             case Lesson.PILES:
-                return _piles(art, self.tiles, count, rng)
+                return _piles(art, self.tiles, [1.0] * count, rng)
+            case Lesson.SPARSE:
+                return _piles(art, self.tiles, np.geomspace(*_FULLNESS, count).tolist(), rng)
             case Lesson.SURFACES:
                 return _surfaces(art, photos, self.tiles, count, rng)
 
@@ -161,8 +167,8 @@ def _as_shown(tile: Tile) -> Tile:
     return replace(tile, picture=inverted(tile.picture)) if tile.black else tile
 
 
-def _piles(art: Art, tiles: TileSettings, count: int, rng: Rng) -> Round:
-    drawn = (make_wide_tile(art, rng, tiles.side_px, tiles.subject_px) for _ in range(count))
+def _piles(art: Art, tiles: TileSettings, fullness: list[float], rng: Rng) -> Round:
+    drawn = (make_wide_tile(art, rng, tiles.side_px, tiles.subject_px, each) for each in fullness)
     return {"backs": _stacked((tile.picture, _padded(pile_labels(tile), 5)) for tile in drawn)}
 
 

@@ -10,11 +10,10 @@ from companion.resources import DATASETS
 from companion.simulation.art.library import Art
 
 MODEL_NAMES = ("finder", "reader", "pips", "backs", "mask")
-REVISION = "revision"
-"""The schedule that both readers end on."""
+SCHEDULES = (*MODEL_NAMES, "revision", "sparse")
 
 _SHIPPED = DATASETS / "recipe.toml"
-_TILES = ("tiles", "wide_tiles", "mask_tiles", "revision_tiles")
+_TILES = ("tiles", "wide_tiles", "mask_tiles", "revision_tiles", "sparse_tiles")
 _FONT_FOLDERS = (Path("/usr/share/fonts"), Path("/usr/share/texmf/fonts"))
 
 
@@ -78,7 +77,7 @@ class Recipe:
                 tuple(toml["art"]["fonts"]),
                 dict(toml["art"]["more_decks"]),
                 {name: TileSettings.parse(toml[name]) for name in _TILES},
-                {name: Schedule(**toml[name]) for name in (*MODEL_NAMES, REVISION)},
+                {name: Schedule(**toml[name]) for name in SCHEDULES},
             )
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(f"{file} is not a training recipe: {error}") from error

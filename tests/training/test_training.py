@@ -13,7 +13,7 @@ from companion.media.pictures import save_picture
 from companion.resources import MODELS
 from companion.training import yolo
 from companion.training.lessons import CROP_STEP, Course, Lesson
-from companion.training.recipe import MODEL_NAMES, REVISION, Recipe
+from companion.training.recipe import SCHEDULES, Recipe
 from companion.vision.models.runtime import Network
 from tests.scenes import Scene
 
@@ -27,9 +27,7 @@ def companion(*words):
 
 def train(runs, *more):
     recipe = runs.parent / "recipe.toml"
-    recipe.write_text(
-        "".join(f"[{name}]\nepochs = 1\nkept = 64\n" for name in (*MODEL_NAMES, REVISION))
-    )
+    recipe.write_text("".join(f"[{name}]\nepochs = 1\nkept = 64\n" for name in SCHEDULES))
     return companion("train", "--recipe", recipe, "--scenes", 8, "--runs", runs, *more)
 
 
@@ -120,7 +118,7 @@ def test_a_stopped_run_goes_on_from_its_checkpoint(runs):
 
     from companion.training.fit import fit
 
-    course = Course(Lesson.PILES, Recipe.load(), None, None, seed=0, scenes=8)
+    course = Course(Lesson.SPARSE, Recipe.load(), None, None, seed=0, scenes=8)
     restored = fit(course, runs, torch.device("cpu"))["backs"].network.state_dict()
     exported = pupil("backs", runs / "models").network.state_dict()
     assert all(torch.equal(restored[name], weights) for name, weights in exported.items())

@@ -50,8 +50,13 @@ _FAR_STRETCH = 2.7
 _COURT_CARDS = [card for card in DECK if card.rank.value in "JQK"]
 
 
-def make_wide_tile(art: Art, rng: Rng, side_px: int, card_px: tuple[float, float]) -> Tile:
-    """One square tile, whose cards are about as long as some length in the given range."""
+def make_wide_tile(
+    art: Art, rng: Rng, side_px: int, card_px: tuple[float, float], fullness: float = 1.0
+) -> Tile:
+    """One square tile, whose cards are about as long as some length in the given range.
+
+    With a `fullness` of 1, it is crowded.
+    """
     deck, length_px, size = art.any_deck(rng), log_uniform(rng, *card_px), (side_px, side_px)
     span, bare = side_px / length_px, rng.random() < 0.14
     if rng.random() < _PATTERNED_SHARE:
@@ -66,7 +71,7 @@ def make_wide_tile(art: Art, rng: Rng, side_px: int, card_px: tuple[float, float
         drop_blocks(canvas, art, rng, length_px)
     for _ in range(pick(rng, (0, 0, 0, 0, 1, 2, 4))):
         drop_clutter(canvas, art, rng, length_px)
-    piles, jokers, faces = ([], [], []) if bare else _deal(canvas, art, deck, rng, span)
+    piles, jokers, faces = ([], [], []) if bare else _deal(canvas, art, deck, rng, span, fullness)
     if rng.random() < 0.2:
         reach = span / 2 + 0.5
         hand = Hand.any(rng, art.hands if rng.random() < 0.5 else ())
@@ -88,7 +93,7 @@ def _shot(lit: Pixels, card_px: float, rng: Rng) -> Pixels:
 
 
 def _deal(
-    canvas: Canvas, art: Art, deck: Deck, rng: Rng, span: float
+    canvas: Canvas, art: Art, deck: Deck, rng: Rng, span: float, fullness: float
 ) -> tuple[list[list[Laid]], list[Laid], list[list[Laid]]]:
     """Fill a square of `span` card lengths. Returns face-down piles, jokers and face-up piles."""
     piles: list[list[Laid]] = []
@@ -98,7 +103,7 @@ def _deal(
     planned = []
     face_down_share = pick(rng, (0.15, 0.5, 0.7, 0.9))
     look_alike_share = pick(rng, _LOOK_ALIKE_SHARES)
-    for _ in range(round(3 + span**2 * rng.uniform(0.4, 1.5))):
+    for _ in range(max(1, round(fullness * (3 + span**2 * rng.uniform(0.4, 1.5))))):
         if face_down := rng.random() < face_down_share:
             shape = pick(rng, (*[Shape.SQUARED] * 8, Shape.FAN, Shape.STAIRS))
             show = log_uniform(rng, 0.5, 7) if shape is Shape.SQUARED else rng.uniform(0.2, 1.1)

@@ -28,6 +28,9 @@ _FACE_AREA = (0.45, 2.4)
 _BACK_SLENDERNESS = 1.9
 # A find keeps its whole score if the mask gives its middle this chance of being card.
 _BORNE_OUT = 0.4
+# The mask may take a lone back for clutter, so a find needs it less and less between these scores.
+# On 300 composed tables, four piles in five scored 0.85, and no pattern of a cloth did.
+_SURE_ALONE = (0.75, 0.9)
 # The mask alone is this sure, at most, of a thing that has a card's shape.
 _MASK_ALONE = 0.7
 # With less than this chance of being a back, a cell is no part of one.
@@ -144,9 +147,9 @@ def with_support(found: Detections, surfaces: Surfaces, to_pixels: Vector) -> De
             return []
         points = np.reshape([p.centre + _MIDDLE * p.side for p in patches], (-1, len(_MIDDLE), 2))
         shares = sampled(card, surfaces.to_cells @ to_pixels, points).mean(axis=1) / _BORNE_OUT
-        return [
-            replace(p, support=min(1.0, n)) for p, n in zip(patches, shares.tolist(), strict=True)
-        ]
+        least = np.interp([patch.score for patch in patches], _SURE_ALONE, (0, 1))
+        supports = shares.clip(least, 1).tolist()
+        return [replace(p, support=n) for p, n in zip(patches, supports, strict=True)]
 
     backs, jokers, faces = map(supported, (found.backs, found.jokers, found.faces))
     return replace(found, backs=backs, jokers=jokers, faces=faces)

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -26,7 +27,8 @@ class Arms:
         self._looks: deque[Look] = deque()
 
     def see(self, look: Look) -> None:
-        self._looks.append(look)
+        # Their times are most of what looks weigh, and say nothing of arms.
+        self._looks.append(replace(look, left_at=None, same_since=None))
         while self._looks[0].at < look.at - _KEPT_S:
             self._looks.popleft()
 

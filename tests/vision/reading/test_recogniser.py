@@ -164,3 +164,10 @@ def test_real_photos_are_read():
     assert score.recall >= 0.98
     assert score.precision >= 0.99
     assert score.wholly_right >= 0.85
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_face_down_pile_is_found_with_nothing_near_it(seed):
+    scene = Scene(seed, (1280, 720))
+    piles = read(scene.photo(scene.up("7C 7D 7H 7S", -3), scene.down(2, 0))).piles
+    assert sum(pile.face_down for pile in piles) == 1
