@@ -40,8 +40,9 @@ def run(args: argparse.Namespace) -> int:
     ]
     courses[0].check()
     for course, pupils in zip(courses, fit_each(courses, args.runs, device), strict=True):
-        unseen = course.validation()
-        for name, pupil in pupils.items():
+        unseen = course.validation() if course.lesson.finishes else {}
+        for name in course.lesson.finishes:
+            pupil = pupils[name]
             print(f"The {name} model's loss on new scenes is {loss_on(pupil, unseen[name]):.3f}")
             export(name, pupil.network, unseen[name], models)
     print(f"The new models are in {models}. Use them with --model {models}")

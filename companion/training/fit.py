@@ -20,7 +20,6 @@ from companion.errors import InputError
 from companion.training.drawing import rounds_from
 from companion.training.lessons import Course, Examples
 from companion.training.pupils import PUPILS, Pupil
-from companion.training.recipe import Schedule
 from companion.training.warm_start import checkpoint_file, load_weights, start_file
 
 Weights = dict[str, Tensor]
@@ -69,12 +68,8 @@ def fit(course: Course, runs: Path, device: torch.device, workers: int = 1) -> d
     if saved["seed"] != course.seed:
         raise InputError(f"{runs} holds a run with another seed: name a new folder with --runs")
     desks = {
-        name: _Desk(name, course.schedule(name), device, runs, saved.get(name))
-        for name in course.lesson.models
+        name: _Desk(name, course, device, runs, saved.get(name)) for name in course.lesson.models
     }
-    taught = _taught_before(course, runs)
-    for name, weights in () if saved["rounds"] else taught.items():
-        desks[name].network.load_state_dict(weights)
     first, saved_at, title = saved["rounds"], now(), f"Training the {', '.join(desks)}"
     drawn = rounds_from(first, course, workers)
     rounds = tqdm(drawn, title, course.rounds, unit="round", initial=first)
@@ -90,14 +85,13 @@ def fit(course: Course, runs: Path, device: torch.device, workers: int = 1) -> d
             torch.save(saved, unfinished := file.with_suffix(".part"))
             unfinished.replace(file)
             saved_at = now()
-    return {name: desk.leave(taught.get(name)) for name, desk in desks.items()}
+    return {name: desk.leave() for name, desk in desks.items()}
 
 
-def _taught_before(course: Course, runs: Path) -> dict[str, Weights]:
+def _taught_before(name: str, course: Course, runs: Path) -> Weights:
     if not (before := course.lesson.follows):
         return {}
-    saved = torch.load(checkpoint_file(runs, before.name.lower()), "cpu")
-    return {name: saved[name]["network"] for name in course.lesson.models}
+    return dict(torch.load(checkpoint_file(runs, before.name.lower()), "cpu")[name]["network"])
 
 
 @torch.no_grad()
@@ -110,19 +104,21 @@ class _Desk:
     """A pupil at work, with its latest examples kept on its device."""
 
     def __init__(
-        self, name: str, schedule: Schedule, device: torch.device, runs: Path, saved: Any
+        self, name: str, course: Course, device: torch.device, runs: Path, saved: Any
     ) -> None:
-        start = start_file(runs, name)
+        start, self._earlier = start_file(runs, name), _taught_before(name, course, runs)
         self._pupil = PUPILS[name](fresh=not (saved or start.exists()))
-        self._schedule, self._device = schedule, device
-        self.network = self._pupil.network.to(device, memory_format=torch.channels_last).train()
-        self._optimiser = self._pupil.optimiser(schedule.learning_rate)
+        self._schedule, self._device = course.schedule(name), device
+        self._network = self._pupil.network.to(device, memory_format=torch.channels_last).train()
+        self._optimiser = self._pupil.optimiser(self._schedule.learning_rate)
         self._rates = [group["lr"] for group in self._optimiser.param_groups]
         if saved:
-            self.network.load_state_dict(saved["network"])
+            self._network.load_state_dict(saved["network"])
             self._optimiser.load_state_dict(saved["optimiser"])
+        elif self._earlier:
+            self._network.load_state_dict(self._earlier)
         elif start.exists():
-            load_weights(self.network, start)
+            load_weights(self._network, start)
         self._kept: list[Tensor] = []
         self._added = 0
 
@@ -140,18 +136,18 @@ class _Desk:
             loss = self._pupil.loss([each[chosen] for each in self._kept])
             self._optimiser.zero_grad()
             loss.backward()  # type: ignore[no-untyped-call]
-            torch.nn.utils.clip_grad_norm_(self.network.parameters(), _MOST_GRADIENT)
+            torch.nn.utils.clip_grad_norm_(self._network.parameters(), _MOST_GRADIENT)
             self._optimiser.step()
             losses.append(loss.detach())
         return float(torch.stack(losses).mean())
 
     def state(self) -> dict[str, Any]:
-        return {"network": self.network.state_dict(), "optimiser": self._optimiser.state_dict()}
+        return {"network": self._network.state_dict(), "optimiser": self._optimiser.state_dict()}
 
-    def leave(self, earlier: Weights | None) -> Pupil:
+    def leave(self) -> Pupil:
         """A new one on the CPU. Halfway to an earlier lesson's weights is better than either."""
-        pupil, weights = type(self._pupil)(fresh=False), self.network.state_dict()
-        if earlier:
+        pupil, weights = type(self._pupil)(fresh=False), self._network.state_dict()
+        if earlier := self._earlier:
             weights = {name: (each.cpu() + earlier[name]) / 2 for name, each in weights.items()}
         pupil.network.eval().load_state_dict(weights)
         return pupil

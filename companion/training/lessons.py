@@ -1,6 +1,6 @@
 """What each model learns from, drawn a round at a time. A round depends on its number alone."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cache
@@ -72,6 +72,12 @@ class Lesson(Enum):
     def follows(self) -> "Lesson | None":
         return {Lesson.REVISION: Lesson.INDICES, Lesson.SPARSE: Lesson.PILES}.get(self)
 
+    @property
+    def finishes(self) -> list[str]:
+        """Those of its models that no lesson after it teaches."""
+        later = {model for each in Lesson if each.follows is self for model in each.models}
+        return [model for model in self.models if model not in later]
+
 
 @dataclass(frozen=True)
 class Course:
@@ -114,7 +120,7 @@ class Course:
         match self.lesson:
             case Lesson.INDICES | Lesson.REVISION:
                 examples = _indices(art, photos, self.tiles, count, rng)
-                return {name: examples[name] for name in self.lesson.models}
+                return {name: examples[name]() for name in self.lesson.models}
             case Lesson.PILES:
                 return _piles(art, self.tiles, [1.0] * count, rng)
             case Lesson.SPARSE:
@@ -139,7 +145,7 @@ def _some(photos: list[LabelledPhoto], count: int, rng: Rng) -> list[LabelledPho
 
 def _indices(
     art: Art, photos: list[LabelledPhoto], tiles: TileSettings, count: int, rng: Rng
-) -> Round:
+) -> dict[str, Callable[[], Examples]]:
     scenes = [draw_tile(art, rng, tiles.side_px, tiles.subject_px) for _ in range(count)]
     shots = [_as_shown(s) for tile in scenes for s in islice(shots_of(tile, rng), tiles.shots)]
     far = [_as_shown(far_shot(tile, rng)) for tile in scenes for _ in range(_FAR_SHOTS)]
@@ -149,9 +155,9 @@ def _indices(
     real = (shot for each in named for shot in real_shots(each, finder, tiles.subject_px, rng))
     near, searched = list(chain(shots, real)), shots + far[::_FAR_SHOTS]
     return {
-        "finder": _stacked((shot.picture, _padded(finder_labels(shot), 14)) for shot in searched),
-        "reader": _levelled(x for shot in near for x in reader_examples(shot, rng)),
-        "pips": _levelled(x for shot in far + near[::2] for x in pip_examples(shot, rng)),
+        "finder": lambda: _stacked((s.picture, _padded(finder_labels(s), 14)) for s in searched),
+        "reader": lambda: _levelled(x for shot in near for x in reader_examples(shot, rng)),
+        "pips": lambda: _levelled(x for shot in far + near[::2] for x in pip_examples(shot, rng)),
     }
 
 

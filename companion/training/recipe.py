@@ -10,10 +10,8 @@ from companion.resources import DATASETS
 from companion.simulation.art.library import Art
 
 MODEL_NAMES = ("finder", "reader", "pips", "backs", "mask")
-SCHEDULES = (*MODEL_NAMES, "revision", "sparse")
 
 _SHIPPED = DATASETS / "recipe.toml"
-_TILES = ("tiles", "wide_tiles", "mask_tiles", "revision_tiles", "sparse_tiles")
 _FONT_FOLDERS = (Path("/usr/share/fonts"), Path("/usr/share/texmf/fonts"))
 
 
@@ -76,8 +74,8 @@ class Recipe:
                 tuple(toml["art"]["held_out_decks"]),
                 tuple(toml["art"]["fonts"]),
                 dict(toml["art"]["more_decks"]),
-                {name: TileSettings.parse(toml[name]) for name in _TILES},
-                {name: Schedule(**toml[name]) for name in SCHEDULES},
+                {name: TileSettings.parse(each) for name, each in toml.items() if "count" in each},
+                {name: Schedule(**each) for name, each in toml.items() if "epochs" in each},
             )
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(f"{file} is not a training recipe: {error}") from error

@@ -13,7 +13,7 @@ from companion.media.pictures import save_picture
 from companion.resources import MODELS
 from companion.training import yolo
 from companion.training.lessons import CROP_STEP, Course, Lesson
-from companion.training.recipe import SCHEDULES, Recipe
+from companion.training.recipe import Recipe
 from companion.vision.models.runtime import Network
 from tests.scenes import Scene
 
@@ -27,7 +27,8 @@ def companion(*words):
 
 def train(runs, *more):
     recipe = runs.parent / "recipe.toml"
-    recipe.write_text("".join(f"[{name}]\nepochs = 1\nkept = 64\n" for name in SCHEDULES))
+    short = (f"[{name}]\nepochs = 1\nkept = 64\n" for name in Recipe.load().schedules)
+    recipe.write_text("".join(short))
     return companion("train", "--recipe", recipe, "--scenes", 8, "--runs", runs, *more)
 
 
