@@ -104,9 +104,9 @@ class Finder:
         picture, to_window = in_whole_cells(window, scale)
         finds = Finds(np.empty((0, 3, 2)), np.empty(0))
         regions = printed_regions(picture, STRIDE_PX)
-        parts = [[picture[top:bottom, left:right]] for left, top, right, bottom in regions]
-        outputs = (HELPERS.map if len(parts) > 1 else map)(self._network.on_batch, parts)
-        for (left, top, _, _), [cells] in zip(regions, outputs, strict=True):
+        parts = [picture[top:bottom, left:right] for left, top, right, bottom in regions]
+        outputs = (HELPERS.map if len(parts) > 1 else map)(self._network.on_picture, parts)
+        for (left, top, _, _), cells in zip(regions, outputs, strict=True):
             indices = cells[:, cells[4] > _MIN_INDEX_SCORE].T
             keypoints = indices[:, 7:].reshape(-1, 3, 3)[..., :2]
             finds += Finds(np.add(keypoints, (left, top)), indices[:, 4])

@@ -26,10 +26,14 @@ class CellNetwork:
         """(n, rows, cells), for pictures of one size that is a multiple of the stride."""
         return self._network(np.stack(pictures))
 
+    def on_picture(self, picture: Picture) -> Vector:
+        """(rows, cells). It is not copied into a batch."""
+        return np.asarray(self._network(picture[None])[0])
+
     def on_window(self, window: Window, scale: float) -> tuple[Vector, Vector]:
         """(rows, cells), and the factors that take its x and y to the window's."""
         picture, to_window = in_whole_cells(window, scale)
-        return self.on_batch([picture])[0], to_window
+        return self.on_picture(picture), to_window
 
 
 def in_whole_cells(window: Window, scale: float) -> tuple[Picture, Vector]:

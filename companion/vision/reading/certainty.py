@@ -36,6 +36,8 @@ def is_readable(sight: Sight, pixels: ArrayLike) -> Vector:
 
 def without_guesses(cards: Sequence[LocatedCard], sight: Sight) -> list[LocatedCard]:
     """Those that are too far or too slanted for the chance that they have become unread."""
+    if all(card.confidence >= max(_TO_BE_READ) for card in cards):
+        return list(cards)
     needed = np.interp(_sharpness(cards, sight), _INDEX_PX, _TO_BE_READ)
     return [c if c.confidence >= bar else _unread(c) for c, bar in zip(cards, needed, strict=True)]
 
@@ -67,7 +69,9 @@ def one_is_half_hidden(pile: list[LocatedCard], sight: Sight) -> bool:
     if len(pile) != PILE_SIZE:
         return False
     *others, most = sorted(min(corner.hidden_share for corner in card.corners) for card in pile)
-    return bool(most - others[-1] > np.interp(_sharpness(pile, sight).mean(), _INDEX_PX, _BLOTTED))
+    if (more := most - others[-1]) <= min(_BLOTTED):
+        return False
+    return bool(more > np.interp(_sharpness(pile, sight).mean(), _INDEX_PX, _BLOTTED))
 
 
 def _chance_of_its_rank(lying: LocatedCard) -> float:

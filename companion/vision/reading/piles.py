@@ -44,6 +44,7 @@ _IN_THE_PILE = 0.3
 _ANOTHER_CARD = 0.6
 # Cards that look this many times as large as those that they overlap are held above them.
 _NEARER_THE_LENS = 1.15
+_DECK_ORDER = {card: number for number, card in enumerate(DECK)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -197,15 +198,16 @@ def _face_up(spread: _Spread, jokers: list[Patch], sight: Sight, *, has_back: bo
     short = doubt is Doubt.UNREAD or (doubt is None and 1 < len(read) < PILE_SIZE)
     if short and not is_readable(sight, np.array(centre))[0]:
         doubt = Doubt.TOO_FAR
-    seen = _seen(cards, plane, _card_px(plane, centre))
-    pile = Pile(centre, _points(outline), seen, jokers=sure, doubt=doubt)
-    return _in_pixels(pile, [c for card in cards for c in card.corners], spread.size, plane)
+    card_px = _card_px(plane, centre)
+    pile = Pile(centre, _points(outline), _seen(cards, plane, card_px), jokers=sure, doubt=doubt)
+    corners = carried_corners([c for card in cards for c in card.corners], plane.inverse)
+    return FoundPile(pile, corners, spread.size * card_px, spread.size)
 
 
 def _is_another_card(unread: LocatedCard, cards: list[LocatedCard]) -> bool:
     """Or else it is a half-hidden corner of one of these, or a scrap of court art."""
     corner = unread.corners[0]
-    one_of_these = sum(corner.odds[DECK.index(c.card)] for c in cards if c.card)
+    one_of_these = sum(corner.odds[_DECK_ORDER[c.card]] for c in cards if c.card)
     return bool(corner.index_chance - one_of_these > _ANOTHER_CARD)
 
 
@@ -216,7 +218,7 @@ def _seen(cards: list[LocatedCard], plane: Plane, card_px: float) -> tuple[SeenC
         SeenCard(card, _point(at), lying.corners[0].height * card_px, lying.confidence)
         for (card, lying), at in zip(clearest.items(), places, strict=True)
     ]
-    return tuple(sorted(seen, key=lambda each: DECK.index(each.card)))
+    return tuple(sorted(seen, key=lambda each: _DECK_ORDER[each.card]))
 
 
 def _believed(patches: list[Patch], min_score: float, read: list[LocatedCard]) -> list[Patch]:
@@ -275,12 +277,8 @@ def _alone(
 ) -> FoundPile:
     centre, outline = plane.to_picture(patch.centre), plane.to_picture(patch.corners)
     pile = Pile(_point(centre), _points(outline), (), face_down, jokers, doubt)
-    return _in_pixels(pile, [], float(size_of_back(*(patch.xyxy[2:] - patch.xyxy[:2]))), plane)
-
-
-def _in_pixels(pile: Pile, corners: list[Corner], size: float, plane: Plane) -> FoundPile:
-    length_px = size * _card_px(plane, pile.centre)
-    return FoundPile(pile, carried_corners(corners, plane.inverse), length_px, size)
+    size = float(size_of_back(*(patch.xyxy[2:] - patch.xyxy[:2])))
+    return FoundPile(pile, [], size * _card_px(plane, pile.centre), size)
 
 
 def _card_px(plane: Plane, at: Point) -> float:

@@ -165,14 +165,18 @@ def with_outlines(
     """
     described = partial(_described, table, surfaces)
     backs, faces = list(map(described, found.backs)), _doubted(found.faces)
-    indices = [c.middle.tolist() for c in found.corners if c.index_chance > _AN_INDEX]
+    indices = np.reshape([c.middle for c in found.corners if c.index_chance > _AN_INDEX], (-1, 2))
+
+    def has_an_index(patch: Patch) -> bool:
+        return bool((np.hypot(*(indices - patch.centre).T) < _WHOLE_CARD * patch.side).any())
+
     # The mask may take part of a pale back for a face, and be unsure of a plain one.
     maybe = surfaces.cards | (surfaces.chances[Surface.BACK] > _MAYBE_A_BACK)
     shapes = [*_card_shapes(surfaces, surfaces.cards, Surface.BACK, plane, within)]
     faint = _card_shapes(surfaces, maybe, Surface.BACK, plane, within)
     shapes += [each for each in faint if not any(shape.has(each.centre) for shape in shapes)]
     for patch in shapes:
-        if any(patch.has(index, _WHOLE_CARD) for index in indices):
+        if has_an_index(patch):
             continue
         same = [back for back in backs if patch.has(back.centre)]
         best = max(same, key=lambda back: back.score, default=None)
@@ -184,10 +188,7 @@ def with_outlines(
     ):
         if not any(patch.has(face.centre) and face.score > patch.score for face in faces):
             faces = [*(face for face in faces if not patch.has(face.centre)), patch]
-    faces = [
-        face if any(face.has(index, _WHOLE_CARD) for index in indices) else described(face)
-        for face in faces
-    ]
+    faces = [face if has_an_index(face) else described(face) for face in faces]
     jokers = list(map(described, _doubted(found.jokers)))
     return replace(found, backs=backs, jokers=jokers, faces=faces)
 

@@ -47,13 +47,13 @@ class KnownDeck:
             self.forget()
         self.paper = found.paper or self.paper
         letters = self._as_chosen().after(found.corners)
-        corners = list(map(letters.named, found.corners))
+        corners = letters.named(found.corners)
         return replace(found, corners=corners, backs=self._back.without_cloth(found.backs))
 
     def learn_from(self, found: Detections, table: Window | None = None) -> Detections:
         """The detections, in the light of all seen so far. `table` shows the plane they are on."""
         self._letters = self._as_chosen().after(found.corners)
-        corners = list(map(self._letters.named, found.corners))
+        corners = self._letters.named(found.corners)
         return replace(self._back.learn_from(found, table), corners=corners)
 
     def _as_chosen(self) -> DeckLetters:

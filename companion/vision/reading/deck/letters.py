@@ -73,14 +73,19 @@ class DeckLetters:
     def letters(self) -> Letters:
         return _VARIANTS[self._likeliest][1]
 
-    def named(self, corner: Corner) -> Corner:
+    def named(self, corners: list[Corner]) -> list[Corner]:
         """With the odds of each card. A glyph that this deck lacks names no card."""
-        if corner.prints is None:
-            return corner
-        weighed = corner.prints * self._weights
-        weighed /= weighed.sum() + max(0.0, 1 - corner.prints.sum())
-        odds = weighed[_PRINT_OF_CARD[self._likeliest]]
-        return replace(corner, odds=odds, nameless=float(weighed.sum() - odds.sum()))
+        read = {corner: corner.prints for corner in corners if corner.prints is not None}
+        prints = np.reshape([*read.values()], (-1, len(self._weights)))
+        weighed = prints * self._weights
+        weighed /= (weighed.sum(axis=1) + (1 - prints.sum(axis=1)).clip(0))[:, None]
+        odds = weighed[:, _PRINT_OF_CARD[self._likeliest]]
+        nameless = (weighed.sum(axis=1) - odds.sum(axis=1)).tolist()
+        named = {
+            corner: replace(corner, odds=own.copy(), nameless=rest)
+            for corner, own, rest in zip(read, odds, nameless, strict=True)
+        }
+        return [named.get(corner, corner) for corner in corners]
 
     @cached_property
     def _agreement(self) -> Vector:

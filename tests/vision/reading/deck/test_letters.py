@@ -22,7 +22,7 @@ def plain(text):
 
 
 def name(letters, corner):
-    named = letters.after([corner]).named(corner)
+    [named] = letters.after([corner]).named([corner])
     return str(named.card) if named.confidence > 0.75 else None
 
 
@@ -31,7 +31,7 @@ def test_a_whole_deck_settles_its_own_letters(letters):
     corners = plain(" ".join(glyph_of(card.rank, letters) + card.suit.value for card in DECK))
     settled = DeckLetters().after(corners)
     assert settled.letters == letters
-    assert [settled.named(corner).card for corner in corners] == list(DECK)
+    assert [corner.card for corner in settled.named(corners)] == list(DECK)
 
 
 @pytest.mark.parametrize(("seen", "card"), [("", "JH"), ("RS", "JH"), ("HS", "QH"), ("BS", "QH")])
@@ -58,7 +58,7 @@ def test_one_misread_card_does_not_change_the_alphabet_however_often_it_is_read(
 
 
 def test_an_unknown_glyph_is_still_an_index():
-    named = DeckLetters().named(index(unknown=1))
+    [named] = DeckLetters().named([index(unknown=1)])
     assert (named.confidence, named.index_chance) == (0, 1)
 
 
@@ -66,6 +66,6 @@ def test_an_unknown_glyph_is_still_an_index():
 @given(st.lists(st.sampled_from(PRINTS), min_size=1, max_size=20))
 def test_two_glyphs_never_share_a_rank(prints):
     corners = plain(" ".join(prints))
-    named = map(DeckLetters().after(corners).named, corners)
+    named = DeckLetters().after(corners).named(corners)
     pairs = {(p[:-1], c.card.rank) for p, c in zip(prints, named, strict=True) if c.confidence}
     assert len(pairs) == len({rank for _, rank in pairs})
