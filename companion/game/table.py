@@ -31,17 +31,27 @@ class Lies(Enum):
     HELD = "in a hand"
     HIDDEN = "hidden"
     STACKED = "under another pile"
+    """Or squared on top of one."""
     AWAY = "away"
     """It has left its place: it has been lifted, or slid."""
 
 
 @dataclass(frozen=True)
 class Sighting:
-    """A card that more than one look has read beyond doubt, from one time until another."""
+    """A card that more than one look has read beyond doubt, from one time until another.
+
+    `seen` has the surest reading. For the last `doubted_s` of that time, none was sure enough to
+    accuse anyone.
+    """
 
     seen: SeenCard
     since: float
     until: float
+    doubted_s: float = 0.0
+
+    @property
+    def sure_until(self) -> float:
+        return self.until - self.doubted_s
 
     def overlaps(self, other: "Sighting") -> bool:
         return self.since <= other.until and other.since <= self.until
@@ -93,10 +103,14 @@ class TrackedPile:
         return self.lies in (Lies.IN_VIEW, Lies.HELD)
 
     @property
+    def sighted(self) -> frozenset[Card]:
+        """The cards that more than one look has ever read in it."""
+        return frozenset(sighting.seen.card for sighting in self.sightings)
+
+    @property
     def confirmed(self) -> frozenset[Card]:
-        """The cards that more than one look has read in it, as it last looked."""
-        sighted = {sighting.seen.card for sighting in self.sightings}
-        return frozenset(seen.card for seen in self.pile.cards if seen.card in sighted)
+        """Those of them that were in it as it last looked."""
+        return self.sighted.intersection(seen.card for seen in self.pile.cards)
 
     def later_by(self, seconds: float) -> "TrackedPile":
         return replace(
@@ -106,7 +120,7 @@ class TrackedPile:
             not_up_at=None if self.not_up_at is None else self.not_up_at + seconds,
             down_by=self.down_by + seconds,
             sightings=tuple(
-                Sighting(s.seen, s.since + seconds, s.until + seconds) for s in self.sightings
+                replace(s, since=s.since + seconds, until=s.until + seconds) for s in self.sightings
             ),
             together=self.together and (self.together[0] + seconds, self.together[1] + seconds),
             unseen=tuple((other, at + seconds) for other, at in self.unseen),

@@ -62,7 +62,7 @@ class Faults:
         # A card that lies on the table can show past a fan, and be taken for one of it.
         others = [s for s in stays if s.lies in (Lies.IN_VIEW, Lies.HIDDEN) and s is not trail.now]
         for fan in (stay for stay in stays if stay.lies is Lies.HELD and stay.mixed):
-            lying = {each.seen.card for stay in others for each in stay.sightings}
+            lying = {card for stay in others for card in stay.sighted}
             is_its_own = lying.isdisjoint(seen.card for seen in fan.pile.odd_cards)
             if is_its_own and trail.now.seen_at < self.proofs.brought_out_at(fan):
                 has_its_card = any(seen.card in trail.cards for seen in fan.pile.cards)
@@ -108,7 +108,7 @@ class Faults:
 
     def _apart_until(self, trail: Trail, wrong: TrackedPile) -> float:
         """Cards that lay in other places have been pushed together since."""
-        cards = {each.seen.card for each in wrong.sightings}
+        cards = wrong.sighted
         others = (e for card in cards for e in self.proofs.elsewhere(card.rank, trail) if e.place)
         apart = (e for e in others if not lies_on(e.among.pile.centre, trail.first.pile))
         return max((e.sighting.until for e in apart if e.sighting.seen.card in cards), default=0.0)
@@ -148,7 +148,7 @@ class Faults:
                     seen, in_the_middle = other.sighting, place.may_be_the_middles_to(trail.owner)
                     since = self._since(trail, seen.since, trail.first.down_by)
                     yield CardElsewhere(
-                        trail.owner, trail.id, seen.seen, in_the_middle, since, seen.until
+                        trail.owner, trail.id, seen.seen, in_the_middle, since, seen.sure_until
                     )
 
     def _is_surely_apart(self, other: Elsewhere, place: Whereabouts, trail: Trail) -> bool:

@@ -135,15 +135,20 @@ class Ledger:
             is_central = not places and table.chart.bearing(taking.place).reach <= 1
             for side in table.chart.sides_of(taking.arms):
                 if is_central or any(place.may_be_the_middles_to(side) for place in places):
-                    self._taken[side].add(replace(taking, arms=()))
+                    self._taken[side].add(_bare(taking))
         for taken in self._taken.values():
-            taken -= {replace(taking, arms=()) for taking in table.view.untaken}
+            taken.difference_update(map(_bare, table.view.untaken))
 
     def _usual_owner(self, stay: TrackedPile, owner: int | None) -> int | None:
         """Cards do not pass to a side because others are miscounted for a moment."""
         votes = self._votes.setdefault(stay.id, Counter())
         votes[owner] += 1
         return None if owner is None else votes.most_common(1)[0][0]
+
+
+def _bare(taking: Taking) -> Taking:
+    """Its arms are most of its size, and it is kept for the whole game."""
+    return replace(taking, arms=())
 
 
 def _place_of(pile: Pile, owner: int | None, chart: Chart) -> Whereabouts:

@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import multimode
 
 from companion.game.cards import Rank
@@ -102,8 +103,7 @@ class Proofs:
     def brought_out_at(self, fan: TrackedPile) -> float:
         """When most of its cards first showed together in a hand, which may have sunk since."""
         cards = {seen.card for seen in fan.pile.cards}
-        held = (stay for stay in self.stays.values() if stay.id not in self.places)
-        same = (s for s in held if sum(e.seen.card in cards for e in s.sightings) >= PILE_SIZE - 1)
+        same = (s for s in self._held if len(cards & s.sighted) >= PILE_SIZE - 1)
         lately = (stay.since for stay in same if stay.seen_at > fan.since - LAYING_S)
         return min([fan.since, *lately])
 
@@ -125,8 +125,11 @@ class Proofs:
         return [stay for stay in self._in_a_hand(rank) if stay.together]
 
     def _in_a_hand(self, rank: Rank | None) -> Iterator[TrackedPile]:
-        held = (stay for stay in self.stays.values() if stay.id not in self.places)
-        return (stay for stay in held if rank and stay.rank is rank)
+        return (stay for stay in self._held if rank and stay.rank is rank)
+
+    @cached_property
+    def _held(self) -> list[TrackedPile]:
+        return [stay for stay in self.stays.values() if stay.id not in self.places]
 
     def last_taken(self, side: int, before: float, rank: Rank | None = None) -> float:
         """A card that left the middle unread may have been the one that completed a pile."""

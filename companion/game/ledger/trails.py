@@ -68,7 +68,7 @@ class Trail:
 
     @cached_property
     def cards(self) -> frozenset[Card]:
-        return frozenset(each.seen.card for stay in self.stays for each in stay.sightings)
+        return frozenset(card for stay in self.stays for card in stay.sighted)
 
     @property
     def is_of_one_rank(self) -> bool:
@@ -218,8 +218,9 @@ def _is_same_pile(
 
 
 def _is_stray(stay: TrackedPile, place: Whereabouts) -> bool:
-    """One card, which may be the middle's."""
-    return place.by_the_middle and len(stay.sightings) == 1
+    """Single cards, which may be the middle's."""
+    ranks = {card.rank for card in stay.sighted}
+    return place.by_the_middle and len(stay.sightings) == len(ranks) > 0
 
 
 def radius(pile: Pile) -> float:

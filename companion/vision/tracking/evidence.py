@@ -6,6 +6,7 @@ from enum import Enum
 import numpy as np
 
 from companion.game.cards import Card
+from companion.game.table import BEYOND_DOUBT
 from companion.vision.looking.look import Look
 from companion.vision.models.detections import SAME_INDEX, Corner, Detections, Patch, Vector, pooled
 from companion.vision.models.mask import Surface
@@ -40,7 +41,8 @@ class Mark:
 
     Since the last of them, it may have been `stirred`: it has not looked the same all the time.
     If so it may have been `covered` by a hand or the picture's edge, and is then `hidden` until its
-    place is searched. A cut covers it too. `surface` is what the mask made of it at the time.
+    place is searched. It was `missed` if the last search did not find it. `surface` is what the
+    mask made of it at the time.
     """
 
     kind: Kind
@@ -50,6 +52,7 @@ class Mark:
     stirred: bool = False
     hidden: bool = False
     covered: bool = False
+    missed: bool = False
     surface: int = Surface.TABLE
 
     @property
@@ -67,6 +70,12 @@ class Mark:
         is_sure = isinstance(self.find, Corner) and self.find.confidence > _SURE
         return self.find.card if isinstance(self.find, Corner) and is_sure else None
 
+    @property
+    def is_beyond_doubt(self) -> bool:
+        """Whether it shows its card now, with no help from another index."""
+        is_sure = isinstance(self.find, Corner) and self.find.confidence >= BEYOND_DOUBT
+        return is_sure and not (self.stirred or self.missed)
+
 
 def as_detections(marks: list[Mark]) -> Detections:
     return Detections(**{k.value: [m.find for m in marks if m.kind is k] for k in Kind})  # type: ignore[arg-type]
@@ -77,13 +86,15 @@ class Evidence:
         self.marks: list[Mark] = []
 
     def see(self, look: Look) -> None:
+        if look.is_cut:
+            self.marks = []
         if look.refit is not None:
             for mark in self.marks:
                 [mark.find] = getattr(carried(as_detections([mark]), look.refit), mark.kind.value)
         old = self.marks
         places = np.reshape([mark.place for mark in old], (-1, 2))
         labels = look.labels_at(places)
-        changed = look.are_among(look.changed, places) | (labels == OUTSIDE) | look.is_cut
+        changed = look.are_among(look.changed, places) | (labels == OUTSIDE)
         # On a plain back or a dark table, only the mask can tell that a card has gone.
         centres = np.reshape([mark.centre for mark in old], (-1, 2))
         on_card = look.labels_at(places + (centres - places) * _TO_ITS_CENTRE)
@@ -93,11 +104,12 @@ class Evidence:
         changed |= np.isin(were, _CARD) & is_other
         changed |= (were == Surface.HAND) & is_bare
         searched = look.are_among(look.searched, places)
-        covered = changed & could_be_a_hand(labels)
+        has_left = (were == Surface.FACE) & ((on_card == Surface.TABLE).mean(axis=0) > 0.5)
+        covered = changed & could_be_a_hand(labels) & ~has_left
         for mark, is_changed, is_covered in zip(old, changed, covered, strict=True):
             mark.stirred |= bool(is_changed)
             mark.hidden |= bool(is_covered)
-            mark.covered |= mark.hidden or look.is_cut
+            mark.covered |= mark.hidden
 
         missed, hit, news, gone = set(old), [], [], set()
         for kind in Kind:
@@ -119,12 +131,13 @@ class Evidence:
         for n, mark in enumerate(old):
             if mark not in missed or covered[n]:
                 continue
-            if changed[n] and (searched[n] or labels[n] in (Surface.TABLE, UNSURE)):
+            if changed[n] and (searched[n] or has_left[n] or labels[n] in (Surface.TABLE, UNSURE)):
                 gone.add(mark)
             elif searched[n]:
                 # It looks as it did, so this look is only a vote against it. But so may a card
                 # that was put in its place under a hand, and it stays stirred until it is read.
                 mark.misses, mark.stirred, mark.hidden = mark.misses + 1, mark.covered, False
+                mark.missed = True
                 hits = 1 if mark.covered else min(mark.hits, _HITS_AGAINST_MISSES)
                 if mark.misses > hits + (mark.card is not None):
                     gone.add(mark)
@@ -186,4 +199,4 @@ def _add(mark: Mark, find: Corner | Patch) -> None:
         whole = find if mark.stirred else max(find, old, key=lambda patch: patch.side)
         mark.find = replace(whole, score=(old.score * looks + find.score) / (looks + 1))
     mark.hits, mark.misses = mark.hits + 1, max(0, mark.misses - 1)
-    mark.stirred = mark.hidden = mark.covered = False
+    mark.stirred = mark.hidden = mark.covered = mark.missed = False

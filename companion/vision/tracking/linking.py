@@ -13,6 +13,8 @@ MOVED = 0.7
 
 # One that turns up further than this from where it went has been slid, which takes this long.
 _NEARBY, _SLIDE_S = 1.6, 3.0
+# A pile has lain for longer than a patch of light does, and crosses the table within the next.
+_LYING_S, _CROSSING_S = 1.0, 1.5
 # The kinship of two stays of one rank. A shared card gives more, and a guess less.
 _BY_RANK = 2.0
 
@@ -42,9 +44,16 @@ def _likeliest(new: Stay, earlier: list[Stay], stays: Sequence[Stay]) -> Stay | 
     possible = (old for old in earlier if not (old.is_unread and old.since < held_at < old.seen_at))
     ranked = sorted(((_kinship(old, new), old) for old in possible), key=_by_claim)
     free = [old for kinship, old in ranked if kinship and _is_free(old, new, stays)]
-    # A card that left another place before a pile was laid at this one has come by way of it.
-    here_at = max((old.since for old in free if dist(old.centre, new.centre) < MOVED), default=-inf)
-    return next((old for old in free if old.seen_at >= here_at or old.was_whole), None)
+    # A card that left its place before one of those piles was laid has come by way of it.
+    by_way_at = max((old.since for old in free if _leads_to(old, new)), default=-inf)
+    return next((old for old in free if old.seen_at >= by_way_at or old.was_whole), None)
+
+
+def _leads_to(old: Stay, new: Stay) -> bool:
+    """Whether it lay at this place, or lay at another and went just as this came."""
+    is_a_pile = old.seen_at - old.since > _LYING_S
+    has_just_gone = 0 < new.landing.down_by - old.seen_at < _CROSSING_S
+    return dist(old.centre, new.centre) < MOVED or (is_a_pile and has_just_gone)
 
 
 def _by_claim(pair: tuple[float, Stay]) -> tuple[float, float]:
@@ -56,7 +65,7 @@ def _take_from(source: Stay | None, new: Stay, stays: Sequence[Stay]) -> None:
         for rival in () if _is_a_heap(source) else _heirs(source, stays):
             rival.came_from = None
     if source and not source.reading:
-        source.lies = Lies.AWAY
+        source.lies, source.is_on_top = Lies.AWAY, False
     new.came_from = source
 
 
@@ -104,7 +113,9 @@ def _kinship(old: Stay, new: Stay) -> float:
     is_unknown = old.is_unread or (new.is_unread and distance < MOVED)
     is_it = old.lies is Lies.AWAY and is_unknown and is_in_reach
     came_after = distance < MOVED or (bare_at is not None and bare_at >= old.seen_at)
-    return (came_after + 1 / (1 + distance)) / 2 if is_it else 0.0
+    # A pile slides far as easily as near, but does not wait on its way.
+    gap = distance if distance < _NEARBY else _NEARBY + new.since - old.seen_at
+    return (came_after + 1 / (1 + gap)) / 2 if is_it else 0.0
 
 
 def _passed_on(old: Stay, new: Stay) -> set[Card]:

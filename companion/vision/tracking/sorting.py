@@ -52,6 +52,15 @@ class MarkedPile:
             if any(mark.hits > 1 and not mark.stirred for mark in marks)
         }
 
+    @property
+    def doubted(self) -> set[Card]:
+        """The cards whose reading leans on an index that the last search missed."""
+        return {
+            card
+            for card, marks in self.marks_of.items()
+            if any(mark.missed for mark in marks) and not any(m.is_beyond_doubt for m in marks)
+        }
+
 
 @dataclass(frozen=True)
 class EarlierPile:

@@ -67,6 +67,7 @@ class Stay:
     arms: tuple[Point, ...] = ()
     slid: bool = False
     missed_at: float = NEVER
+    is_on_top: bool = False
 
     def __post_init__(self) -> None:
         self.seen_at = self.since
@@ -140,6 +141,9 @@ class Stay:
             return Verdict.MISMATCH
         return pile.rank if sure else None
 
+    def show_no_card(self) -> None:
+        self.pile = Pile(self.pile.centre, self.pile.outline, doubt=Doubt.UNREAD)
+
     def forget_before(self, at: float) -> None:
         """After a cut, these may be other cards than were read at this place."""
         self._keep(each for each in self.sightings.values() if each.until >= at)
@@ -192,7 +196,8 @@ class Stay:
             self.landing = replace(self.landing, down_by=min(down_by, self.landing.down_by))
 
     def show(self, confirmed: set[Card], at: float) -> None:
-        """These of its cards are beyond doubt at this moment."""
+        """These of its cards have been read twice, and show at this moment."""
+        doubted = self.reading.doubted if self.reading else set()
         self._withdraw_misreadings(at)
         self.content = self.content_with(self.pile, confirmed) or self.content
         for seen in self.pile.cards:
@@ -201,7 +206,9 @@ class Stay:
                 surest = seen
                 if old.seen.confidence > seen.confidence:
                     surest = replace(seen, confidence=old.seen.confidence)
-                self.sightings[seen.card] = Sighting(surest, old.since, at)
+                is_doubted = seen.confidence < BEYOND_DOUBT or seen.card in doubted
+                doubted_s = at - old.sure_until if is_doubted else 0.0
+                self.sightings[seen.card] = Sighting(surest, old.since, at, doubted_s)
         if self.pile.verdict is Verdict.FOUR_OF_A_KIND and len(confirmed) == len(self.pile.cards):
             self.together = self.together[0] if self.together else at, at
         elif not self.together and self._adds_up():
@@ -221,8 +228,12 @@ class Stay:
             )
 
     def _keep(self, sightings: Iterable[Sighting]) -> None:
+        """What it was taken to be falls with the cards that said so."""
         self.sightings = {each.seen.card: each for each in sightings}
-        self.content = None if self.is_unread else self.content
+        ranks = {card.rank for card in self.sightings}
+        is_mixed = self.content is Verdict.MISMATCH and len(ranks) + bool(self.pile.jokers) > 1
+        if self.is_face_up and self.content not in ranks and not is_mixed:
+            self.content = None
 
     def _adds_up(self) -> bool:
         """A finger or a reflection may hide a different corner in each look."""
@@ -248,7 +259,7 @@ class Stay:
 
     def tracked(self, plane: Plane) -> TrackedPile:
         """As the rest of the program knows it, in the pixels of this plane."""
-        if self.is_on_table:
+        if self.is_on_table or self.laid:
             movement = plane.inverse @ self.plane.matrix
             if np.abs(mapped(movement, self.pile.centre) - self.pile.centre).max() > _REDRAWN_PX:
                 self.pile, self.plane = moved(self.pile, movement), plane

@@ -8,7 +8,7 @@ from math import dist, inf
 import numpy as np
 
 from companion.game.cards import Rank
-from companion.game.piles import PILE_SIZE, Doubt, Pile, SeenCard, Verdict
+from companion.game.piles import PILE_SIZE, Doubt, SeenCard, Verdict
 from companion.game.table import LIFTED_S, Affine, Lies, TableView
 from companion.vision.looking.look import Look
 from companion.vision.models.detections import Patch, Vector
@@ -22,6 +22,7 @@ from companion.vision.tracking.glimpses import Glimpses
 from companion.vision.tracking.linking import MOVED, link
 from companion.vision.tracking.places import BLANK, GLIMPSED, TAKEN, Landing, Places
 from companion.vision.tracking.sorting import EarlierPile, MarkedPile, Sorter
+from companion.vision.tracking.stacking import follow_stacks
 from companion.vision.tracking.stays import SAME_PLACE, Stay
 from companion.vision.tracking.takings import Retractions, takings_of_cells, takings_of_stays
 
@@ -52,6 +53,9 @@ class Table:
         if look.is_cut:
             self._places.forget()
             self._cut_at = look.at
+            for stay in self._stays:
+                if stay.is_on_table and stay.is_face_up:
+                    stay.show_no_card()
         if look.refit is not None:
             for stay in self._stays:
                 stay.refit(look.refit)
@@ -69,6 +73,7 @@ class Table:
                 stay.forget_before(self._cut_at)
         self._hold(look)
         link(self._stays, self._can_be_known_again)
+        follow_stacks(self._tips(), self._stays, look.at)
         taken += takings_of_stays(look, self._stays, self._arms)
         untaken = self._retractions.see(look, taken, self._stays)
         self._places.see(look, self._known_places(look))
@@ -110,7 +115,7 @@ class Table:
         return stay
 
     def _follow(self, stay: Stay, look: Look) -> None:
-        if stay.lies in (Lies.AWAY, Lies.HELD):
+        if stay.lies in (Lies.AWAY, Lies.HELD) or stay.is_on_top:
             return
         if stay.reading and stay.is_face_up:
             stay.notice_sameness(look)
@@ -126,7 +131,7 @@ class Table:
             return
         stay.lies = self._lies_with_no_reading(stay, look) if stay.laid else Lies.AWAY
         if stay.lies is Lies.IN_VIEW:
-            stay.pile = Pile(stay.pile.centre, stay.pile.outline, doubt=Doubt.UNREAD)
+            stay.show_no_card()
             stay.seen_at = look.at
 
     def _lies_with_no_reading(self, stay: Stay, look: Look) -> Lies:
