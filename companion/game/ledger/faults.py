@@ -157,7 +157,7 @@ class Faults:
         is_clear = seen.seen.confidence >= BEYOND_DOUBT and not any(map(seen.doubles, own))
         has_lain = seen.until - seen.since >= PASSING_S and seen.seen.card not in place.beyond
         # What looks like a finished pile may be this very one, laid beyond the side's own places.
-        is_loose = not among.together and place.may_be_the_middles_to(trail.owner)
+        is_loose = not among.together and place.by_the_middle
         is_a_pile = among.rank is trail.rank and not is_loose
         may_be_it = is_a_pile and not any(map(seen.overlaps, own))
         may_be_it = may_be_it or lies_on(among.pile.centre, trail.first.pile)

@@ -30,17 +30,24 @@ class Departures:
     `same_since` is as in a `Look`.
     """
 
-    def __init__(self, detail: Detail) -> None:
+    def __init__(self, detail: Detail, at: float) -> None:
         self._settled = detail.pixels
         self._touched = np.zeros(detail.roughness.shape, bool)
         self._came_at = self.same_since = np.full(detail.roughness.shape, -NEVER)
         self._face_seen_at, self._left_at, self._noticed_at = (
             np.full(detail.roughness.shape, NEVER) for _ in range(3)
         )
+        self._hidden_at = np.full(detail.roughness.shape, at)
+
+    @property
+    def lying(self) -> Cells:
+        """The faces that look just as they lay."""
+        return np.asarray(np.abs(self.same_since) < -NEVER)
 
     def carry_along(self, let_go: Vector) -> None:
         self._settled = detail_carried_along(self._settled, let_go)
         self._came_at = carried_along(self._came_at, let_go, -NEVER)
+        self._hidden_at = carried_along(self._hidden_at, let_go, NEVER)
         self._touched = carried_along(self._touched.view(np.uint8), let_go).view(bool)
         self._face_seen_at, self._left_at, self._noticed_at = (
             carried_along(each, let_go, NEVER)
@@ -48,15 +55,23 @@ class Departures:
         )
 
     def notice(
-        self, detail: Detail, surfaces: Surfaces, moved_at: Vector, at: float
+        self, detail: Detail, surfaces: Surfaces, fans: Cells, moved_at: Vector, at: float
     ) -> Vector | None:
-        """For each cell that a face has just been found to have left, when it was last there."""
+        """For each cell that a face has just been found to have left, when it was last there.
+
+        What is behind raised `fans` is out of sight, unless it plainly shows as it lay.
+        """
+        in_sight = ~surfaces.hands & (moved_at < at)
+        is_same = in_sight & (self._face_seen_at > NEVER)
+        is_same &= detail.likeness(self._settled, in_sight) > _ALIKE
+        surfaces = surfaces.overruled(Surface.HAND, fans & ~is_same)
         differs, is_clear = detail.differs_from(self._settled), ~grown(surfaces.hands)
+        self._hidden_at[~is_clear] = at
         wait_s = np.where(_maybe_held(surfaces), _HELD_STILL_S, _SETTLED_S)
         settled = is_clear & ~grown(moved_at > at - wait_s)
         # It takes a hand to swap a card, so with none a face that looks different is in new light.
         is_face = surfaces.labels == Surface.FACE
-        self._recognise(detail, surfaces, ~surfaces.hands & (moved_at < at), settled, at)
+        self._date(is_same, surfaces, settled, np.maximum(self._hidden_at, at - wait_s))
         left = settled & differs & (self._face_seen_at > NEVER) & (self._touched | ~is_face)
         left &= self._face_seen_at <= at - _SETTLED_S
         if np.count_nonzero(left) >= _LEAST_CELLS:
@@ -69,14 +84,10 @@ class Departures:
         is_news = self._noticed_at > at - _NEWS_S
         return np.where(is_news, self._left_at, NEVER) if is_news.any() else None
 
-    def _recognise(
-        self, detail: Detail, surfaces: Surfaces, in_sight: Cells, settled: Cells, at: float
-    ) -> None:
+    def _date(self, is_same: Cells, surfaces: Surfaces, settled: Cells, since: Vector) -> None:
         """A face is known again as soon as it is uncovered, but a new one has to settle."""
-        was_face = self._face_seen_at > NEVER
-        is_same = was_face & in_sight & (detail.likeness(self._settled, in_sight) > _ALIKE)
-        self._came_at[settled & ~is_same] = at
-        has_no_face = ~was_face & (surfaces.labels == Surface.TABLE)
+        self._came_at = np.where(settled & ~is_same, since, self._came_at)
+        has_no_face = (self._face_seen_at <= NEVER) & (surfaces.labels == Surface.TABLE)
         self.same_since = np.where(is_same, self._came_at, -NEVER)
         self.same_since[has_no_face] = NEVER
 

@@ -41,9 +41,12 @@ class FanReader:
         self._due_at = self._read_at = -math.inf
 
     def look(
-        self, frame: Picture, surfaces: Surfaces, moved_at: Vector, at: float
-    ) -> tuple[Surfaces, tuple[Pile, ...]]:
-        """The fans that were read just now, and the mask, in which they hide what a hand would."""
+        self, frame: Picture, surfaces: Surfaces, moved_at: Vector, lying: Cells, at: float
+    ) -> tuple[Cells, tuple[Pile, ...]]:
+        """The cells of the fans that are known to be up, and those that were read just now.
+
+        Cards that touch can look as thick as a fan, so those known to be `lying` are left out.
+        """
         fans: tuple[Pile, ...] = ()
         if at >= self._due_at and self._reader.firm:
             held = _cells_of(self._fans, surfaces)
@@ -51,7 +54,7 @@ class FanReader:
                 held |= inside(self.raised, surfaces.to_cells, held.shape)
             held &= (grown(held, 2) & surfaces.hands).any()
             brought = grown(moved_at > max(at - _BROUGHT_S, self._began_at), 2)
-            if (read := self._read(frame, surfaces, brought | held)) is not None:
+            if (read := self._read(frame, surfaces, brought | held, lying)) is not None:
                 fans, is_news = read, _cards(read) - _cards(self._fans)
                 self._due_at = at + (0 if is_news else _EVERY_S)
             if not held.any():
@@ -61,13 +64,15 @@ class FanReader:
                 self._fans, self._read_at = fans, at
             elif not is_still or at - self._read_at > _SHOWN_S:
                 self._fans = ()
-        return surfaces.overruled(Surface.HAND, _cells_of(self._fans, surfaces)), fans
+        return _cells_of(self._fans, surfaces) & ~lying, fans
 
-    def _read(self, frame: Picture, surfaces: Surfaces, cells: Cells) -> tuple[Pile, ...] | None:
+    def _read(
+        self, frame: Picture, surfaces: Surfaces, cells: Cells, lying: Cells
+    ) -> tuple[Pile, ...] | None:
         """None unless a face among these cells is thicker than a card that lay there would look."""
         sight, from_cells = self._reader.sight, np.linalg.inv(surfaces.to_cells)
         cell_px = math.sqrt(np.linalg.det(from_cells[:2, :2]))
-        faces = _faces(surfaces, cells, round(_BLANK * sight.card_px / cell_px))
+        faces = _faces(surfaces, cells & ~lying, round(_BLANK * sight.card_px / cell_px)) & ~lying
         widths_px = 2 * cell_px * cv2.distanceTransform(faces.view(np.uint8), cv2.DIST_L2, 3)
         _, width_px, _, thickest = cv2.minMaxLoc(widths_px)
         places = [mapped(from_cells, thickest), sight.plane.to_picture((0, 0))]

@@ -86,18 +86,18 @@ class Looker:
         attention = self._attention = self._attention or Attention(steadied, at)
         if steadied.is_cut:
             self._fans.start_afresh(at)
-        surfaces, held = self._fans.look(frame, surfaces, attention.moved_at, at)
+        lying = self._departures.lying if self._departures else np.zeros_like(surfaces.cards)
+        fans, held = self._fans.look(frame, surfaces, attention.moved_at, lying, at)
+        as_masked, surfaces = surfaces, surfaces.overruled(Surface.HAND, fans)
         attention.notice(steadied, surfaces, at)
         if self._departures is None or self._first_sight is None or steadied.is_cut:
-            self._departures = Departures(attention.detail)
+            self._departures = Departures(attention.detail, at)
             self._first_sight = FirstSight(attention.detail)
         elif steadied.let_go is not None:
             self._departures.carry_along(steadied.let_go)
             self._first_sight.carry_along(steadied.let_go)
-        raised = inside(self._fans.raised, surfaces.to_cells, surfaces.labels.shape)
-        # What is behind a fan is out of sight, as what is behind a hand is.
-        in_front = surfaces.overruled(Surface.HAND, raised & surfaces.cards)
-        left_at = self._departures.notice(attention.detail, in_front, attention.moved_at, at)
+        fans |= inside(self._fans.raised, surfaces.to_cells, fans.shape) & surfaces.cards
+        left_at = self._departures.notice(attention.detail, as_masked, fans, attention.moved_at, at)
         altered = self._first_sight.altered(attention.detail, surfaces.hands)
         surfaces = replace(surfaces, altered=altered)
         self._masker.found_still_print(attention.still_print(at))

@@ -175,6 +175,15 @@ def test_a_squared_pile_is_false_while_a_card_of_its_rank_is_in_the_middle():
     assert game.decisions == ["rejected"]
 
 
+def test_a_card_in_the_middle_that_is_no_longer_read_for_sure_accuses_nobody():
+    *kings, ace = ACE_IN_THE_MIDDLE
+    game = tables.Game().call("Ann", 1)
+    for tenths in range(1, 40):
+        doubted = tuple(replace(s, doubted_s=max(0, tenths / 10 - 1)) for s in ace.sightings)
+        game.show(SQUARED, tenths / 10, middle=[*kings, replace(ace, sightings=doubted)])
+    assert game.decisions == ["waiting"]
+
+
 def test_a_loose_card_is_not_taken_for_the_pile_that_a_hand_is_hiding():
     table, middle = [pile(BESIDE, "KC"), *DONE[1:]], middle_row()[:3]
     game = Game().call("Ann", 1).show(table, 4, middle=middle, covered=ARM)

@@ -1,5 +1,7 @@
 """What looks add up to, with no model."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from companion.game.piles import Verdict
@@ -15,7 +17,7 @@ from tests.vision.reading.made_up import index
 from tests.vision.tracking.watched import sure
 
 SEVENS = "7C 7D 7H 7S"
-HAND = None
+HAND, CUT = None, ""
 NOWHERE = cells_round([], 0)
 
 
@@ -30,7 +32,7 @@ def after(*looks, chance=0.999):
         look = Look(
             at / 10, NEAR, np.eye(3), labels, scaling(1 / CELL_PX), changed, searched, found
         )
-        view, was_hand = table.see(look), not text
+        view, was_hand = table.see(replace(look, is_cut=text == CUT)), not text
     [tracked] = view.piles or [None]
     return tracked
 
@@ -60,3 +62,16 @@ def test_a_guess_is_never_confirmed_however_often_it_is_made():
 def test_a_card_read_before_a_hand_came_is_confirmed_by_one_look_after():
     assert after("9H", "9H", HAND, "9H").sightings[0].until == 0.3
     assert not sure(after("9H", "9H", HAND, "9D")) & set(cards("9D"))
+
+
+def test_a_card_that_the_last_look_missed_is_remembered_but_not_sure_to_be_there():
+    last = {each.seen.card: each for each in after(SEVENS, SEVENS, "7C 7D 7H").sightings}
+    missed, read = (last[card] for card in cards("7S 7H"))
+    assert (missed.until, missed.sure_until, read.sure_until) == (0.2, 0.1, 0.2)
+
+
+def test_what_a_hand_hides_at_a_cut_is_not_taken_for_the_cards_from_before():
+    mixed = "5H 5S 2C 2D"
+    assert after(mixed, mixed, mixed, CUT).pile.cards == ()
+    tracked = after(mixed, mixed, mixed, CUT, *["5H 5S"] * 3)
+    assert not tracked.mixed and tracked.confirmed == set(cards("5H 5S"))

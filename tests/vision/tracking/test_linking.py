@@ -42,3 +42,26 @@ def test_a_pile_may_be_one_that_has_just_left_a_far_place_unless_it_lay_here_bef
 def test_an_unread_card_gives_way_to_one_that_is_read_at_its_place(x, cards, is_replaced):
     old, new = stay(0, 0, Landing(None, 0)), stay(x, 6, Landing(None, 6), cards)
     assert old.has_given_way_to(new) == is_replaced
+
+
+def gone(made, seen_at):
+    made.lies, made.reading, made.seen_at = Lies.AWAY, None, seen_at
+    made.sightings = {card: replace(s, until=seen_at) for card, s in made.sightings.items()}
+    return made
+
+
+@pytest.mark.parametrize(("taken_at", "is_by_way_of_it"), [(1, True), (4, False)])
+def test_a_card_came_by_way_of_a_pile_that_has_just_gone_if_it_was_taken_before_that_was_laid(
+    taken_at, is_by_way_of_it
+):
+    card = gone(stay(2, 0, Landing(None, 0), "7H"), taken_at)
+    unread, new = gone(stay(0, 2, Landing(1.9, 2)), 5), stay(4, 6, Landing(5.5, 5.6), "7H")
+    link([card, unread, new], lambda _: True)
+    assert new.came_from is (unread if is_by_way_of_it else card)
+
+
+def test_of_two_far_piles_a_new_one_is_the_last_to_have_gone():
+    nearer, later = (gone(stay(x, 0, Landing(None, 0)), at) for x, at in ((2, 3.5), (0, 4)))
+    new = stay(4, 6, Landing(5.5, 5.6))
+    link([nearer, later, new], lambda _: True)
+    assert new.came_from is later
