@@ -7,9 +7,6 @@ from tests.measuring.looks import SEEDS, refereed
 LEFT_TO_THE_TABLE = {3}
 """The games that the referee cannot settle yet. Take one out when it can, and never add one."""
 
-SEEN_IN_THE_HAND = {4: (("upheld",), "Fox")}
-"""The script takes her squared eights to be unseen, but all four show in her hand at 4.2 s."""
-
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_referee_loses_no_ground(seed):
@@ -19,5 +16,4 @@ def test_the_referee_loses_no_ground(seed):
         zip(filmed.honest, rulings, strict=True)
     )
     if seed not in LEFT_TO_THE_TABLE:
-        right = SEEN_IN_THE_HAND.get(seed, (filmed.rulings, filmed.winner))
-        assert (rulings, replayed.winner) == right
+        assert (rulings, replayed.winner) == (filmed.rulings, filmed.winner)

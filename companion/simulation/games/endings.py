@@ -111,13 +111,16 @@ class _Endgame:
         in_the_middle: bool = True,
         rival_ready: bool = False,
         squared: int = 0,
+        unseen: bool = False,
     ) -> None:
         """A `false` last pile stays one card short, which is `in_the_middle` or with the rival.
 
-        The first of her finished piles lie `squared`.
+        The first of her finished piles lie `squared`. An `unseen` last pile is already whole, so
+        that its cards never show in her hand.
         """
         director, rng, untidy = self.director, self.rng, self.director.untidy
-        if false or untidy:
+        swaps = untidy and not (false or unseen)
+        if false or swaps:
             self.last.cards[0] = self.look_alike
             self._middle[self._middle.index(self.look_alike)] = self.wanted
             director.untouchable.add(self.wanted)
@@ -139,7 +142,7 @@ class _Endgame:
                 down = pile in unfinished
                 laid = director.face_down(pile) if down else director.face_up(pile, hidden)
                 director.put(pile, laid, BEFORE_THE_FILM)
-        if untidy and not false:
+        if swaps:
             self.caller.clock -= 0.4
             self.caller.pick_up(self.last)
             self.caller.discard(self.look_alike, tossed=rng.random() < 0.5)
@@ -321,13 +324,13 @@ def _bumped(play: _Endgame) -> None:
 
 def _squared(play: _Endgame) -> None:
     """She never shows what is in her last pile."""
-    play.begin()
+    play.begin(unseen=True)
     play.finish_and_call(UNCLEAR, squared=True)
     play.will_show = False
 
 
 def _gathered(play: _Endgame) -> None:
-    play.begin()
+    play.begin(unseen=True)
     play.finish_and_call(UNCLEAR, squared=True)
     play.caller.clock += play.between(0.7, 0.5, 1.2)
     play.caller.sweep_up(play.director.piles[0])
