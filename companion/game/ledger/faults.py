@@ -128,7 +128,8 @@ class Faults:
             )
             if wrong := lying or self.shown_mixed(trail):
                 # A heap may be anybody's, but a side that had finished has no wrong fan to hold.
-                since = self._since(trail, wrong.since, trail.first.down_by if lying else 0.0)
+                at_best = trail.first.down_by if lying else 0.0
+                since = self._since(trail, _mixed_since(wrong), at_best)
                 since = max(since, self._apart_until(trail, wrong))
                 until = _mixed_until(wrong) if lying or trail.cards else self._went_at(trail, wrong)
                 yield Mixed(self.side.index, trail.id, since, until)
@@ -209,6 +210,13 @@ class Faults:
             for stay in other.stays
             if stay.since < came_at
         )
+
+
+def _mixed_since(wrong: TrackedPile) -> float:
+    """When it first showed two ranks, or a joker. Others may have been swept onto a good pile."""
+    by_age = sorted(wrong.sightings, key=lambda each: -each.since)
+    first = sorted({each.seen.card.rank: each.since for each in by_age}.values())
+    return first[1] if len(first) > 1 and not wrong.pile.jokers else wrong.since
 
 
 def _mixed_until(wrong: TrackedPile) -> float:
