@@ -31,7 +31,7 @@ class Lies(Enum):
     HELD = "in a hand"
     HIDDEN = "hidden"
     STACKED = "under another pile"
-    """Or squared on top of one."""
+    """Or squared on top of one, where its card is read as part of that."""
     AWAY = "away"
     """It has left its place: it has been lifted, or slid."""
 

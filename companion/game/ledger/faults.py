@@ -127,11 +127,11 @@ class Faults:
                 trail.now if trail.now.mixed and trail.now.seen and is_theirs and is_short else None
             )
             if wrong := lying or self.shown_mixed(trail):
+                since, until = _mixed_from_until(wrong)
                 # A heap may be anybody's, but a side that had finished has no wrong fan to hold.
-                at_best = trail.first.down_by if lying else 0.0
-                since = self._since(trail, _mixed_since(wrong), at_best)
+                since = self._since(trail, since, trail.first.down_by if lying else 0.0)
                 since = max(since, self._apart_until(trail, wrong))
-                until = _mixed_until(wrong) if lying or trail.cards else self._went_at(trail, wrong)
+                until = until if lying or trail.cards else self._went_at(trail, wrong)
                 yield Mixed(self.side.index, trail.id, since, until)
 
     def _went_at(self, trail: Trail, fan: TrackedPile) -> float:
@@ -212,15 +212,12 @@ class Faults:
         )
 
 
-def _mixed_since(wrong: TrackedPile) -> float:
-    """When it first showed two ranks, or a joker. Others may have been swept onto a good pile."""
-    by_age = sorted(wrong.sightings, key=lambda each: -each.since)
-    first = sorted({each.seen.card.rank: each.since for each in by_age}.values())
-    return first[1] if len(first) > 1 and not wrong.pile.jokers else wrong.since
-
-
-def _mixed_until(wrong: TrackedPile) -> float:
-    """When it last showed two ranks, or a joker. A card that is only remembered shows nothing."""
-    by_age = sorted(wrong.sightings, key=lambda each: each.until)
-    latest = sorted({each.seen.card.rank: each.until for each in by_age}.values())
-    return latest[-2] if len(latest) > 1 and not wrong.pile.jokers else wrong.seen_at
+def _mixed_from_until(wrong: TrackedPile) -> tuple[float, float]:
+    """When it first and last showed two ranks, or a joker. A remembered card shows nothing."""
+    ranks = {card.rank for card in wrong.sighted}
+    if len(ranks) < 2 or wrong.pile.jokers:
+        return wrong.since, wrong.seen_at
+    by_rank = [[each for each in wrong.sightings if each.seen.card.rank is r] for r in ranks]
+    firsts = sorted(min(each.since for each in alike) for alike in by_rank)
+    lasts = sorted(max(each.until for each in alike) for alike in by_rank)
+    return firsts[1], lasts[-2]

@@ -37,7 +37,7 @@ class Departures:
         self._face_seen_at, self._left_at, self._noticed_at = (
             np.full(detail.roughness.shape, NEVER) for _ in range(3)
         )
-        self._hidden_at = np.full(detail.roughness.shape, at)
+        self._hidden_at = np.full(detail.roughness.shape, at, float)
 
     @property
     def lying(self) -> Cells:

@@ -6,6 +6,7 @@ from math import dist, inf
 from companion.game.cards import Card, Rank
 from companion.game.piles import PILE_SIZE
 from companion.game.table import LIFTED_S, Lies
+from companion.vision.tracking.places import LYING_S
 from companion.vision.tracking.stays import Stay
 
 MOVED = 0.7
@@ -13,8 +14,8 @@ MOVED = 0.7
 
 # One that turns up further than this from where it went has been slid, which takes this long.
 _NEARBY, _SLIDE_S = 1.6, 3.0
-# A pile has lain for longer than a patch of light does, and crosses the table within the next.
-_LYING_S, _CROSSING_S = 1.0, 1.5
+# A pile that is shoved crosses the table within this.
+_CROSSING_S = 1.5
 # The kinship of two stays of one rank. A shared card gives more, and a guess less.
 _BY_RANK = 2.0
 
@@ -51,7 +52,7 @@ def _likeliest(new: Stay, earlier: list[Stay], stays: Sequence[Stay]) -> Stay | 
 
 def _leads_to(old: Stay, new: Stay) -> bool:
     """Whether it lay at this place, or lay at another and went just as this came."""
-    is_a_pile = old.seen_at - old.since > _LYING_S
+    is_a_pile = old.seen_at - old.since > LYING_S
     has_just_gone = 0 < new.landing.down_by - old.seen_at < _CROSSING_S
     return dist(old.centre, new.centre) < MOVED or (is_a_pile and has_just_gone)
 

@@ -19,12 +19,13 @@ TAKEN, BLANK, GLIMPSED = range(OUTSIDE + 1, OUTSIDE + 4)
 back was seen there too briefly to accuse anyone.
 """
 
+LYING_S = 1.0
+"""A face that stays at a place for this long is lying there, and not on its way past."""
+
 # A hand may rest on a pile for half a minute.
 _KEPT_S = 40.0
 # A pile can be laid in a gap this long between frames, with no hand ever seen over its place.
 _UNWATCHED_S = 0.7
-# A face that stays at a place for this long is lying there, and not on its way past.
-_LYING_S = 1.0
 # A place is bare when this share of it is, and less than the next looks like a face.
 _BARE_SHARE, _FACE_SHARE = 0.6, 0.2
 # Cards that are on their way cross these rings, so many card lengths outside their place.
@@ -176,7 +177,7 @@ def _empty_since(bare: _Moment, earlier: Iterable[_Moment]) -> float:
     for moment in earlier:
         if not moment.shows(Surface.FACE, TAKEN):
             since = moment.at
-        elif since - moment.at > _LYING_S:
+        elif since - moment.at > LYING_S:
             break
     return since
 
