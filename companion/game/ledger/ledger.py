@@ -79,7 +79,7 @@ class Ledger:
         fans = list(proofs.held_up([*trails, *lost], self._sides))
         shown = {fan.lifted[0]: fan.rank for fan in fans if len(fan.lifted) == 1}
         facts: list[Fact] = [*fans]
-        laid = (trail for trail in lost if not trail.first.slid)
+        laid = (trail for trail in lost if not trail.may_be_a_rivals)
         facts += (FaceUp(t.owner, t.id, t.first.down_by, t.now.seen_at) for t in laid)
         piles = []
         for side in self._sides:
@@ -228,7 +228,7 @@ def _as_known(trail: Trail, proofs: Proofs, wrong_fan: TrackedPile | None, at: f
         lay=now.pile.outline,
         beside=trail.place.owner,
         shown_at=fans[-1].since if fans else None,
-        slid=trail.first.slid,
+        slid=trail.may_be_a_rivals,
     )
 
 

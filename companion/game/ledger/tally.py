@@ -41,7 +41,7 @@ class KnownPile:
     shown_at: float | None = None
     """When its four cards were last brought out in a hand."""
     slid: bool = False
-    """It slid there from nobody knows where, so it may be another player's."""
+    """The camera did not follow it there, so it may be another player's."""
 
     @property
     def is_seen(self) -> bool:

@@ -102,6 +102,12 @@ class Trail:
         return self.place.by_the_middle and len(self.cards) == 1
 
     @property
+    def may_be_a_rivals(self) -> bool:
+        """It slid from nobody knows where, or lies with a rival and no card says that it went."""
+        is_with_a_rival = self.place.owner not in (None, self.owner)
+        return self.first.slid or (is_with_a_rival and not self.first.sightings)
+
+    @property
     def could_be_a_stack(self) -> bool:
         """Whether it has lain squared or unread, and so may have hidden another under it."""
         was_squared = any(len(stay.pile.cards) <= 1 for stay in self.stays)

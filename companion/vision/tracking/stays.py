@@ -126,6 +126,14 @@ class Stay:
         is_known = sighting.seen.confidence >= BEYOND_DOUBT and not was_handled
         return sighting.seen.card.rank if is_known else None
 
+    def was_read_since(self, at: float) -> bool:
+        """Whether a card of its pile's rank was, here or where the pile lay before."""
+        return any(
+            card.rank is stay.content and sighting.until >= at
+            for stay in self.chain
+            for card, sighting in stay.sightings.items()
+        )
+
     def read_as(self, reading: MarkedPile) -> None:
         self.reading, self.pile, self.plane = reading, reading.pile, reading.plane
         self.outline, self.probes = reading.outline, probes(reading.outline)

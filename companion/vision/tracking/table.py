@@ -199,6 +199,12 @@ class Table:
         """After a cut, only four of a kind can."""
         return stay.seen_at >= self._cut_at or stay.was_whole
 
+    def _not_found_again(self) -> Iterator[Stay]:
+        """Four of a kind from before a cut may be of another game, until one of it is read."""
+        for tip in self._tips():
+            if tip.was_whole and not tip.was_read_since(self._cut_at):
+                yield from tip.chain
+
     def _known_places(self, look: Look) -> Iterator[tuple[Vector, int]]:
         marks = self._evidence.marks
         indices = np.reshape([m.centre for m in marks if m.kind is Kind.INDEX], (-1, 2))
@@ -242,7 +248,9 @@ class Table:
 
     def _view(self, look: Look) -> TableView:
         plane = look.sight.plane
+        unproven = {stay.id for stay in self._not_found_again()}
         stays = [stay.tracked(plane) for stay in self._stays]
+        stays = [replace(stay, together=None) if stay.id in unproven else stay for stay in stays]
         if look.blind:
             stays = [replace(s, lies=Lies.HIDDEN) if s.lies is Lies.IN_VIEW else s for s in stays]
         return TableView(

@@ -138,3 +138,12 @@ def test_a_pile_that_showed_under_a_rivals_hand_a_moment_before_is_his():
     game = tables.Game().show([his, *rest], 1).call("Ann", 2)
     game.show([pile(FIRST, "AS AH AD AC", since=1.5), *rest], 6, gone=(gone,))
     assert game.decisions == ["unclear"]
+
+
+@pytest.mark.parametrize(("top_card", "is_upheld"), [("AS", True), ("", False)])
+def test_a_pile_at_a_rivals_side_is_hers_only_if_it_was_read_at_her_own(top_card, is_upheld):
+    rest, hers = finished()[1:8], pile(FIRST, top_card)
+    gone = replace(tables.still_there(hers, 1.9), lies=Lies.AWAY)
+    aces = replace(pile(BOBS_SIDE, "AS AH AD AC", since=2.5), came_from=hers.id)
+    game = tables.Game().show([hers, *rest], 2).call("Ann", 2).show(rest, 2.5, gone=(gone,))
+    assert (game.show([aces, *rest], 6, gone=(gone,)).winner == "Ann") == is_upheld

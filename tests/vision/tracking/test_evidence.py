@@ -75,3 +75,9 @@ def test_what_a_hand_hides_at_a_cut_is_not_taken_for_the_cards_from_before():
     assert after(mixed, mixed, mixed, CUT).pile.cards == ()
     tracked = after(mixed, mixed, mixed, CUT, *["5H 5S"] * 3)
     assert not tracked.mixed and tracked.confirmed == set(cards("5H 5S"))
+
+
+def test_four_of_a_kind_from_before_a_cut_counts_again_only_once_one_of_it_is_read():
+    assert after(SEVENS, SEVENS, HAND).together
+    assert not after(SEVENS, SEVENS, CUT).together
+    assert after(SEVENS, SEVENS, CUT, "7D 7H", "7D 7H").together
