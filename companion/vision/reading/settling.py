@@ -161,13 +161,12 @@ def _without_borrowed_suits(corners: list[Corner]) -> list[Corner]:
 
 def _disputed(read: list[LocatedCard]) -> list[LocatedCard]:
     """Two ends of one card that agree on its suit alone: a rank is half hidden, but which?"""
-    lone = [lying for lying in read if len(lying.corners) == 1]
-    ends = [lying.corners[0] for lying in lone]
-    centres = np.reshape([end.card_centre for end in ends], (-1, 2)) @ (1, 1j)
-    reaches = _SAME_CENTRE * np.array([end.card_length for end in ends])
-    near = np.argwhere(np.abs(centres[:, None] - centres) < reaches[:, None]).tolist()
-    alike = ((n, m) for n, m in near if n != m and ends[n].card.suit is ends[m].card.suit)
-    return list(dict.fromkeys(lone[n] for n, m in alike if _are_ends_of_a_card(ends[n], ends[m])))
+    lone = {lying: lying.corners[0] for lying in read if len(lying.corners) == 1}
+    return [
+        lying
+        for lying, end in lone.items()
+        if any(end.card.suit is c.card.suit and _are_ends_of_a_card(end, c) for c in lone.values())
+    ]
 
 
 def _are_ends_of_a_card(one: Corner, other: Corner) -> bool:
