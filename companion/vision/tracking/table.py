@@ -202,7 +202,8 @@ class Table:
     def _not_found_again(self) -> Iterator[Stay]:
         """Four of a kind from before a cut may be of another game, until one of it is read."""
         for tip in self._tips():
-            if tip.was_whole and not tip.was_read_since(self._cut_at):
+            is_older = any(s.together and s.together[0] < self._cut_at for s in tip.chain)
+            if is_older and not tip.was_read_since(self._cut_at):
                 yield from tip.chain
 
     def _known_places(self, look: Look) -> Iterator[tuple[Vector, int]]:
