@@ -106,13 +106,17 @@ class Result:
 
 @dataclass(frozen=True)
 class Figures:
-    """`shown` counts the games that were won with every pile shown to the camera at some time."""
+    """`shown` counts the games that were won with every pile shown to the camera at some time.
+
+    A winner can be wrong with no false call, if two good ones are put in the wrong order.
+    """
 
     games: int
     false_calls: int
     false_calls_upheld: int
     honest_calls: int
     honest_calls_rejected: int
+    wrong_winners: int
     shown: int
     right_winner_without_a_tap: int
     right_winner_at_first_showing: int
@@ -131,6 +135,7 @@ class Figures:
             false_calls_upheld=sum(result.count(False, Decision.UPHELD) for result in results),
             honest_calls=sum(result.honest.count(True) for result in results),
             honest_calls_rejected=sum(result.count(True, Decision.REJECTED) for result in results),
+            wrong_winners=sum(r.winner not in (None, r.expected_winner) for r in results),
             shown=len(shown),
             right_winner_without_a_tap=len(won),
             right_winner_at_first_showing=sum(not result.shown_again for result in won),

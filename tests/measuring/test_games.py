@@ -96,6 +96,7 @@ def test_asking_the_table_is_neither_of_the_two_errors_but_loses_the_winner():
         false_calls_upheld=1,
         honest_calls=4,
         honest_calls_rejected=1,
+        wrong_winners=1,
         shown=4,
         right_winner_without_a_tap=1,
         right_winner_at_first_showing=1,

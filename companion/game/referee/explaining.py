@@ -47,12 +47,16 @@ def explained(
     piles = _claimed(assessment, [replace(k, proven=proven.get(k.id)) for k in own], side, in_vain)
     down = assessment.down_in_time
     landed_at = max((down[known.id] for known in piles if known.id in down), default=timing.began)
+    landings = (f for f in tally.facts if isinstance(f, Landed) and f.side == side.index)
+    bare = (f.after - timing.lag_s for f in landings if f.after <= landed_at)
+    unlanded_at = max(bare, default=timing.began)
     finding = Finding(
         Truth.WAITING,
         wording.CHECKING,
         tuple(map(CheckedPile.of, piles)),
         tally.at,
         landed_at=landed_at if landed_at > timing.grace_ends else None,
+        unlanded_at=unlanded_at if unlanded_at > timing.grace_ends else None,
     )
     if assessment.is_true:
         return replace(finding, truth=Truth.TRUE, reason=wording.all_good(side.piles_needed))

@@ -86,7 +86,8 @@ class Reveal:
 class Finding:
     """How a claim stands, why, and the piles as the frame taken `at` had them.
 
-    `landed_at` is set if the last pile came so late that the call counts from then. With
+    `landed_at` is set if the camera vouches for the last pile only from so late that the call
+    counts from then. It may have come sooner, but not by `unlanded_at`, if that is as late. With
     `wants_help`, the reason is something for the players to do.
     """
 
@@ -97,6 +98,7 @@ class Finding:
     proof: Proof | None = None
     reveal: Reveal | None = None
     landed_at: float | None = None
+    unlanded_at: float | None = None
     wants_help: bool = False
 
     def fixed(self, fixes: Mapping[int, PileFix], needed: int) -> "Finding":

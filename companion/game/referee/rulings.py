@@ -55,9 +55,17 @@ class Ruling:
         landed_at = self.finding.landed_at if self.finding else None
         return self.call.at if landed_at is None else landed_at
 
+    @property
+    def may_count_from(self) -> float:
+        """Sooner than that, if the landing itself was not seen."""
+        unlanded_at = self.finding.unlanded_at if self.finding else None
+        return self.call.at if unlanded_at is None else unlanded_at
+
     def is_level_with(self, other: "Ruling") -> bool:
-        """Whether the two calls are nearer than their inputs can tell apart."""
-        return abs(self.counts_from - other.counts_from) <= self.call.error_s + other.call.error_s
+        """Whether the inputs and the camera leave it open which of the two calls counts first."""
+        both = self, other
+        gap = max(each.may_count_from for each in both) - min(each.counts_from for each in both)
+        return gap <= self.call.error_s + other.call.error_s
 
     def because(self, decision: Decision, reason: str) -> "Ruling":
         return replace(self, decision=decision, reason=reason, asks_again=False)

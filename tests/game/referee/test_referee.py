@@ -15,6 +15,7 @@ from companion.game.log import TimeUp, Undo
 from companion.game.piles import Verdict
 from companion.game.referee.rulings import (
     Award,
+    CameFirst,
     CorrectPile,
     EndOnPiles,
     NameCaller,
@@ -255,6 +256,13 @@ def test_a_late_landing_counts_from_the_landing_so_a_rival_can_get_in_between():
     game = Game().call("Ann", 1).call("Bob", 1.4).show(DONE[1:], 1.9)
     game.show(with_first(DONE, "AS AH AD AC", since=1.9, not_up_at=1.8), 3)
     assert (game.decisions, game.winner) == (["late", "upheld"], "Bob")
+
+
+def test_a_landing_that_was_not_seen_gives_the_game_to_neither_caller():
+    game = Game().call("Ann", 1).call("Bob", 1.4).show(DONE[1:], 1.9)
+    game.show(with_first(DONE, "AS AH AD AC", since=1.9, not_up_at=0.5), 3)
+    assert (game.decisions, game.winner) == (["too-close", "too-close"], None)
+    assert game.take(CameFirst(0)).winner == "Ann"
 
 
 def test_undo_restores_a_rejection_however_the_table_has_changed():
