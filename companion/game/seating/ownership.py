@@ -107,7 +107,7 @@ class PileOwners:
         piles.sort(key=lambda pile: pile.reach)
         self._fill_middle(piles)
         for side in self._sides:
-            self._shed_surplus(side, piles)
+            self._shed_surplus(side, piles, chart)
         if all(_count(piles, side) == side.piles_needed for side in self._sides):
             self._places = [(pile.spot, pile.owner) for pile in piles if pile.owner is not None]
 
@@ -146,12 +146,13 @@ class PileOwners:
                 pile.owner = None
                 cards += pile.cards if face_up else 0
 
-    def _shed_surplus(self, side: Side, piles: list[_Placed]) -> None:
+    def _shed_surplus(self, side: Side, piles: list[_Placed], chart: Chart) -> None:
         """A side with too many gives up what could be the middle's, or a short neighbour's."""
         while _count(piles, side) > side.piles_needed:
             own = [pile for pile in piles if pile.owner == side.index]
             room = PILE_SIZE - sum(pile.cards for pile in piles if pile.owner is None)
-            if stray := next((pile for pile in own if _could_be_middle(pile, room)), None):
+            loose = (pile for pile in own if not chart.is_on_a_place(pile.bearing, side.index))
+            if stray := next((pile for pile in loose if _could_be_middle(pile, room)), None):
                 stray.owner = None
                 continue
             short = [other for other in self._sides if _count(piles, other) < other.piles_needed]

@@ -65,7 +65,9 @@ class Attention:
             before, self._as_read = (
                 detail_carried_along(each, let_go) for each in (before, self._as_read)
             )
-            self._looks = carried_along(self._looks, let_go)
+            self._looks, self._labels = (
+                carried_along(each, let_go) for each in (self._looks, self._labels)
+            )
             self._owed = carried_along(self._owed, let_go, outside=2)
             self.moved_at, self._read_at, self._held_at = (
                 carried_along(each, let_go, outside=NEVER)

@@ -22,6 +22,8 @@ LOGS = np.log(np.arange(256, dtype=np.float32) + 10)
 _MARKS = 120
 _LEAST_AGREEING = 10
 _AGREED_PX = 0.7
+# Marks are as far apart as leaves enough of them.
+_APART_PX = (12, 4)
 # Cards come and go, so the marks are chosen afresh this often.
 _MARK_EVERY_S = 0.5
 # Marks that have not moved outvote any that move together, as swept cards do, at this share.
@@ -79,6 +81,8 @@ class Steadier:
         detail, before = _detail(picture), self._shots[-1].pose if self._shots else np.eye(3)
         followed = self._followed(detail, before)
         pose, error_px = followed or (before, 0.0)
+        if not followed:
+            self._shots.clear()
         self._shots.append(_Shot(at, detail, pose, error_px))
         while self._shots[0].at < at - _KEPT_S and len(self._shots) > 2:
             self._shots.popleft()
@@ -100,8 +104,11 @@ class Steadier:
         shot = self._shots[-1]
         if self._marked is None or not 0 <= shot.at - self._marked.at < _MARK_EVERY_S:
             where = cv2.resize(fixed.view(np.uint8), self._small_wh, None, 0, 0, cv2.INTER_NEAREST)
-            marks = cv2.goodFeaturesToTrack(shot.detail, _MARKS, 0.03, 12, mask=where)
-            self._marks = np.reshape([] if marks is None else marks, (-1, 2)).astype(np.float32)
+            for apart_px in _APART_PX:
+                marks = cv2.goodFeaturesToTrack(shot.detail, _MARKS, 0.03, apart_px, mask=where)
+                self._marks = np.reshape([] if marks is None else marks, (-1, 2)).astype(np.float32)
+                if len(self._marks) >= 2 * _LEAST_AGREEING:
+                    break
             self._marked = shot
 
     def have_kept_still(self, pixels: Vector, seconds: float) -> Vector:

@@ -85,8 +85,8 @@ class TableReader:
         self.sight = replace(self.sight, plane=self.sight.plane.moved(movement))
 
     def _explains(self, found: Detections, sight: Sight) -> bool:
-        """Whether a firm plane has these few cards at the size that their own plane gives."""
+        """Whether the plane has these few cards at the size that their own plane gives."""
         places = [corner.middle for corner in found.corners] + [b.centre for b in found.backs]
         pixels = sight.plane.to_picture(np.reshape(places, (-1, 2)))
         old, new = (each.plane.card_px(pixels).prod(axis=1) + 1 for each in (self.sight, sight))
-        return self.firm and bool(1 / LIFTED < np.sqrt(np.median(old / new)) < LIFTED)
+        return bool(1 / LIFTED < np.sqrt(np.median(old / new)) < LIFTED)

@@ -13,9 +13,7 @@ MOVED = 0.7
 """Cards that have gone further than this many card lengths have begun a new stay."""
 
 # One that turns up further than this from where it went has been slid, which takes this long.
-_NEARBY, _SLIDE_S = 1.6, 3.0
-# A pile that is shoved crosses the table within this.
-_CROSSING_S = 1.5
+_NEARBY, _SLIDE_S = 1.6, 2.5
 # The kinship of two stays of one rank. A shared card gives more, and a guess less.
 _BY_RANK = 2.0
 
@@ -53,8 +51,12 @@ def _likeliest(new: Stay, earlier: list[Stay], stays: Sequence[Stay]) -> Stay | 
 def _leads_to(old: Stay, new: Stay) -> bool:
     """Whether it lay at this place, or lay at another and went just as this came."""
     is_a_pile = old.seen_at - old.since > LYING_S
-    has_just_gone = 0 < new.landing.down_by - old.seen_at < _CROSSING_S
-    return dist(old.centre, new.centre) < MOVED or (is_a_pile and has_just_gone)
+    return dist(old.centre, new.centre) < MOVED or (is_a_pile and _went_as_it_came(old, new))
+
+
+def _went_as_it_came(old: Stay, new: Stay) -> bool:
+    """The camera vouches for a pile from when its place was covered, which may be too soon."""
+    return abs(new.landing.down_by - old.seen_at) < _SLIDE_S
 
 
 def _by_claim(pair: tuple[float, Stay]) -> tuple[float, float]:
@@ -107,15 +109,13 @@ def _kinship(old: Stay, new: Stay) -> float:
     has_gone = old.lies is not Lies.HIDDEN or distance < MOVED
     if has_gone and isinstance(old.content, Rank) and old.content is new.content:
         return _BY_RANK
-    # A pile that was only found late may have lain there all along.
     bare_at = new.landing.not_up_at
-    is_new = bare_at is not None or new.landing.down_by > old.seen_at
-    is_in_reach = distance < _NEARBY or (is_new and new.since - old.seen_at < _SLIDE_S)
+    is_in_reach = distance < _NEARBY or _went_as_it_came(old, new)
     is_unknown = old.is_unread or (new.is_unread and distance < MOVED)
     is_it = old.lies is Lies.AWAY and is_unknown and is_in_reach
     came_after = distance < MOVED or (bare_at is not None and bare_at >= old.seen_at)
     # A pile slides far as easily as near, but does not wait on its way.
-    gap = distance if distance < _NEARBY else _NEARBY + new.since - old.seen_at
+    gap = distance if distance < _NEARBY else _NEARBY + abs(new.landing.down_by - old.seen_at)
     return (came_after + 1 / (1 + gap)) / 2 if is_it else 0.0
 
 

@@ -114,8 +114,7 @@ class Places:
             return Landing(None, down_by)
         return Landing(bare.at, down_by, _empty_since(bare, past))
 
-    def has_slid(self, centre: Vector, landing: Landing, look: Look) -> bool:
-        came_at = landing.down_by if landing.not_up_at is None else landing.not_up_at
+    def has_slid(self, centre: Vector, came_at: float, look: Look) -> bool:
         points = mapped(np.linalg.inv(look.drift) @ look.sight.plane.inverse, centre + AROUND)
         watched = [each for each in self._seen if WATCHED_S[0] < each[0] - came_at < WATCHED_S[1]]
         labels = [sampled(labels, to_cells, points, OUTSIDE) for _, labels, _, to_cells in watched]

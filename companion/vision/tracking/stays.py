@@ -164,9 +164,10 @@ class Stay:
         return is_bare(np.where(labels == UNSURE, Surface.TABLE, labels))
 
     def has_given_way_to(self, other: "Stay") -> bool:
-        """Whether that was since laid at its place, and shows a card that it never did."""
+        """Whether that came to its place as it went, and shows a card that it never did."""
         is_another = other.laid and bool(other.sightings.keys() - self.sightings.keys())
-        return is_another and other.since > self.since and self.overlap(other.outline) > SAME_PLACE
+        is_later = other.since > max(self.since, self.seen_at - _HANDLING_S)
+        return is_another and is_later and self.overlap(other.outline) > SAME_PLACE
 
     def notice_change(self, look: Look) -> None:
         if not (self.is_on_table and self.is_face_up):

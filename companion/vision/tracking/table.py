@@ -111,7 +111,8 @@ class Table:
         stay = Stay(reading.pile, reading.plane, reading.outline, look.at, landing)
         stay.read_as(reading)
         stay.unseen = tuple((s.id, s.seen_at) for s in self._stays if s.lies is Lies.HIDDEN)
-        stay.slid = not stay.pile.face_down and self._places.has_slid(stay.centre, landing, look)
+        if not stay.pile.face_down:
+            stay.slid = self._places.has_slid(stay.centre, landing.down_by, look)
         return stay
 
     def _follow(self, stay: Stay, look: Look) -> None:

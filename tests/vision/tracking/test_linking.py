@@ -24,7 +24,12 @@ def stay(x, since, landing, cards=""):
 
 @pytest.mark.parametrize(
     ("landing", "may_have_slid"),
-    [(Landing(5.5, 5.6), True), (Landing(None, 5.6), True), (Landing(None, 0), False)],
+    [
+        (Landing(5.5, 5.6), True),
+        (Landing(None, 5.6), True),
+        (Landing(None, 0), False),
+        (Landing(0.5, 0.6), False),
+    ],
 )
 def test_a_pile_may_be_one_that_has_just_left_a_far_place_unless_it_lay_here_before(
     landing, may_have_slid
@@ -34,6 +39,12 @@ def test_a_pile_may_be_one_that_has_just_left_a_far_place_unless_it_lay_here_bef
     new = stay(4, 6, landing)
     link([old, new], lambda _: True)
     assert (new.came_from is old) == may_have_slid
+
+
+def test_a_pile_that_slid_behind_an_arm_is_followed_however_late_it_is_found():
+    old, new = gone(stay(0, 0, Landing(None, 0)), 5), stay(4, 12, Landing(None, 5.6))
+    link([old, new], lambda _: True)
+    assert new.came_from is old
 
 
 @pytest.mark.parametrize(

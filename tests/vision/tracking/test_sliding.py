@@ -34,6 +34,14 @@ def test_a_speck_or_a_neighbour_is_no_pile_on_its_way(way):
     assert not slid(way)
 
 
+def test_a_hand_that_only_rests_beside_its_way_has_not_brought_it():
+    labels = np.array([showing(y, hand=False) for y in [*[None] * 7, 2, 1, 0, 0]])
+    beside = np.abs(AROUND - (1, 1)).max(axis=2) < 0.5
+    resting, moving = labels.copy(), labels.copy()
+    resting[:, beside] = moving[7:, beside] = Surface.HAND
+    assert came_alone(resting, TIMES, resting[-1]) and not came_alone(moving, TIMES, moving[-1])
+
+
 def test_a_pile_from_the_pictures_edge_may_be_in_a_hand_beyond_it():
     labels = np.array([showing(y, hand=False) for y in [*[None] * 8, 1.2, 0, 0]])
     labels[:, AROUND[..., 1] > 1.7] = OUTSIDE
