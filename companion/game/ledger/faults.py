@@ -16,7 +16,6 @@ from companion.game.ledger.trails import (
     lies_on,
 )
 from companion.game.lineup import Side
-from companion.game.piles import PILE_SIZE
 from companion.game.table import BEYOND_DOUBT, LIFTED_S, Lies, TrackedPile
 
 UNSTACKING_S = 5.0
@@ -115,6 +114,8 @@ class Faults:
 
     def _is_surely_a_pile(self, trail: Trail) -> bool:
         """A squared pile looks like one loose card, which the side would not need."""
+        if trail.may_be_a_rivals:
+            return False
         if len(trail.cards) > 2 or self.proofs.fans(trail.rank):
             return True
         is_full = len(self._face_up) == self.side.piles_needed
@@ -184,9 +185,8 @@ class Faults:
             return
         for trail in self.trails:
             after = trail.first.not_up_at
-            is_a_pile = len(trail.cards) >= PILE_SIZE - 1 or self._is_surely_a_pile(trail)
             is_spare = trail not in self._face_up and len(self._face_up) == self.side.piles_needed
-            is_new = trail.is_face_up and is_a_pile and not is_spare
+            is_new = trail.is_face_up and self._is_surely_a_pile(trail) and not is_spare
             if after is None or not is_new:
                 continue
             if not any(self._may_have_been_with(other, trail) for other in self.trails):

@@ -1,7 +1,7 @@
 """A side's pile, followed back through the places where it has lain."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -41,6 +41,10 @@ class Whereabouts:
     def may_be_the_middles_to(self, side: int) -> bool:
         """A middle that seems full leaves its outer cards to the nearest side."""
         return self.owner is None or (self.by_the_middle and self.owner != side)
+
+    def has_strays(self, cards: Set[Card]) -> bool:
+        """Whether these are single cards here, which may be the middle's."""
+        return self.by_the_middle and len(cards) == len({card.rank for card in cards}) > 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +103,7 @@ class Trail:
 
     @property
     def is_stray(self) -> bool:
-        return self.place.by_the_middle and len(self.cards) == 1
+        return self.place.has_strays(self.cards)
 
     @property
     def may_be_a_rivals(self) -> bool:
@@ -126,7 +130,9 @@ class Trail:
             return not later or seen.until <= later[0].since
         if other.is_its_pile_in_a_hand:
             return True
-        if other.place and (other.place.owner != self.owner or _is_stray(among, other.place)):
+        if other.place and (
+            other.place.owner != self.owner or other.place.has_strays(among.sighted)
+        ):
             return False
         # One card is all that shows of a squared pile, which may lie on another or under it.
         may_be_stacked = among.together or (other.place and seen.seen.card in self.cards)
@@ -219,14 +225,8 @@ def _is_same_pile(
     # What was never read may have been a patch in the room, or cards on their way past.
     is_fleeting = earlier.seen_at - max(earlier.since, earlier.down_by) < PASSING_S
     is_nothing = not earlier.sightings and (place.astray or is_fleeting)
-    is_a_pile = not (is_nothing or _is_stray(earlier, place))
+    is_a_pile = not (is_nothing or place.has_strays(earlier.sighted))
     return is_a_pile or lies_on(later.pile.centre, earlier.pile)
-
-
-def _is_stray(stay: TrackedPile, place: Whereabouts) -> bool:
-    """Single cards, which may be the middle's."""
-    ranks = {card.rank for card in stay.sighted}
-    return place.by_the_middle and len(stay.sightings) == len(ranks) > 0
 
 
 def radius(pile: Pile) -> float:

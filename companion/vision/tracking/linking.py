@@ -59,8 +59,8 @@ def _went_as_it_came(old: Stay, new: Stay) -> bool:
     return abs(new.landing.down_by - old.seen_at) < _SLIDE_S
 
 
-def _by_claim(pair: tuple[float, Stay]) -> tuple[float, float]:
-    return -pair[0], -pair[1].seen_at
+def _by_claim(pair: tuple[float, Stay]) -> tuple[float, ...]:
+    return -pair[0], -pair[1].seen_at, -pair[1].since
 
 
 def _take_from(source: Stay | None, new: Stay, stays: Sequence[Stay]) -> None:
@@ -110,7 +110,7 @@ def _kinship(old: Stay, new: Stay) -> float:
     if has_gone and isinstance(old.content, Rank) and old.content is new.content:
         return _BY_RANK
     bare_at = new.landing.not_up_at
-    is_in_reach = distance < _NEARBY or _went_as_it_came(old, new)
+    is_in_reach = distance < _NEARBY or (_went_as_it_came(old, new) and not old.is_only_lost)
     is_unknown = old.is_unread or (new.is_unread and distance < MOVED)
     is_it = old.lies is Lies.AWAY and is_unknown and is_in_reach
     came_after = distance < MOVED or (bare_at is not None and bare_at >= old.seen_at)

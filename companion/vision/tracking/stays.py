@@ -68,6 +68,8 @@ class Stay:
     slid: bool = False
     missed_at: float = NEVER
     is_on_top: bool = False
+    is_only_lost: bool = False
+    """It is away, but its place was not bare when it went."""
 
     def __post_init__(self) -> None:
         self.seen_at = self.since

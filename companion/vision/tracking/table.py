@@ -131,6 +131,7 @@ class Table:
                 stay.laid = stay.laid or _is_laid(stay, look)
             return
         stay.lies = self._lies_with_no_reading(stay, look) if stay.laid else Lies.AWAY
+        stay.is_only_lost = stay.lies is Lies.AWAY and not stay.looks_bare(look)
         if stay.lies is Lies.IN_VIEW:
             stay.show_no_card()
             stay.seen_at = look.at
