@@ -522,6 +522,12 @@ def test_a_pile_that_comes_across_the_table_is_hers_only_if_a_hand_brings_it(
     assert game.call("Ann", 3).show(DONE, 7).decisions == [decision]
 
 
+def test_a_pile_that_may_have_slid_from_a_rival_accuses_nobody_of_laying_it_late():
+    passing = pile((FIRST[0], FIRST[1] - 130), ACES, looks=1)
+    game = Game().call("Ann", 1).show(DONE[1:], 2.8).show([passing, *DONE[1:]], 2.9)
+    assert game.show(DONE, 3.1).show(DONE, 7).decisions == ["unclear"]
+
+
 def test_a_pile_that_is_lost_track_of_was_still_down_in_time():
     aces, twos = too_far(*DONE[:2])
     game = Game().call("Ann", 1).show([aces, twos, *DONE[2:]], 3).show([twos, *DONE[2:]], 19)

@@ -137,6 +137,14 @@ def test_a_pile_on_the_border_stays_with_the_side_that_was_dealt_it():
     assert owners(TWO, view(piles[:-1]), pile_owners)[0] == shares(TWO, piles)[0]
 
 
+def test_a_pile_on_its_dealt_place_is_not_the_middles_though_the_side_seems_to_have_too_many():
+    places = [(900, 700), *PLACES[2][1:]]
+    seating = seating_from_deal(view(dealt(TWO, places)), TWO, Seating.default(2))
+    squared, seeming = pile((900, 630), "AS"), pile((100, 1000), "9D")
+    seen = view([squared, seeming, *finished(TWO, places)[1:]], middle=middle_row()[:3])
+    assert squared.id in owners(TWO, seen, PileOwners(TWO, seating))[0]
+
+
 def test_seats_follow_a_bumped_camera():
     piles = finished(TWO, [(x, y - 420) for x, y in PLACES[2]])
     seen = view(piles, middle=[pile((960, 120), "KS KH KD KC")], drift=(1, 0, 0, 0, 1, -420))

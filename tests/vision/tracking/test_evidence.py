@@ -81,3 +81,7 @@ def test_four_of_a_kind_from_before_a_cut_counts_again_only_once_one_of_it_is_re
     assert after(SEVENS, SEVENS, HAND).together
     assert not after(SEVENS, SEVENS, CUT).together
     assert after(SEVENS, SEVENS, CUT, "7D 7H", "7D 7H").together
+
+
+def test_with_no_cut_a_pile_that_was_whole_stays_so_whatever_is_laid_on_it():
+    assert after(SEVENS, SEVENS, HAND, *[f"{SEVENS} 2C"] * 3).together
