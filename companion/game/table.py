@@ -133,8 +133,8 @@ class TrackedPile:
 class Taking:
     """An unread card was last at this place `at` this time, in one of these `piles` if any.
 
-    `arms` samples the arms that then touched it, and is empty if one may have been missed. It may
-    be of any `rank`, unless it was read earlier.
+    `arms` samples the arms that have since touched it, and is empty if one may have been missed. It
+    may be of any `rank`, unless it was read earlier.
     """
 
     place: Point

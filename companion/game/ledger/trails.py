@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from companion.game.cards import Card, Rank
-from companion.game.piles import PILE_SIZE, Pile, Point
+from companion.game.piles import PILE_SIZE, Pile, Point, SeenCard
 from companion.game.table import BEYOND_DOUBT, Lies, Sighting, TrackedPile
 
 RAISING_S = 3.0
@@ -133,7 +133,7 @@ class Trail:
         if other.place and (
             other.place.owner != self.owner or other.place.has_strays(among.sighted)
         ):
-            return False
+            return self._has_shown_there(seen.seen)
         # One card is all that shows of a squared pile, which may lie on another or under it.
         may_be_stacked = among.together or (other.place and seen.seen.card in self.cards)
         if among.rank is not self.rank and not may_be_stacked:
@@ -145,12 +145,18 @@ class Trail:
             each.seen.card == seen.seen.card and each.since <= seen.since for each in own
         )
 
+    def _has_shown_there(self, seen: SeenCard) -> bool:
+        """A card stays the pile's, though others come to touch it and all pass for one heap."""
+        own = (s.seen for stay in self.stays for s in stay.sightings if s.seen.card == seen.card)
+        return any(math.dist(each.index_at, seen.index_at) < seen.index_height_px for each in own)
+
     def _lay_apart_from(self, other: "Elsewhere") -> bool:
-        """Whether the pile lay in another place while that card was seen."""
+        """Whether the pile lay in another place, and not against it, while that card was seen."""
+        points = other.among.pile.centre, *other.among.pile.outline
         return any(
             stay.since < other.sighting.until
             and other.sighting.since < stay.seen_at
-            and not lies_on(other.among.pile.centre, stay.pile)
+            and not any(lies_on(point, stay.pile) for point in points)
             for stay in self.stays
         )
 

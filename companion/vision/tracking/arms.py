@@ -41,7 +41,7 @@ class Arms:
         return self._along(self._came_to(cells, since) & ~hand, cells)
 
     def reaching(self, cells: Cells, since: float) -> tuple[Point, ...]:
-        """Pixels of the arms that then touched these cells, or none if one may have gone unseen.
+        """Pixels of the arms that have since touched these cells, or none if one may be unseen.
 
         From low down, an arm in the air seems further back than it is, so those beneath it count.
         """
@@ -60,10 +60,7 @@ class Arms:
         hands = {look.at: grown(_hands(look, now)) for look in lately}
         resting = grown(np.logical_and.reduce([*hands.values()]))
         for seen in (each for at, each in hands.items() if at >= since):
-            touching = _touching(seen & ~resting, cells)
-            if arms.any() and not touching.any():
-                break
-            arms |= touching
+            arms |= _touching(seen & ~resting, cells)
         return arms
 
     def _along(self, arms: Cells, cells: Cells) -> tuple[Point, ...]:

@@ -24,6 +24,7 @@ def link(stays: Sequence[Stay], can_be_known_again: Callable[[Stay], bool]) -> N
     for stay in stays:
         known = stay.came_from
         is_open = not known or known.is_unread or stay.is_unread or _is_another(known, stay)
+        is_open |= stay.seen_at < stay.since + LYING_S
         if is_open and stay.reading and stay.is_face_up and (stay.laid or stay.sightings):
             earlier = (s for s in sources if s is known or can_be_known_again(s))
             source = _likeliest(stay, [s for s in earlier if s.since < stay.since], stays)

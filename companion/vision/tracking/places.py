@@ -171,10 +171,10 @@ def _vouched_from(lately: Iterable[_Moment], around: Vector, at: float) -> float
 
 
 def _empty_since(bare: _Moment, earlier: Iterable[_Moment]) -> float:
-    """When cards last lay face up at the place, or else as far back as it is remembered."""
+    """When cards last lay face up there, or a hand that may have hidden some, if that is known."""
     since = bare.at
     for moment in earlier:
-        if not moment.shows(Surface.FACE, TAKEN):
+        if not moment.shows(Surface.FACE, TAKEN, Surface.HAND):
             since = moment.at
         elif since - moment.at > LYING_S:
             break
