@@ -128,6 +128,16 @@ def test_a_pile_that_comes_up_late_behind_an_arm_makes_the_call_early():
     assert game.reason == "Too early: a pile came up after the call."
 
 
+def test_a_squared_pile_keeps_its_card_when_the_middle_is_pushed_against_it():
+    [ace] = SQUARED[0].pile.cards
+    heap = pile((960, 540), "KS KH KD AS", since=1)
+    seen = [replace(s, seen=ace) if s.seen.card == ace.card else s for s in heap.sightings]
+    heap = replace(heap, sightings=tuple(seen))
+    game = tables.Game().show(SQUARED, 0.9).call("Ann", 1)
+    game.show([hidden(SQUARED[0]), *DONE[1:]], 3, middle=[heap])
+    assert game.show(DONE, 5).winner == "Ann"
+
+
 def test_a_card_of_hers_that_is_grouped_with_the_middle_accuses_nobody():
     heap = pile((960, 540), "KS KH KD AH", doubt=Doubt.CROWDED)
     *kings, ace = heap.pile.cards

@@ -55,6 +55,18 @@ def test_an_unread_card_gives_way_to_one_that_is_read_at_its_place(x, cards, is_
     assert old.has_given_way_to(new) == is_replaced
 
 
+def test_a_card_does_not_give_way_to_a_neighbour_that_had_long_lain_against_it():
+    old, neighbour = gone(stay(0, 0, Landing(None, 0)), 9), stay(0.2, 6, Landing(None, 6), "5D")
+    assert not old.has_given_way_to(neighbour)
+
+
+def test_a_pile_that_was_only_lost_from_sight_has_not_crossed_the_table():
+    old, new = gone(stay(0, 0, Landing(None, 0)), 5), stay(4, 6, Landing(5.5, 5.6))
+    old.is_only_lost = True
+    link([old, new], lambda _: True)
+    assert new.came_from is None
+
+
 def gone(made, seen_at):
     made.lies, made.reading, made.seen_at = Lies.AWAY, None, seen_at
     made.sightings = {card: replace(s, until=seen_at) for card, s in made.sightings.items()}

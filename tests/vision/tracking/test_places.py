@@ -50,6 +50,13 @@ def test_a_place_has_been_empty_since_cards_lay_there_and_not_since_some_passed(
     assert (landing.not_up_at, landing.empty_since) == (4.9, empty_since)
 
 
+def test_a_place_on_which_a_hand_lay_is_not_known_to_have_been_empty():
+    places = Places()
+    for n in range(50):
+        places.see(look(n / 10), [(PILE, Surface.HAND if n < 30 else Surface.TABLE)])
+    assert places.landing(PILE, look(5.0)).empty_since == 3
+
+
 def test_nothing_is_known_of_a_place_before_a_cut():
     places = Places()
     for n in range(50):

@@ -51,6 +51,13 @@ def test_from_low_down_an_arm_may_be_above_nearer_places_than_it_seems(squash, d
     assert nearest == pytest.approx(540 + drop_px, abs=3 * CELL_PX)
 
 
+def test_a_second_arm_may_have_taken_a_card_that_was_not_seen_after_the_first():
+    arms, far, near = Arms(), *(cells_round([(960, y)], (40, 250)) for y in (250, 830))
+    for at, arm in (4, NOWHERE), (4.6, far), (5, NOWHERE), (5.4, near):
+        arms.see(replace(BARE, at=at, labels=arm * np.uint8(Surface.HAND)))
+    assert {y < PLACE[1] for _, y in arms.reaching(CARD, 4.5)} == {True, False}
+
+
 def test_a_hand_whose_arm_is_not_seen_may_be_anybodys():
     [taking] = taken(CARD, cells_round([(960, 470)], (40, 50)))
     assert taking.arms == ()
