@@ -151,8 +151,12 @@ class Trail:
         return any(math.dist(each.index_at, seen.index_at) < seen.index_height_px for each in own)
 
     def _lay_apart_from(self, other: "Elsewhere") -> bool:
-        """Whether the pile lay in another place, and not against it, while that card was seen."""
-        points = other.among.pile.centre, *other.among.pile.outline
+        """Whether the pile lay in another place while that card was seen.
+
+        A wide fan can be read as two that touch, so cards of its rank are with it if they do.
+        """
+        cards = other.among.pile
+        points = cards.centre, *(cards.outline if other.among.rank is self.rank else ())
         return any(
             stay.since < other.sighting.until
             and other.sighting.since < stay.seen_at
