@@ -9,14 +9,13 @@ from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
-import onnxruntime
 
 from companion.measuring import pace
 from companion.measuring.composed import CONDITIONS, claim_table
 from companion.media.pictures import load_picture, save_picture
 from companion.simulation.art.library import Art
 from companion.simulation.games.conditions import CALM
-from companion.vision.models.runtime import CORES
+from companion.vision.models.runtime import CORES, Network
 from companion.vision.reading.recogniser import Recogniser
 
 _TABLES = 5
@@ -57,7 +56,7 @@ def measure_speed(recogniser: Recogniser, baseline: Path | None, game_s: float) 
     with TemporaryDirectory() as folder:
         photos = list(_table_photos(Path(folder)))
         jobs: list[_Job] = [lambda photo: recogniser.read(load_picture(photo))]
-        jobs += [partial(_detect, _as_it_comes(baseline))] if baseline else []
+        jobs += [partial(_detect, Network(baseline, CORES, keeps_room=True))] if baseline else []
         full_read_ms, *baseline_ms = _medians_ms(jobs, photos)
     return Speed(
         full_read_ms,
@@ -95,17 +94,8 @@ def _timed_ms(job: _Job, photo: Path) -> float:
     return (time.perf_counter() - start) * 1000
 
 
-def _as_it_comes(file: Path) -> onnxruntime.InferenceSession:
-    """The product's own settings save memory, and would slow so large a model by a fifth."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = CORES
-    # Its idle threads would spin through the product's turn.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
-
-
-def _detect(baseline: onnxruntime.InferenceSession, photo: Path) -> object:
+def _detect(baseline: Network, photo: Path) -> object:
     """Like the product, it starts from the JPEG file. Its boxes are not made into piles."""
     padding = 0, _BASELINE_PADDING_PX, 0, 0
     padded = cv2.copyMakeBorder(load_picture(photo), *padding, cv2.BORDER_CONSTANT)
-    return baseline.run(None, {"images": cv2.dnn.blobFromImage(padded, 1 / 255, swapRB=True)})
+    return baseline(cv2.dnn.blobFromImage(padded, 1 / 255, swapRB=True))

@@ -47,9 +47,7 @@ def explained(
     piles = _claimed(assessment, [replace(k, proven=proven.get(k.id)) for k in own], side, in_vain)
     down = assessment.down_in_time
     landed_at = max((down[known.id] for known in piles if known.id in down), default=timing.began)
-    landings = (f for f in tally.facts if isinstance(f, Landed) and f.side == side.index)
-    bare = (f.after - timing.lag_s for f in landings if f.after <= landed_at)
-    unlanded_at = max(bare, default=timing.began)
+    unlanded_at = assessment.bare_until(landed_at) - timing.lag_s
     finding = Finding(
         Truth.WAITING,
         wording.CHECKING,

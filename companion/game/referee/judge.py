@@ -5,6 +5,7 @@ answer needs facts that prove it, and a lack of facts proves nothing. Facts that
 the answer unknown.
 """
 
+import math
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 
@@ -35,6 +36,11 @@ class Assessment:
     in_time: tuple[Showing, ...]
     down_in_time: Mapping[int, float]
     """The piles that were down in time, each with the earliest that the camera vouches for."""
+    landings: tuple[Landed, ...]
+
+    def bare_until(self, landed_at: float) -> float:
+        """When the place of a pile was last seen bare, of those that had come by this time."""
+        return max((f.after for f in self.landings if f.after <= landed_at), default=-math.inf)
 
 
 def judge(
@@ -61,7 +67,8 @@ def judge(
     piles = {pile for showing in in_time for pile in piles_of(showing)} & piles_down
     is_proven = min(len(ranks), len(piles)) >= side.piles_needed
     is_true = None if is_proven == bool(faults) else is_proven
-    return Assessment(is_true, faults, showings, in_time, down)
+    landings = tuple(fact for fact in own if isinstance(fact, Landed))
+    return Assessment(is_true, faults, showings, in_time, down, landings)
 
 
 def piles_of(showing: Showing) -> set[int]:

@@ -21,18 +21,23 @@ another.
 
 
 class Network:
-    """Only a large model gains from more `threads`."""
+    """Only a large model gains from more `threads`, or from the runtime's usual memory settings.
 
-    def __init__(self, file: Path, threads: int = 1) -> None:
+    With `keeps_room`, it has those: it keeps a plan for each size of input, and room for the
+    largest. Regions come in every size, so that would grow without end.
+    """
+
+    def __init__(self, file: Path, threads: int = 1, *, keeps_room: bool = False) -> None:
         try:
             weights = file.read_bytes()
         except OSError as error:
             raise InputError(f"cannot read the model {file}: {error.strerror}") from error
         # On Windows the runtime heeds only this, and not its environment variable.
         onnxruntime.disable_telemetry_events()
+        options = _options(threads, keeps_room)
         try:
             self._session = onnxruntime.InferenceSession(
-                weights, _options(threads), ["CPUExecutionProvider"], enable_fallback=False
+                weights, options, ["CPUExecutionProvider"], enable_fallback=False
             )
         except Exception as error:  # The runtime's errors share no narrower base.
             raise InputError(f"{file} is not an ONNX model that can be loaded") from error
@@ -44,14 +49,11 @@ class Network:
         return np.asarray(self._session.run(None, inputs)[0])
 
 
-def _options(threads: int) -> Any:
+def _options(threads: int, keeps_room: bool) -> Any:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
     options.intra_op_num_threads = threads
     # Idle threads must sleep: the decoder and the other models want the same cores.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    # Regions come in every size, and a plan kept for each would grow without end.
-    options.enable_mem_pattern = False
-    # An arena would keep, for each model, room for the largest picture that it ever saw.
-    options.enable_cpu_mem_arena = False
+    options.enable_mem_pattern = options.enable_cpu_mem_arena = keeps_room
     return options

@@ -130,15 +130,15 @@ class Table:
                 stay.seen_at = look.at
                 stay.laid = stay.laid or _is_laid(stay, look)
             return
-        stay.lies = self._lies_with_no_reading(stay, look) if stay.laid else Lies.AWAY
-        stay.is_only_lost = stay.lies is Lies.AWAY and not stay.looks_bare(look)
+        is_bare = stay.looks_bare(look)
+        may_be_there = stay.laid and not is_bare
+        stay.lies = self._lies_with_no_reading(stay, look) if may_be_there else Lies.AWAY
+        stay.is_only_lost = stay.lies is Lies.AWAY and not is_bare
         if stay.lies is Lies.IN_VIEW:
             stay.show_no_card()
             stay.seen_at = look.at
 
     def _lies_with_no_reading(self, stay: Stay, look: Look) -> Lies:
-        if stay.looks_bare(look):
-            return Lies.AWAY
         others = (other for other in self._stays if other.reading)
         if over := next((o for o in others if stay.overlap(o.outline) > SAME_PLACE), None):
             if not over.laid:
