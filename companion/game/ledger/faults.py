@@ -9,6 +9,7 @@ from companion.game.facts import CardElsewhere, FaceDown, Fault, Gathered, Lande
 from companion.game.ledger.proving import Proofs
 from companion.game.ledger.trails import (
     PASSING_S,
+    RAISING_S,
     SETTLES_S,
     Elsewhere,
     Trail,
@@ -39,7 +40,9 @@ class Faults:
         # A rank is one pile, though the camera may have made two of it.
         ranks = [trail.rank for trail in self._face_up if trail.rank and trail.is_surely_read]
         twins = len(ranks) - len(set(ranks))
-        if len(self._swept) > max(1, max(self.side.piles_needed, len(self.trails)) // 2):
+        # One that has only just gone may be on its way to the lens.
+        raised = any(self.at - trail.now.seen_at < RAISING_S for trail in self._swept)
+        if len(self._swept) - raised > max(1, max(self.side.piles_needed, len(self.trails)) // 2):
             yield Gathered(side)
         if spare <= twins:
             yield from self._cards_elsewhere()

@@ -126,8 +126,7 @@ class Trail:
         seen, among, ids = other.sighting, other.among, [stay.id for stay in self.stays]
         if among.id in ids:
             # It was not, if it stayed when the pile moved on.
-            later = self.stays[ids.index(among.id) + 1 :]
-            return not later or seen.until <= later[0].since
+            return not other.lay_apart_from(self.stays[ids.index(among.id) + 1 :], self.rank)
         if other.is_its_pile_in_a_hand:
             return True
         if other.place and (
@@ -138,7 +137,7 @@ class Trail:
         may_be_stacked = among.together or (other.place and seen.seen.card in self.cards)
         if among.rank is not self.rank and not may_be_stacked:
             return False
-        if not self._lay_apart_from(other):
+        if not other.lay_apart_from(self.stays, self.rank):
             return True
         own = (each for stay in (*self.stays, *fans) for each in stay.sightings)
         return other.place is None and any(
@@ -149,20 +148,6 @@ class Trail:
         """A card stays the pile's, though others come to touch it and all pass for one heap."""
         own = (s.seen for stay in self.stays for s in stay.sightings if s.seen.card == seen.card)
         return any(math.dist(each.index_at, seen.index_at) < seen.index_height_px for each in own)
-
-    def _lay_apart_from(self, other: "Elsewhere") -> bool:
-        """Whether the pile lay in another place while that card was seen.
-
-        A wide fan can be read as two that touch, so cards of its rank are with it if they do.
-        """
-        cards = other.among.pile
-        points = cards.centre, *(cards.outline if other.among.rank is self.rank else ())
-        return any(
-            stay.since < other.sighting.until
-            and other.sighting.since < stay.seen_at
-            and not any(lies_on(point, stay.pile) for point in points)
-            for stay in self.stays
-        )
 
     def has_become(self, other: "Trail") -> bool:
         """Whether all that was read in it has since been laid in that pile of the same side."""
@@ -185,6 +170,20 @@ class Elsewhere:
     sighting: Sighting
     among: TrackedPile
     place: Whereabouts | None
+
+    def lay_apart_from(self, stays: Sequence[TrackedPile], rank: Rank | None) -> bool:
+        """Whether a pile of this rank had one of these stays in another place meanwhile.
+
+        A wide fan can be read as two that touch, so cards of its rank are with it if they do.
+        """
+        cards = self.among.pile
+        points = cards.centre, *(cards.outline if self.among.rank is rank else ())
+        return any(
+            stay.since < self.sighting.until
+            and self.sighting.since < stay.seen_at
+            and not any(lies_on(point, stay.pile) for point in points)
+            for stay in stays
+        )
 
     def was_carried_past(self, fans: Sequence[TrackedPile]) -> bool:
         """Whether it showed for a moment over a finished pile, in which it had no place.

@@ -1,5 +1,6 @@
 """One side's claim to have finished: it is judged on each frame, until that settles it."""
 
+import math
 from collections.abc import Mapping, Set
 from dataclasses import replace
 from enum import Enum
@@ -9,7 +10,7 @@ from companion.game.facts import Gathered
 from companion.game.ledger.tally import Tally
 from companion.game.lineup import Side
 from companion.game.referee import wording
-from companion.game.referee.explaining import TRYING_S, explained
+from companion.game.referee.explaining import TRYING_S, explained, looking_again
 from companion.game.referee.findings import Finding, PileFix, Truth
 from companion.game.referee.judge import Assessment, judge
 from companion.game.referee.timing import Timing
@@ -23,6 +24,9 @@ CURRENT_FOR_S = 0.5
 
 PATIENCE_S = 30.0
 """With no pile proven and no hand lifted for this long, the table has stopped showing them."""
+
+SECOND_LOOK_S = 2.0
+"""A fan in the way or a lifted pile can raise a doubt, so one must last this long to be told."""
 
 UNCOVERED_BY_S = 3.0
 """After the deadline. A side that has not shown a full set by then is not taken for a caller."""
@@ -53,6 +57,7 @@ class Claim:
         self._seen_at = self._progress_at = self._worded_at = call.at
         self._clearest: tuple[float, Finding] = 0, self.findings[0]
         self._progress = 0
+        self._doubted_at = math.inf
         self._asked: dict[float, int] = {}
 
     @classmethod
@@ -106,6 +111,7 @@ class Claim:
             timing = replace(self._timing, lag_s=last.lag_s)
             no_grace = replace(timing, grace_ends=min(timing.grace_ends, last.at - CURRENT_FOR_S))
             is_wrong = judge(last.facts, self.side, no_grace).faults
+            self._doubted_at = -math.inf
             self._judge(last, no_grace if is_wrong else timing, frozenset())
 
     def _judge(self, tally: Tally, timing: Timing, callers: Set[int]) -> None:
@@ -119,9 +125,14 @@ class Claim:
         if progress > self._progress:
             self._progress, self._progress_at = progress, tally.at
         patience_s = PATIENCE_S + UNCOVERED_BY_S * (self.side.index in tally.hiding)
-        if finding.truth is not Truth.WAITING:
+        is_in_doubt = finding.truth is Truth.FROZEN
+        self._doubted_at = min(self._doubted_at, tally.at) if is_in_doubt else math.inf
+        is_gathered = Gathered(self.side.index) in tally.facts
+        if is_in_doubt and not is_gathered and tally.at - self._doubted_at < SECOND_LOOK_S:
+            self._find(looking_again(finding, tally))
+        elif finding.truth is not Truth.WAITING:
             self._find(finding)
-        elif Gathered(self.side.index) in tally.facts:
+        elif is_gathered:
             self._freeze(wording.GATHERED)
         elif tally.at - self._progress_at > patience_s:
             self._freeze(wording.NOT_ALL_READ)

@@ -32,8 +32,6 @@ TRYING_S = 4.0
 
 # A pile that is not shown in this time may not be one, so another is asked for.
 _GIVEN_UP_S = 2.5 * TRYING_S
-# A rival who only lifted a pile has put it back by this long after the deadline.
-_PUT_BACK_S = 2.0
 # The most telling fault first.
 _FAULTS = (Mixed, CardElsewhere, FaceDown, Landed)
 
@@ -72,7 +70,7 @@ def explained(
     borrowed = sum(known.beside == side.index != known.owner for known in tally.piles)
     is_made_up = borrowed and len(piles) < side.piles_needed <= len(piles) + borrowed
     is_made_up = is_made_up or any(known.slid for known in piles)
-    if is_made_up and tally.at > timing.deadline + _PUT_BACK_S and side.index not in tally.hiding:
+    if is_made_up and tally.at > timing.deadline and side.index not in tally.hiding:
         return replace(finding, truth=Truth.FROZEN, reason=wording.BORROWED)
     # Lifting one pile spoils what the camera can say of its hidden neighbour, so hands come first.
     is_hidden = len(down) < side.piles_needed and side.index in tally.hiding
@@ -80,6 +78,11 @@ def explained(
     if is_hidden and is_early:
         return replace(finding, reason=wording.HANDS_OFF, wants_help=True)
     return _asking(finding, piles, in_hand, tally, side, timing, asked, in_vain)
+
+
+def looking_again(doubt: Finding, tally: Tally) -> Finding:
+    reason = wording.HANDS_OFF if tally.hiding else wording.CHECKING
+    return replace(doubt, truth=Truth.WAITING, reason=reason, wants_help=bool(tally.hiding))
 
 
 def _proven(assessment: Assessment, own: list[KnownPile], asked: Asked) -> dict[int, Rank]:

@@ -157,23 +157,27 @@ class Evidence:
         return None
 
     def _forget_what_was_handled(self, stirrings: list[Mark]) -> None:
-        """What a hand hides is remembered until its pile changes or its card shows elsewhere."""
+        """What a hand hides is remembered until its pile changes or its card shows elsewhere.
+
+        What a search has missed gives way in the same manner.
+        """
         centres = np.reshape([mark.centre for mark in stirrings if mark.card], (-1, 2))
-        in_sight = {mark.card for mark in self.marks if not mark.stirred and mark.hits > 1}
+        showing = [mark for mark in self.marks if not (mark.stirred or mark.missed)]
+        in_sight = {mark.card for mark in showing if mark.hits > 1}
 
         def is_handled(mark: Mark) -> bool:
             distances = np.hypot(*(centres - mark.centre).T)
             return bool((distances < _HANDLED_TOGETHER).any())
 
         def is_elsewhere(mark: Mark) -> bool:
-            twins = (m for m in self.marks if m.card == mark.card and not m.stirred)
+            twins = (m for m in showing if m.card == mark.card)
             is_shown = mark.card is not None and mark.card in in_sight
             return is_shown and all(np.hypot(*(m.centre - mark.centre)) > 0.5 for m in twins)
 
         self.marks = [
             m
             for m in self.marks
-            if not ((m.hidden and is_handled(m)) or (m.covered and is_elsewhere(m)))
+            if not ((m.hidden and is_handled(m)) or ((m.covered or m.missed) and is_elsewhere(m)))
         ]
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from companion.game.piles import Doubt
 from companion.game.seating.finding import seating_from_deal
+from companion.game.table import Taking
 from tests.game import tables
 from tests.game.tables import (
     FOUR,
@@ -69,12 +70,12 @@ def test_a_mismatch_put_right_within_the_grace_was_still_being_laid():
 
 def test_a_mismatch_seen_at_the_call_cannot_be_covered_up_and_mended():
     game = Game().call("Ann", 1).show(WRONG, 1.2).show([hidden(WRONG[0]), *DONE[1:]], 3)
-    assert game.show(with_first(DONE, ACES, since=3), 4).decisions == ["unclear"]
+    assert game.show(with_first(DONE, ACES, since=3), 6).decisions == ["unclear"]
 
 
 def test_a_wrong_pile_that_went_under_a_hand_before_the_call_is_put_to_the_table():
     game = Game().show(WRONG, 0.9).call("Ann", 1).show([hidden(WRONG[0]), *DONE[1:]], 3)
-    assert game.show(DONE, 4).decisions == ["unclear"]
+    assert game.show(DONE, 6).decisions == ["unclear"]
 
 
 def test_a_pile_seen_face_down_after_the_shout_makes_the_call_early():
@@ -327,7 +328,7 @@ def test_a_pile_fanned_after_a_swap_in_an_unread_middle_may_be_mended(is_read, d
     game.show(SQUARED, 4, middle=[*map(hidden, middle)], covered=hand((960, 540)))
     last = replace(middle[3], pile=replace(middle[3].pile, centre=(1180, 545)))
     game.show(SQUARED, 4.5, middle=[*middle[:3], last])
-    assert game.show(DONE, 6, middle=[*middle[:3], last]).decisions == [decision]
+    assert game.show(DONE, 7, middle=[*middle[:3], last]).decisions == [decision]
 
 
 def test_a_fan_that_hides_an_unread_middle_on_its_way_to_the_lens_is_no_reach():
@@ -372,7 +373,7 @@ def test_cards_glimpsed_in_a_hand_at_the_call_were_not_down(seen):
 
 
 def test_a_pile_first_found_long_after_the_call_where_no_hand_was_is_not_vouched_for():
-    game = Game().call("Ann", 1).show(DONE[1:], 4, unsure=[FIRST]).show(DONE, 5)
+    game = Game().call("Ann", 1).show(DONE[1:], 4, unsure=[FIRST]).show(DONE, 7)
     assert game.decisions == ["unclear"]
 
 
@@ -385,7 +386,7 @@ def test_a_hand_is_a_hand_however_long_it_lies_still(hidden_s):
 def test_a_pile_fanned_after_an_unread_card_has_left_the_middle_may_be_mended():
     middle = [*middle_row()[:3], *too_far(middle_row()[3])]
     game = Game().call("Ann", 1).show(SQUARED, 3, middle=middle).show(SQUARED, 4, middle=middle[:3])
-    assert game.show(DONE, 6, middle=middle[:3]).decisions == ["unclear"]
+    assert game.show(DONE, 7, middle=middle[:3]).decisions == ["unclear"]
 
 
 def test_a_fan_held_at_the_pictures_edge_is_not_down_though_no_hand_shows():
@@ -423,7 +424,7 @@ def test_a_pile_that_comes_off_an_unseen_stack_is_not_accused_of_arriving():
     game = Game().call("Ann", 1).show([SQUARED[0], *DONE[2:]], 3).show(DONE[2:], 4)
     game.show(
         [pile(BESIDE, ACES, not_up_at=3.9), pile(SECOND, "2S 2H 2D 2C", not_up_at=3.9), *DONE[2:]],
-        5,
+        7,
     )
     assert game.decisions == ["unclear"]
 
@@ -431,13 +432,13 @@ def test_a_pile_that_comes_off_an_unseen_stack_is_not_accused_of_arriving():
 def test_a_pile_that_lay_squared_against_another_is_not_accused_of_arriving():
     stack = pile(SECOND, "2S 2H 2D 2C AS")
     game = Game().show(DONE[1:], 2).call("Ann", 3).show([stack, *DONE[2:]], 5).show(DONE[1:], 6)
-    assert game.show(lands(6), 8).decisions == ["unclear"]
+    assert game.show(lands(6), 9).decisions == ["unclear"]
 
 
 def test_a_pile_may_have_come_off_one_that_was_hidden_since_the_call():
     under = [hidden(DONE[1]), *DONE[2:]]
     game = Game().show(DONE[1:], 2).call("Ann", 3).show(under, 6)
-    assert game.show([lands(6)[0], *under], 8).decisions == ["unclear"]
+    assert game.show([lands(6)[0], *under], 9).decisions == ["unclear"]
 
 
 def test_a_wrong_card_among_unread_ones_accuses_nobody():
@@ -446,7 +447,7 @@ def test_a_wrong_card_among_unread_ones_accuses_nobody():
 
 
 def test_a_pile_stacked_late_on_another_is_not_upheld():
-    game = Game().call("Ann", 1).show(DONE[1:], 3).show([pile(SECOND, ACES, since=3), *DONE[2:]], 4)
+    game = Game().call("Ann", 1).show(DONE[1:], 3).show([pile(SECOND, ACES, since=3), *DONE[2:]], 6)
     assert game.decisions == ["unclear"]
 
 
@@ -473,7 +474,7 @@ def test_a_picture_that_comes_back_long_after_the_call_settles_nothing(how):
 
 def test_a_short_gap_in_the_video_does_not_shelter_a_late_pile():
     game = Game().call("Ann", 1).show(DONE[1:], 1.2).no_frames(3)
-    assert game.show(with_first(DONE, ACES, since=3, not_up_at=1.1), 4).decisions == ["unclear"]
+    assert game.show(with_first(DONE, ACES, since=3, not_up_at=1.1), 6).decisions == ["unclear"]
 
 
 def test_a_card_read_in_two_places_neither_wins_nor_accuses():
@@ -505,7 +506,7 @@ def test_an_unread_card_taken_from_the_middle_counts_against_the_arm_that_took_i
     arm = [(1170, 540 + (seat_y - 540) * n / 8) for n in range(9)]
     game = Game().call("Ann", 1).show(SQUARED, 3, middle=middle)
     game.show(SQUARED, 3.5, middle=middle, covered=arm).show(SQUARED, 4, middle=middle[:3])
-    assert game.show(DONE, 6, middle=middle[:3]).decisions == [decision]
+    assert game.show(DONE, 7, middle=middle[:3]).decisions == [decision]
 
 
 @pytest.mark.parametrize(("seat_y", "decision"), [(0, "waiting"), (1080, "rejected")])
@@ -658,3 +659,18 @@ def test_a_wrong_fan_accuses_even_if_an_unread_card_left_the_middle_after_the_ca
     game.show([SQUARED[0], *rest], 7, middle=middle[:3]).show(rest, 7.5, middle=middle[:3])
     fan = pile((960, 800), "AS AH AD 9C", id=7)
     assert "does not belong" in game.show(rest, 9, middle=middle[:3], held=(fan,)).reason
+
+
+@pytest.mark.parametrize(("back_at", "decision"), [(5, "upheld"), (7, "unclear")])
+def test_a_doubt_that_is_cleared_up_at_once_is_not_put_to_the_table(back_at, decision):
+    game, taking = tables.Game().call("Ann", 1).show(SQUARED, 3), Taking((960, 540), 2.5)
+    fanned = [replace(pile(FIRST, ACES, since=3.5), down_by=0), *DONE[1:]]
+    game.show(SQUARED, 3.5, taken=(taking,)).show(fanned, back_at)
+    assert game.show(fanned, 8, untaken=(taking,)).decisions == [decision]
+
+
+def test_a_pile_that_is_lifted_just_after_another_was_lost_has_not_been_gathered_up():
+    piles = with_first(finished(FOUR), "AS")
+    game = Game(FOUR).call("Ann", 1).show(piles, 3).show([piles[0], *piles[2:]], 4)
+    assert game.show(piles[2:], 5).decisions == ["waiting"]
+    assert game.show(piles[2:], 8).decisions == ["unclear"]

@@ -85,3 +85,13 @@ def test_four_of_a_kind_from_before_a_cut_counts_again_only_once_one_of_it_is_re
 
 def test_with_no_cut_a_pile_that_was_whole_stays_so_whatever_is_laid_on_it():
     assert after(SEVENS, SEVENS, HAND, *[f"{SEVENS} 2C"] * 3).together
+
+
+def test_a_card_that_a_search_has_missed_is_not_kept_once_it_is_read_in_another_place():
+    table, faces = Table(), np.full(NOWHERE.shape, Surface.FACE, np.uint8)
+    for at, x in enumerate([3, 3, 3, 8, 8]):
+        found = Detections([index("9H", Pose(x, 4), 0.999)])
+        view = table.see(
+            Look(at / 10, NEAR, np.eye(3), faces, scaling(1 / CELL_PX), NOWHERE, ~NOWHERE, found)
+        )
+    assert [bool(tracked.pile.cards) for tracked in view.piles].count(True) == 1
