@@ -64,7 +64,7 @@ class Ledger:
         self._note_touches(table, stays)
         proofs = Proofs(stays, self._places, self._earlier, self._taken, self._touches)
         found = (trail for trail in trails_in(stays, self._places) if _is_a_pile(trail, proofs))
-        followed = [trail.given_to(proofs.laid_by(trail)) for trail in found]
+        followed = [t.traced(proofs.laid_by(t), t.slid and not proofs.is_new(t)) for t in found]
         trails = [trail for trail in followed if not _is_lost(trail, proofs, view.at)]
         standing = [trail for trail in trails if not any(map(trail.has_become, trails))]
         self._earlier = {

@@ -9,13 +9,16 @@ from statistics import multimode
 
 from companion.game.cards import Rank
 from companion.game.facts import FourOfAKind, HeldUp
-from companion.game.ledger.trails import Elsewhere, Trail, Whereabouts
+from companion.game.ledger.trails import PASSING_S, Elsewhere, Trail, Whereabouts
 from companion.game.lineup import Side
 from companion.game.piles import PILE_SIZE
 from companion.game.table import BEYOND_DOUBT, Taking, TrackedPile
 
 LAYING_S = 3.0
 """A pile that is shown as it is finished is laid within this."""
+
+# A pile is not finished, laid and then shoved across the table within this.
+_FINISHING_S = 2.0
 
 
 @dataclass
@@ -99,6 +102,13 @@ class Proofs:
         fans = (fan for fan in alike if 0 < came_at - fan.seen_at < LAYING_S)
         sides = {side for fan in fans for side in self._seen_at(fan) or [trail.owner]}
         return sides.pop() if len(sides) == 1 else trail.owner
+
+    def is_new(self, trail: Trail) -> bool:
+        """Whether a card of it lay in the middle so lately that it can have lain nowhere else."""
+        others = self.elsewhere(trail.rank, trail) if trail.rank else []
+        loose = (other.sighting for other in others if other.place and other.place.owner is None)
+        left = (seen.sure_until for seen in loose if seen.sure_until - seen.since >= PASSING_S)
+        return any(0 < trail.first.down_by - at < _FINISHING_S for at in left)
 
     def brought_out_at(self, fan: TrackedPile) -> float:
         """When most of its cards first showed together in a hand, which may have sunk since."""

@@ -49,13 +49,17 @@ class Whereabouts:
 
 @dataclass(frozen=True, eq=False)
 class Trail:
-    """`stays` go from the first at its side to the latest. `before` is what it was made of."""
+    """`stays` go from the first at its side to the latest. `before` is what it was made of.
+
+    If it `slid` there, nobody knows from where.
+    """
 
     id: int
     stays: tuple[TrackedPile, ...]
     owner: int
     place: Whereabouts
     before: TrackedPile | None
+    slid: bool
 
     @property
     def first(self) -> TrackedPile:
@@ -109,7 +113,7 @@ class Trail:
     def may_be_a_rivals(self) -> bool:
         """It slid from nobody knows where, or lies with a rival and no card says that it went."""
         is_with_a_rival = self.place.owner not in (None, self.owner)
-        return self.first.slid or (is_with_a_rival and not self.first.sightings)
+        return self.slid or (is_with_a_rival and not self.first.sightings)
 
     @property
     def could_be_a_stack(self) -> bool:
@@ -117,9 +121,10 @@ class Trail:
         was_squared = any(len(stay.pile.cards) <= 1 for stay in self.stays)
         return self.is_face_up and was_squared and not self.is_a_joker
 
-    def given_to(self, owner: int) -> "Trail":
-        """A copy has to work out its rank and cards again, so none is made for the same owner."""
-        return self if owner == self.owner else replace(self, owner=owner)
+    def traced(self, owner: int, slid: bool) -> "Trail":
+        """A copy has to work out its rank and cards again, so none is made in vain."""
+        is_same = (owner, slid) == (self.owner, self.slid)
+        return self if is_same else replace(self, owner=owner, slid=slid)
 
     def has(self, other: "Elsewhere", fans: Sequence[TrackedPile]) -> bool:
         """Whether that card was in this pile, whose four have been seen in these `fans`."""
@@ -222,7 +227,7 @@ def trails_in(
         if owner is not None and not is_the_middles:
             # Several piles may have come out of one heap.
             taken.add(number := next(each.id for each in trail if each.id not in taken))
-            yield Trail(number, tuple(trail), owner, place, earlier)
+            yield Trail(number, tuple(trail), owner, place, earlier, trail[0].slid)
 
 
 def _is_same_pile(

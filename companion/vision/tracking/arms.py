@@ -9,6 +9,7 @@ import numpy as np
 
 from companion.game.piles import Point
 from companion.vision.looking.look import Look
+from companion.vision.models.detections import Vector
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import mapped
 from companion.vision.reading.surfaces import Cells, blobs, grown
@@ -17,9 +18,9 @@ _KEPT_S = 5.0
 # A hand has reached out for a card, or raised a fan, within this.
 _REACH_S = 1.5
 # In card lengths. Less than this of a hand and its arm does not show where it comes from.
-_ARM = 1.5
-# In card lengths: how high above the table an arm reaches out.
-_RAISED = 1.0
+_ARM = 1.0
+# In card lengths: an arm rises so steeply from the card that it touches, to this height.
+_SLOPE, _RAISED = 0.25, 1.0
 
 
 class Arms:
@@ -46,9 +47,12 @@ class Arms:
         From low down, an arm in the air seems further back than it is, so those beneath it count.
         """
         seen = self._along(self._came_to(cells, since) & ~grown(cells, 2), cells)
-        pixels = np.reshape(seen, (-1, 2))
+        if not seen:
+            return ()
+        pixels = np.array(seen)
+        heights = np.minimum(_SLOPE * self._lengths_from(cells, seen), _RAISED)
         coarsest, finest = self._looks[-1].sight.plane.card_px(pixels).T
-        pixels[:, 1] += _RAISED * np.sqrt(finest**2 - coarsest**2)
+        pixels[:, 1] += heights * np.sqrt(finest**2 - coarsest**2)
         return (*seen, *((x, y) for x, y in pixels.tolist()))
 
     def _came_to(self, cells: Cells, since: float) -> Cells:
@@ -66,11 +70,15 @@ class Arms:
     def _along(self, arms: Cells, cells: Cells) -> tuple[Point, ...]:
         if not arms.any():
             return ()
+        points = self._looks[-1].on_the_table(arms)
+        return points if self._lengths_from(cells, points).max(initial=0) > _ARM else ()
+
+    def _lengths_from(self, cells: Cells, pixels: tuple[Point, ...]) -> Vector:
+        """How far each is from these cells, in the lengths of a card there."""
         now = self._looks[-1]
-        pixel = mapped(np.linalg.inv(now.to_cells), np.argwhere(cells).mean(axis=0)[::-1])
-        points = now.on_the_table(arms)
-        length_px = max((np.hypot(*np.subtract(point, pixel)) for point in points), default=0)
-        return points if length_px > _ARM * now.sight.plane.card_px(pixel)[0, 1] else ()
+        middle = mapped(np.linalg.inv(now.to_cells), np.argwhere(cells).mean(axis=0)[::-1])
+        gaps_px = np.hypot(*(np.reshape(pixels, (-1, 2)) - middle).T)
+        return np.asarray(gaps_px / now.sight.plane.card_px(middle)[0, 1])
 
 
 def _touching(hands: Cells, cells: Cells) -> Cells:

@@ -4,54 +4,62 @@ import numpy as np
 
 from companion.vision.models.detections import Vector
 from companion.vision.models.mask import Surface
-from companion.vision.reading.surfaces import OUTSIDE, Cells, blobs, could_be_a_hand, grown
+from companion.vision.reading.surfaces import OUTSIDE, UNSURE, Cells, blobs, could_be_a_hand, grown
 
-# In card lengths: the way is watched this far round the place, at points this far apart.
-_WATCHED, _STEP = 3.2, 0.1
-# Before and after the pile came. It is on its way from this time on.
-WATCHED_S, _ON_ITS_WAY_S = (-0.9, 0.45), -0.45
+WATCHED_S = -0.9, 0.45
+"""Before and after the pile came."""
+
+# It is on its way between the first two times. Its place is bare at the third, if it is really new.
+_ON_ITS_WAY_S, _JUST_BEFORE_S = (-0.55, 0.15), -0.35
+# In card lengths: labels are taken this far round the place, at points this far apart.
+_WATCHED, _STEP = 2.4, 0.1
+# In card lengths: the length of its way, and how far from cards a hand that holds them may seem.
+_WAY, _HOLDING = 1.5, 0.8
+# In square card lengths. Less of a face is the mask wavering, and less of a hand is a card's blur.
+_FACE_AREA, _HAND_AREA = 0.1, 0.3
 # Before it came, its way showed a face for less than the first share of the time, and the table for
 # more than the second. A hand that is at a point for more than the third is resting there.
 _CROSSED_SHARE, _BARE_SHARE, _RESTING_SHARE = 0.35, 0.5, 0.8
-# In square card lengths. Less of a face, or of a hand, is the mask wavering.
-_FACE_AREA, _HAND_AREA = 0.15, 0.05
-# In card lengths: a hand holds cards from this far off, and lays them from within this.
-_HOLDING, _LAYING = 0.45, 1.2
+# The mask may take a blurred pile for any of these.
+_BLURS = Surface.FACE, Surface.BACK, Surface.HAND, UNSURE
 
 _LINE = np.arange(-_WATCHED, _WATCHED, _STEP)
 AROUND = np.dstack(np.meshgrid(_LINE, _LINE))
 _DISTANCES = np.linalg.norm(AROUND, axis=2)
+_IN_REACH = _DISTANCES < _HOLDING
 
 
-def came_alone(labels: Vector, times: Vector, now: Vector) -> bool:
-    """For the labels `AROUND` a place: in looks timed from when a pile came there, and now.
+def came_alone(labels: Vector, times: Vector, bare_s: float | None) -> bool:
+    """For the labels `AROUND` a place, in looks timed from when a pile came there.
 
-    A face was seen on its way. No hand moved as near, or else it was clear of all until it came.
+    It was seen on its way, and no hand laid it. A hand that then comes to it may have caught it.
     """
-    if not len(before := labels[times < 0]):
+    if not (times < _ON_ITS_WAY_S[0]).any():
         return False
+    before = labels[times < 0]
     way = (before == Surface.FACE).mean(axis=0) < _CROSSED_SHARE
-    way &= ((before == Surface.TABLE).mean(axis=0) > _BARE_SHARE) & (now == Surface.TABLE)
-    late, hands = times > _ON_ITS_WAY_S, labels == Surface.HAND
-    moved = hands[late] & ~grown(hands.mean(axis=0) > _RESTING_SHARE)
-    edge = grown(now == OUTSIDE, _points(_HOLDING))
-
-    def is_unattended(face: Cells) -> bool:
-        reach = max(_LAYING, _DISTANCES[face].mean() + _HOLDING)
-        areas = (moved & (reach > _DISTANCES)).sum(axis=(1, 2)) * _STEP**2
-        return bool(reach < _WATCHED and areas.max() < _HAND_AREA)
-
-    passing = (face for seen in labels[late & (times <= 0)] for face in _faces(seen, way))
-    if any(is_unattended(face) and not edge[face].any() for face in passing):
-        return True
-    by_a_hand = grown(could_be_a_hand(before[-1]), _points(2 * _HOLDING))
-    arriving = (face for face in _faces(before[-1], way) if _DISTANCES[face].min() < _LAYING)
-    return any(not by_a_hand[face].any() for face in arriving)
+    way &= ((before == Surface.TABLE).mean(axis=0) > _BARE_SHARE) & (labels[-1] == Surface.TABLE)
+    way &= _DISTANCES < _WAY
+    if _a_hand_came(labels, times):
+        return _is_clear_of_hands(before[-1], way)
+    signs = _BLURS if bare_s is not None and bare_s > _JUST_BEFORE_S else (Surface.FACE,)
+    passing = np.isin(labels[(_ON_ITS_WAY_S[0] < times) & (times < _ON_ITS_WAY_S[1])], signs)
+    return bool(((passing & way).sum(axis=(1, 2)) >= _points(_FACE_AREA)).any())
 
 
-def _faces(labels: Vector, way: Cells) -> list[Cells]:
-    return blobs(way & (labels == Surface.FACE), round(_FACE_AREA / _STEP**2))
+def _a_hand_came(labels: Vector, times: Vector) -> bool:
+    """Or one may have, beyond the picture's edge."""
+    hands = labels == Surface.HAND
+    moved = hands[times > _ON_ITS_WAY_S[0]] & ~grown(hands.mean(axis=0) > _RESTING_SHARE)
+    found = (hand for each in moved for hand in blobs(each, _points(_HAND_AREA)))
+    return OUTSIDE in labels[-1, _IN_REACH] or any(hand[_IN_REACH].any() for hand in found)
 
 
-def _points(lengths: float) -> int:
-    return round(lengths / _STEP)
+def _is_clear_of_hands(labels: Vector, way: Cells) -> bool:
+    by_a_hand = grown(could_be_a_hand(labels), round(_HOLDING / _STEP))
+    faces = blobs(way & (labels == Surface.FACE), _points(_FACE_AREA))
+    return any(not by_a_hand[face].any() for face in faces)
+
+
+def _points(area: float) -> int:
+    return round(area / _STEP**2)

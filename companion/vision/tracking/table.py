@@ -1,5 +1,6 @@
 """The table: the one place that says which pile is which."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
@@ -21,6 +22,7 @@ from companion.vision.tracking.evidence import Evidence, Kind
 from companion.vision.tracking.glimpses import Glimpses
 from companion.vision.tracking.linking import MOVED, link
 from companion.vision.tracking.places import BLANK, GLIMPSED, TAKEN, Landing, Places
+from companion.vision.tracking.sliding import WATCHED_S
 from companion.vision.tracking.sorting import EarlierPile, MarkedPile, Sorter
 from companion.vision.tracking.stacking import follow_stacks
 from companion.vision.tracking.stays import SAME_PLACE, Stay
@@ -36,6 +38,8 @@ _HELD_AT_THE_EDGE_S = 5.0
 _HELD_S = 0.8
 # Two readings of a card are of one corner within so many of its heights.
 _SAME_INDEX = 3.0
+# Players do not take up so many piles in one frame.
+_AT_ONCE = 4
 # What has left the table is remembered for as long as a call can wait.
 _KEPT_S = 45.0
 
@@ -71,6 +75,7 @@ class Table:
             self._follow(stay, look)
             if stay.since < self._cut_at <= stay.seen_at and not stay.was_whole:
                 stay.forget_before(self._cut_at)
+        self._allow_for_jumps()
         self._hold(look)
         link(self._stays, self._can_be_known_again)
         follow_stacks(self._tips(), self._stays, look.at)
@@ -112,7 +117,7 @@ class Table:
         stay.read_as(reading)
         stay.unseen = tuple((s.id, s.seen_at) for s in self._stays if s.lies is Lies.HIDDEN)
         if not stay.pile.face_down:
-            stay.slid = self._places.has_slid(stay.centre, landing.down_by, look)
+            stay.slid = self._places.has_slid(stay.centre, landing, look)
         return stay
 
     def _follow(self, stay: Stay, look: Look) -> None:
@@ -157,6 +162,13 @@ class Table:
             return Lies.AWAY
         # A back can accuse, and the mask alone may take a striped sleeve for one.
         return Lies.IN_VIEW if stay.is_face_up else Lies.HIDDEN
+
+    def _allow_for_jumps(self) -> None:
+        """When a film jumps, many piles go at once, and those that then come have not slid."""
+        went = Counter(s.seen_at for s in self._stays if s.laid and s.lies is Lies.AWAY)
+        for stay, (at, count) in product((s for s in self._stays if s.slid), went.items()):
+            if count >= _AT_ONCE and WATCHED_S[0] < at - stay.landing.down_by < 0:
+                stay.slid = False
 
     def _hold(self, look: Look) -> None:
         """A fan is hard to read against the table, so only a whole one, read twice, counts."""

@@ -674,3 +674,13 @@ def test_a_pile_that_is_lifted_just_after_another_was_lost_has_not_been_gathered
     game = Game(FOUR).call("Ann", 1).show(piles, 3).show([piles[0], *piles[2:]], 4)
     assert game.show(piles[2:], 5).decisions == ["waiting"]
     assert game.show(piles[2:], 8).decisions == ["unclear"]
+
+
+@pytest.mark.parametrize(("taken_at", "decision"), [(4, "upheld"), (2, "unclear")])
+def test_a_pile_whose_last_card_has_just_left_the_middle_is_no_rivals_however_it_came(
+    taken_at, decision
+):
+    passing = pile((FIRST[0], FIRST[1] - 130), ACES, looks=1)
+    game = Game().show(DONE[1:], taken_at, middle=ACE_IN_THE_MIDDLE).show(DONE[1:], 5)
+    game.show([passing, *DONE[1:]], 5.1).show(DONE, 6)
+    assert game.call("Ann", 6).show(DONE, 10).decisions == [decision]

@@ -1,14 +1,21 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from companion.vision.looking.look import Look
 from companion.vision.models.mask import Surface
-from companion.vision.reading.surfaces import OUTSIDE
+from companion.vision.models.windows import scaling
+from companion.vision.reading.surfaces import OUTSIDE, UNSURE
 from companion.vision.tracking.sliding import AROUND, came_alone
+from companion.vision.tracking.table import Table
+from tests.game.tables import dealt, pile
+from tests.game.watching import CELL_PX, NEAR, cells_round, detections
 
-TIMES = np.arange(-8, 3) / 10
+TIMES = np.arange(-10, 3) / 10
 
 
-def showing(y, hand):
+def showing(y, hand=False):
     """A face so many card lengths from the place, perhaps with a hand behind it."""
     labels = np.full(AROUND.shape[:2], Surface.TABLE, np.uint8)
     if y is not None:
@@ -17,32 +24,72 @@ def showing(y, hand):
     return labels
 
 
-def slid(way, hand=False):
+def coming(way, hand=False):
     """`way` has where the face was in each of the last looks before the pile came."""
-    places = [*[None] * (9 - len(way)), *way, 0, 0]
-    labels = np.array([showing(y, hand) for y in places])
-    return came_alone(labels, TIMES, labels[-1])
+    return np.array([showing(y, hand) for y in [*[None] * (10 - len(way)), *way, 0, 0, 0]])
 
 
-@pytest.mark.parametrize("way", [[3, 2, 1], [3, 1.6], [2.5, None], [1.2]])
+@pytest.mark.parametrize("way", [[3, 2, 1], [3, 1.6], [1.2, None], [1.2]])
 def test_a_face_that_draws_near_has_slid_unless_a_hand_brings_it(way):
-    assert slid(way) and not slid(way, hand=True)
+    assert came_alone(coming(way), TIMES, None)
+    assert not came_alone(coming(way, hand=True), TIMES, None)
 
 
-@pytest.mark.parametrize("way", [[], [3, None, None, None], [1.2] * 9])
-def test_a_speck_or_a_neighbour_is_no_pile_on_its_way(way):
-    assert not slid(way)
+@pytest.mark.parametrize("surface", [Surface.BACK, UNSURE])
+def test_a_blur_on_its_way_is_the_pile_if_its_place_was_just_bare(surface):
+    labels = coming([1.2])
+    labels[9, labels[9] == Surface.FACE] = surface
+    assert came_alone(labels, TIMES, -0.1) and not came_alone(labels, TIMES, -2)
 
 
-def test_a_hand_that_only_rests_beside_its_way_has_not_brought_it():
-    labels = np.array([showing(y, hand=False) for y in [*[None] * 7, 2, 1, 0, 0]])
-    beside = np.abs(AROUND - (1, 1)).max(axis=2) < 0.5
-    resting, moving = labels.copy(), labels.copy()
+def test_a_pile_that_nothing_was_seen_to_bring_has_not_slid():
+    assert not came_alone(coming([]), TIMES, -0.1)
+
+
+@pytest.mark.parametrize("way", [[], [1.2, *[None] * 7], [1.2] * 10])
+def test_a_pile_that_is_found_late_has_not_slid_though_a_neighbour_shows(way):
+    assert not came_alone(coming(way), TIMES, -2)
+
+
+def test_a_hand_that_only_rests_beside_its_place_has_not_brought_it():
+    beside = np.abs(AROUND - (1, 0)).max(axis=2) < 0.5
+    resting, moving = coming([2, 1]), coming([2, 1])
     resting[:, beside] = moving[7:, beside] = Surface.HAND
-    assert came_alone(resting, TIMES, resting[-1]) and not came_alone(moving, TIMES, moving[-1])
+    assert came_alone(resting, TIMES, -0.1) and not came_alone(moving, TIMES, -0.1)
 
 
-def test_a_pile_from_the_pictures_edge_may_be_in_a_hand_beyond_it():
-    labels = np.array([showing(y, hand=False) for y in [*[None] * 8, 1.2, 0, 0]])
-    labels[:, AROUND[..., 1] > 1.7] = OUTSIDE
-    assert not came_alone(labels, TIMES, labels[-1])
+def test_a_streak_that_the_mask_takes_for_skin_is_no_hand():
+    labels = coming([2, 1])
+    labels[9, np.abs(AROUND - (0, 0.7)).max(axis=2) < 0.2] = Surface.HAND
+    assert came_alone(labels, TIMES, -0.1)
+
+
+def test_a_pile_at_the_pictures_edge_may_be_in_a_hand_beyond_it():
+    labels = coming([1.2])
+    labels[:, AROUND[..., 1] > 0.6] = OUTSIDE
+    assert not came_alone(labels, TIMES, -0.1)
+
+
+def test_a_hand_cannot_be_known_to_have_kept_away_just_after_a_cut():
+    assert not came_alone(coming([1.2])[8:], TIMES[8:], -0.1)
+
+
+def look_at(at, piles, before):
+    labels = np.zeros(cells_round([], 0).shape, np.uint8)
+    for each in (tracked.pile for tracked in piles):
+        labels[cells_round([each.centre], (70, 70))] = (
+            Surface.BACK if each.face_down else Surface.FACE
+        )
+    changed = cells_round([each.pile.centre for each in {*piles} ^ {*before}], (90, 90))
+    look = Look(at, NEAR, np.eye(3), labels, scaling(1 / CELL_PX), changed, np.ones_like(changed))
+    return replace(look, found=detections([tracked.pile for tracked in piles]))
+
+
+@pytest.mark.parametrize(("kept", "has_slid"), [(12, True), (11, True), (0, False)])
+def test_a_pile_that_comes_with_no_hand_has_slid_unless_the_film_has_jumped(kept, has_slid):
+    table, after = Table(), [*dealt()[:kept], pile((960, 540), "7C 7D 7H 7S")]
+    passing = [*dealt(), pile((960, 400), "7C")]
+    tables = [*[dealt()] * 20, passing, *[after] * 8]
+    for n, piles in enumerate(tables):
+        view = table.see(look_at(n / 10, piles, tables[max(0, n - 1)]))
+    assert [each.slid for each in view.piles if each.rank] == [has_slid]
