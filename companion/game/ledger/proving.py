@@ -18,7 +18,7 @@ LAYING_S = 3.0
 """A pile that is shown as it is finished is laid within this."""
 
 # A pile is not finished, laid and then shoved across the table within this.
-_FINISHING_S = 2.0
+_FINISHING_S = 1.5
 
 
 @dataclass

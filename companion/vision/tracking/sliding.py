@@ -15,8 +15,9 @@ _ON_ITS_WAY_S, _JUST_BEFORE_S = (-0.55, 0.15), -0.35
 _WATCHED, _STEP = 2.4, 0.1
 # In card lengths: the length of its way, and how far from cards a hand that holds them may seem.
 _WAY, _HOLDING = 1.5, 0.8
-# In square card lengths. Less of a face is the mask wavering, and less of a hand is a card's blur.
-_FACE_AREA, _HAND_AREA = 0.1, 0.3
+# In square card lengths. Less than the first is the mask wavering. Less than the second is a blur,
+# and may be neither the hand nor the face that it seems.
+_BLUR_AREA, _PLAIN_AREA = 0.1, 0.3
 # Before it came, its way showed a face for less than the first share of the time, and the table for
 # more than the second. A hand that is at a point for more than the third is resting there.
 _CROSSED_SHARE, _BARE_SHARE, _RESTING_SHARE = 0.35, 0.5, 0.8
@@ -44,20 +45,20 @@ def came_alone(labels: Vector, times: Vector, bare_s: float | None) -> bool:
         return _is_clear_of_hands(before[-1], way)
     signs = _BLURS if bare_s is not None and bare_s > _JUST_BEFORE_S else (Surface.FACE,)
     passing = np.isin(labels[(_ON_ITS_WAY_S[0] < times) & (times < _ON_ITS_WAY_S[1])], signs)
-    return bool(((passing & way).sum(axis=(1, 2)) >= _points(_FACE_AREA)).any())
+    return bool(((passing & way).sum(axis=(1, 2)) >= _points(_BLUR_AREA)).any())
 
 
 def _a_hand_came(labels: Vector, times: Vector) -> bool:
     """Or one may have, beyond the picture's edge."""
     hands = labels == Surface.HAND
     moved = hands[times > _ON_ITS_WAY_S[0]] & ~grown(hands.mean(axis=0) > _RESTING_SHARE)
-    found = (hand for each in moved for hand in blobs(each, _points(_HAND_AREA)))
+    found = (hand for each in moved for hand in blobs(each, _points(_PLAIN_AREA)))
     return OUTSIDE in labels[-1, _IN_REACH] or any(hand[_IN_REACH].any() for hand in found)
 
 
 def _is_clear_of_hands(labels: Vector, way: Cells) -> bool:
     by_a_hand = grown(could_be_a_hand(labels), round(_HOLDING / _STEP))
-    faces = blobs(way & (labels == Surface.FACE), _points(_FACE_AREA))
+    faces = blobs(way & (labels == Surface.FACE), _points(_PLAIN_AREA))
     return any(not by_a_hand[face].any() for face in faces)
 
 
