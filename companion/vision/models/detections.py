@@ -131,7 +131,7 @@ class Patch:
     """A pile or a joker. Those with one design are near in `appearance`.
 
     `support` is how far the mask and the detector agree on it, from 0 to 1. It `was_put` there
-    if the camera has seen its place look otherwise.
+    if the camera has seen its place look otherwise, and `was_there` if it looks as it first did.
     """
 
     xyxy: Vector
@@ -139,6 +139,7 @@ class Patch:
     appearance: Vector = field(default_factory=lambda: np.zeros(1))
     support: float = 1.0
     was_put: bool = False
+    was_there: bool = False
 
     @property
     def belief(self) -> float:

@@ -45,7 +45,7 @@ _CARD_SIDE = 0.9
 _ALL_OVER = (np.argwhere(np.ones((7, 7))) / 6 - 0.5) * _CARD_SIDE
 _ALL_ROUND = np.exp(2j * np.pi * np.arange(len(_ALL_OVER)) / len(_ALL_OVER))[:, None].view(float)
 # A plain back on a plain table alters little more than its edge. A camera that slips alters all.
-_ALTERED_SHARE = 0.25
+_ALTERED_SHARE, _UNALTERED_SHARE = 0.25, 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,12 +196,13 @@ def with_outlines(
 def _described(table: Window, surfaces: Surfaces, patch: Patch) -> Patch:
     """A box grows as its card is turned, so on the plane the card's own size is used."""
     box = np.concatenate([patch.centre - _CARD_SIDE / 2, patch.centre + _CARD_SIDE / 2])
-    was_put = False
+    was_put = was_there = False
     if surfaces.altered is not None:
         pixels = table.in_picture(patch.centre + np.array([_ALL_OVER, _ALL_ROUND]))
         here, around = sampled(surfaces.altered, surfaces.to_cells, pixels).mean(axis=1)
-        was_put = bool(here - around > _ALTERED_SHARE)
-    return replace(patch, appearance=appearance_of(table, box), was_put=was_put)
+        was_put, was_there = bool(here - around > _ALTERED_SHARE), bool(here < _UNALTERED_SHARE)
+    appearance = appearance_of(table, box)
+    return replace(patch, appearance=appearance, was_put=was_put, was_there=was_there)
 
 
 def _doubted(patches: list[Patch]) -> list[Patch]:

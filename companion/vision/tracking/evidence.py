@@ -15,12 +15,14 @@ from companion.vision.reading.surfaces import OUTSIDE, UNSURE, could_be_a_hand
 
 # Two finds of a pile with no index are one pile within this many card lengths.
 _SAME_PATCH = 0.55
+# In card lengths: the box round an untidy face-down pile, at any angle, is shorter.
+_LONGEST_BACK = 2.0
 # Cards whose centres are this near, in card lengths, are handled together.
 _HANDLED_TOGETHER = 0.6
 # A look this sure of a card overrules the memory of it elsewhere, or of another card here.
 _SURE = 0.9
 # Older looks at a pile with no index count for no more than this many.
-_POOLED_LOOKS = 4
+_POOLED_LOOKS = 2
 # However often a mark was found before, that outweighs no more than this many misses in a row.
 _HITS_AGAINST_MISSES = 2
 # Places on a mark's card, as shares of the way. A printed cloth may pass for card at any one.
@@ -69,6 +71,13 @@ class Mark:
         """The one that it surely shows, if any."""
         is_sure = isinstance(self.find, Corner) and self.find.confidence > _SURE
         return self.find.card if isinstance(self.find, Corner) and is_sure else None
+
+    @property
+    def is_misshapen(self) -> bool:
+        """A back that was found on a wrong plane can be any shape on the right one."""
+        if self.kind is not Kind.BACK or not isinstance(self.find, Patch):
+            return False
+        return bool(np.ptp(self.find.corners, axis=0).max() > _LONGEST_BACK)
 
     @property
     def is_beyond_doubt(self) -> bool:
@@ -141,7 +150,7 @@ class Evidence:
                 hits = 1 if mark.covered else min(mark.hits, _HITS_AGAINST_MISSES)
                 if mark.misses > hits + (mark.card is not None):
                     gone.add(mark)
-        self.marks = [*(m for m in old if m not in gone), *news]
+        self.marks = [m for m in (*old, *news) if m not in gone and not m.is_misshapen]
         self._forget_what_was_handled([*gone, *news])
 
     def _same(

@@ -6,6 +6,7 @@ import pytest
 
 from companion.game.cards import Rank
 from companion.game.facts import FourOfAKind
+from companion.game.ledger.trails import Elsewhere
 from companion.game.table import Lies
 from tests.game import tables
 from tests.game.tables import PLACES, dealt, finished, hidden, middle_row, pile
@@ -147,3 +148,11 @@ def test_a_pile_at_a_rivals_side_is_hers_only_if_it_was_read_at_her_own(top_card
     aces = replace(pile(BOBS_SIDE, "AS AH AD AC", since=2.5), came_from=hers.id)
     game = tables.Game().show([hers, *rest], 2).call("Ann", 2).show(rest, 2.5, gone=(gone,))
     assert (game.show([aces, *rest], 6, gone=(gone,)).winner == "Ann") == is_upheld
+
+
+@pytest.mark.parametrize(("beside", "is_with_it"), [("AH", True), ("AH 2C", False)])
+def test_a_card_that_touches_a_pile_is_part_of_it_only_among_its_own_rank(beside, is_with_it):
+    aces = tables.still_there(pile(FIRST, "AS AH AD"), 2)
+    other = tables.still_there(pile((FIRST[0] + 150, FIRST[1]), beside), 2)
+    seen = Elsewhere(other.sightings[0], other, None)
+    assert seen.lay_apart_from([aces], Rank.ACE) != is_with_it

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from companion.game.piles import Verdict
 from companion.simulation.scenes.layouts import Pose
 from companion.vision.looking.look import Look
-from companion.vision.models.detections import Detections
+from companion.vision.models.detections import Detections, Patch
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import scaling
 from companion.vision.tracking.table import Table
@@ -95,3 +96,12 @@ def test_a_card_that_a_search_has_missed_is_not_kept_once_it_is_read_in_another_
             Look(at / 10, NEAR, np.eye(3), faces, scaling(1 / CELL_PX), NOWHERE, ~NOWHERE, found)
         )
     assert [bool(tracked.pile.cards) for tracked in view.piles].count(True) == 1
+
+
+@pytest.mark.parametrize(("stretch", "piles"), [(1.2, 1), (3, 0)])
+def test_a_back_is_dropped_if_a_better_plane_gives_it_no_cards_shape(stretch, piles):
+    table, backs = Table(), np.full(NOWHERE.shape, Surface.BACK, np.uint8)
+    look = Look(0, NEAR, np.eye(3), backs, scaling(1 / CELL_PX), NOWHERE, NOWHERE)
+    table.see(replace(look, found=Detections(backs=[Patch(np.array([5, 1, 5.7, 2]), 0.9)])))
+    view = table.see(replace(look, at=0.1, refit=np.diag([1, stretch, 1])))
+    assert sum(tracked.seen for tracked in view.piles) == piles

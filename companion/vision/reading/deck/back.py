@@ -164,12 +164,17 @@ class DeckBack:
         self._examples = by_worth[:_MAX_PLACES]
 
     def weighed(self, back: Patch, table: Window | None = None) -> Patch:
-        """More believed if it looks like the deck's back, and less if it does not."""
+        """More believed if it looks like the deck's back, and less if it does not.
+
+        What lay there before the deal gains nothing by its looks.
+        """
         if self._design is None:
             return replace(back, score=back.belief)
         distance = self._distance(back, table)
-        score = back.score if distance < _DISTANCES[0] else back.belief
+        is_older = back.was_there and self._design.was_dealt
+        score = back.score if distance < _DISTANCES[0] and not is_older else back.belief
         odds = score * np.exp(np.interp(distance, _DISTANCES, np.log(_ODDS)))
+        odds /= _ODDS[0] if is_older else 1
         return replace(back, score=float(odds / (odds + 1 - score)))
 
     def _among(self, found: Detections, table: Window | None) -> list[Patch]:

@@ -128,3 +128,11 @@ def test_a_design_that_was_dealt_stays_the_decks_until_another_is_dealt():
     assert back.weighed(find(0, BLUE)).score > 0.9 > 0.2 > back.weighed(find(0, RED)).score
     back.learn(deal(RED))
     assert back.weighed(find(0, RED)).score > 0.9 > 0.2 > back.weighed(find(0, BLUE)).score
+
+
+def test_what_lay_there_before_the_deal_gains_nothing_by_looking_like_the_back():
+    back, coaster = DeckBack(), find(30, BLUE, 0.3)
+    back.learn([replace(find(x, BLUE), was_put=True) for x in range(0, 24, 2)])
+    assert back.weighed(coaster).score > 0.9
+    assert back.weighed(replace(coaster, was_there=True)).score < 0.4
+    assert back.weighed(replace(find(32, BLUE), was_there=True)).score > 0.8
