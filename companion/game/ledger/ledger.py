@@ -64,7 +64,7 @@ class Ledger:
         self._note_touches(table, stays)
         proofs = Proofs(stays, self._places, self._earlier, self._taken, self._touches)
         found = (trail for trail in trails_in(stays, self._places) if _is_a_pile(trail, proofs))
-        followed = [t.traced(proofs.laid_by(t), t.slid and not proofs.is_new(t)) for t in found]
+        followed = [_traced(trail, proofs) for trail in found]
         trails = [trail for trail in followed if not _is_lost(trail, proofs, view.at)]
         standing = [trail for trail in trails if not any(map(trail.has_become, trails))]
         self._earlier = {
@@ -180,6 +180,13 @@ def _is_a_pile(trail: Trail, proofs: Proofs) -> bool:
     # A face that is too far off to read can pass for a back for a moment.
     backs = (back for back in backs if trail.cards or _is_surely_a_back(back))
     return not any(lies_on(back.pile.centre, now.pile) for back in backs)
+
+
+def _traced(trail: Trail, proofs: Proofs) -> Trail:
+    """A copy has to work out its rank and cards again, so none is made in vain."""
+    owner, slid = proofs.laid_by(trail), trail.slid and not proofs.was_just_finished(trail)
+    is_same = (owner, slid) == (trail.owner, trail.slid)
+    return trail if is_same else replace(trail, owner=owner, slid=slid)
 
 
 def _is_surely_a_back(back: TrackedPile) -> bool:

@@ -103,10 +103,11 @@ class Proofs:
         sides = {side for fan in fans for side in self._seen_at(fan) or [trail.owner]}
         return sides.pop() if len(sides) == 1 else trail.owner
 
-    def is_new(self, trail: Trail) -> bool:
+    def was_just_finished(self, trail: Trail) -> bool:
         """Whether a card of it lay in the middle so lately that it can have lain nowhere else."""
         others = self.elsewhere(trail.rank, trail) if trail.rank else []
-        loose = (other.sighting for other in others if other.place and other.place.owner is None)
+        middle = (other for other in others if other.place and other.place.owner is None)
+        loose = (other.sighting for other in middle if other.is_alone_of_its_rank)
         left = (seen.sure_until for seen in loose if seen.sure_until - seen.since >= PASSING_S)
         return any(0 < trail.first.down_by - at < _FINISHING_S for at in left)
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 from companion.game.cards import Card, Rank
@@ -121,11 +121,6 @@ class Trail:
         was_squared = any(len(stay.pile.cards) <= 1 for stay in self.stays)
         return self.is_face_up and was_squared and not self.is_a_joker
 
-    def traced(self, owner: int, slid: bool) -> "Trail":
-        """A copy has to work out its rank and cards again, so none is made in vain."""
-        is_same = (owner, slid) == (self.owner, self.slid)
-        return self if is_same else replace(self, owner=owner, slid=slid)
-
     def has(self, other: "Elsewhere", fans: Sequence[TrackedPile]) -> bool:
         """Whether that card was in this pile, whose four have been seen in these `fans`."""
         seen, among, ids = other.sighting, other.among, [stay.id for stay in self.stays]
@@ -203,9 +198,16 @@ class Elsewhere:
     @property
     def is_its_pile_in_a_hand(self) -> bool:
         """Whether it was held with most of its rank."""
+        return self.place is None and self._alike >= PILE_SIZE - 1
+
+    @property
+    def is_alone_of_its_rank(self) -> bool:
+        return self._alike == 1
+
+    @property
+    def _alike(self) -> int:
         rank = self.sighting.seen.card.rank
-        alike = sum(each.seen.card.rank is rank for each in self.among.sightings)
-        return self.place is None and alike >= PILE_SIZE - 1
+        return sum(each.seen.card.rank is rank for each in self.among.sightings)
 
 
 def trails_in(

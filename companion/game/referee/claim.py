@@ -117,6 +117,7 @@ class Claim:
     def _judge(self, tally: Tally, timing: Timing, callers: Set[int]) -> None:
         assessment = judge(tally.facts, self.side, timing, callers)
         finding = explained(assessment, tally, self.side, timing, self._asked)
+        finding = self._after_a_second_look(finding, tally)
         progress = len(assessment.showings) + len(assessment.down_in_time)
         finding = self._steadied(finding, tally.at, progress > self._progress)
         if finding.reveal and [finding.reveal.pile_id] != [*self._asked.values()][-1:]:
@@ -125,14 +126,9 @@ class Claim:
         if progress > self._progress:
             self._progress, self._progress_at = progress, tally.at
         patience_s = PATIENCE_S + UNCOVERED_BY_S * (self.side.index in tally.hiding)
-        is_in_doubt = finding.truth is Truth.FROZEN
-        self._doubted_at = min(self._doubted_at, tally.at) if is_in_doubt else math.inf
-        is_gathered = Gathered(self.side.index) in tally.facts
-        if is_in_doubt and not is_gathered and tally.at - self._doubted_at < SECOND_LOOK_S:
-            self._find(looking_again(finding, tally))
-        elif finding.truth is not Truth.WAITING:
+        if finding.truth is not Truth.WAITING:
             self._find(finding)
-        elif is_gathered:
+        elif Gathered(self.side.index) in tally.facts:
             self._freeze(wording.GATHERED)
         elif tally.at - self._progress_at > patience_s:
             self._freeze(wording.NOT_ALL_READ)
@@ -142,6 +138,12 @@ class Claim:
             in_place = clear - sum(not known.is_seen for known in tally.of(self.side.index)) / 2
             if in_place >= self._clearest[0]:
                 self._clearest = in_place, self.findings[-1]
+
+    def _after_a_second_look(self, finding: Finding, tally: Tally) -> Finding:
+        is_in_doubt = finding.truth is Truth.FROZEN
+        self._doubted_at = min(self._doubted_at, tally.at) if is_in_doubt else math.inf
+        is_fresh = is_in_doubt and tally.at - self._doubted_at < SECOND_LOOK_S
+        return looking_again(finding, tally) if is_fresh else finding
 
     def _steadied(self, finding: Finding, at: float, is_progress: bool) -> Finding:
         """The same thing is asked for in the same words, for long enough to do as they say."""
