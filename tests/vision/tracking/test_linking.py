@@ -88,3 +88,15 @@ def test_of_two_far_piles_a_new_one_is_the_last_to_have_gone():
     new = stay(4, 6, Landing(5.5, 5.6))
     link([nearer, later, new], lambda _: True)
     assert new.came_from is later
+
+
+@pytest.mark.parametrize(("seen_at", "is_linked_anew"), [(6.5, True), (8, False)])
+def test_a_link_by_one_card_gives_way_to_a_better_one_only_while_the_pile_is_new(
+    seen_at, is_linked_anew
+):
+    stray = gone(stay(0, 0, Landing(None, 0), "7C"), 5)
+    fan = gone(stay(2, 0, Landing(None, 0), "7D 7H"), 5)
+    new = stay(4, 6, Landing(5.5, 5.6), "7C 7D 7H")
+    new.came_from, new.seen_at = stray, seen_at
+    link([stray, fan, new], lambda _: True)
+    assert new.came_from is (fan if is_linked_anew else stray)
