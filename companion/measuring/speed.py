@@ -56,6 +56,7 @@ def measure_speed(recogniser: Recogniser, baseline: Path | None, game_s: float) 
     with TemporaryDirectory() as folder:
         photos = list(_table_photos(Path(folder)))
         jobs: list[_Job] = [lambda photo: recogniser.read(load_picture(photo))]
+        # The product's own settings save memory, and would slow so large a model by a fifth.
         jobs += [partial(_detect, Network(baseline, CORES, keeps_room=True))] if baseline else []
         full_read_ms, *baseline_ms = _medians_ms(jobs, photos)
     return Speed(

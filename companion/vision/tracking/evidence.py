@@ -77,7 +77,8 @@ class Mark:
         """A back that was found on a wrong plane can be any shape on the right one."""
         if self.kind is not Kind.BACK or not isinstance(self.find, Patch):
             return False
-        return bool(np.ptp(self.find.corners, axis=0).max() > _LONGEST_BACK)
+        left, top, right, bottom = self.find.xyxy.tolist()
+        return bool(max(abs(right - left), abs(bottom - top)) > _LONGEST_BACK)
 
     @property
     def is_beyond_doubt(self) -> bool:

@@ -165,10 +165,10 @@ class Table:
 
     def _allow_for_jumps(self) -> None:
         """When a film jumps, many piles go at once, and those that then come have not slid."""
-        went = Counter(s.seen_at for s in self._stays if s.laid and s.lies is Lies.AWAY)
-        for stay, (at, count) in product((s for s in self._stays if s.slid), went.items()):
-            if count >= _AT_ONCE and WATCHED_S[0] < at - stay.landing.down_by < 0:
-                stay.slid = False
+        for stay in (stay for stay in self._stays if stay.slid):
+            gone_at = (s.seen_at for s in self._stays if s.laid and s.lies is Lies.AWAY)
+            went = Counter(at for at in gone_at if WATCHED_S[0] < at - stay.landing.down_by < 0)
+            stay.slid = max(went.values(), default=0) < _AT_ONCE
 
     def _hold(self, look: Look) -> None:
         """A fan is hard to read against the table, so only a whole one, read twice, counts."""
