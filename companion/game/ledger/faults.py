@@ -173,8 +173,8 @@ class Faults:
 
         But not if it was put down where that pile would be.
         """
-        backs = [t for t in self.trails if not (t.is_face_up or t.place.astray) and t.now.seen]
-        backs = [t for t in backs if t.now.pile.doubt is None and t.now.seen_at > t.now.since]
+        backs = [t for t in self.trails if not (t.is_face_up or t.place.astray or t.now.pile.doubt)]
+        backs = [t for t in backs if t.now.seen and t.now.since < t.now.seen_at == self.at]
         short = self.side.piles_needed - len(self._face_up)
         for trail in backs:
             was_put = trail.first.not_up_at is not None and trail.has_lain

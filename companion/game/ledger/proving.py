@@ -163,4 +163,5 @@ def _believed(sightings: list[Elsewhere], fans: list[TrackedPile]) -> list[Elsew
             for other in sightings
         )
 
-    return [each for each in sightings if not (is_outdone(each) or each.was_carried_past(fans))]
+    lying = (each for each in sightings if not (each.is_a_flicker or each.was_carried_past(fans)))
+    return [each for each in lying if not is_outdone(each)]

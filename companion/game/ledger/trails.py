@@ -175,11 +175,12 @@ class Elsewhere:
         """Whether a pile of this rank had one of these stays in another place meanwhile.
 
         A wide fan can be read as two that touch, so cards of its rank are with it if they do.
+        A card that has just gone with its pile may seem to be left behind, until a look says not.
         """
         cards = self.among.pile
         points = cards.centre, *(cards.outline if self.among.rank is rank else ())
         return any(
-            stay.since < self.sighting.until
+            stay.since < self.sighting.until - PASSING_S
             and self.sighting.since < stay.seen_at
             and not any(lies_on(point, stay.pile) for point in points)
             for stay in stays
@@ -193,7 +194,14 @@ class Elsewhere:
         seen, among = self.sighting, self.among
         is_extra = among.together is not None and among.rank is not seen.seen.card.rank
         is_raised = any(fan.since - _LIFTING_S < seen.since for fan in fans)
-        return (is_extra or is_raised) and seen.until - seen.since < PASSING_S
+        return (is_extra or is_raised) and self._is_brief
+
+    @property
+    def is_a_flicker(self) -> bool:
+        """Whether it was read in doubt, and only for a moment, where no card is free to take."""
+        seen, place = self.sighting, self.place
+        is_kept = place is not None and place.owner is not None and not place.by_the_middle
+        return is_kept and self._is_brief and seen.seen.confidence < BEYOND_DOUBT
 
     @property
     def is_its_pile_in_a_hand(self) -> bool:
@@ -203,6 +211,10 @@ class Elsewhere:
     @property
     def is_alone_of_its_rank(self) -> bool:
         return self._alike == 1
+
+    @property
+    def _is_brief(self) -> bool:
+        return self.sighting.until - self.sighting.since < PASSING_S
 
     @property
     def _alike(self) -> int:

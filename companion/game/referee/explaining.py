@@ -32,6 +32,8 @@ TRYING_S = 4.0
 
 # A pile that is not shown in this time may not be one, so another is asked for.
 _GIVEN_UP_S = 2.5 * TRYING_S
+# A pile is fanned, held up, and held up with more care.
+_TRIES = 3
 # The most telling fault first.
 _FAULTS = (Mixed, CardElsewhere, FaceDown, Landed)
 
@@ -174,6 +176,9 @@ def _asking(
         is_far = any(known.pile.doubt is Doubt.TOO_FAR for known in face_up)
         since = min((at for at, each in asked.items() if each == pile.id), default=tally.at)
         tries = int((tally.at - since) / TRYING_S)
+        # What she cannot show may be a loose card, while her pile is under an arm.
+        if tries == _TRIES and side.index in tally.hiding:
+            return replace(finding, reason=wording.HANDS_OFF, wants_help=True)
         reason = wording.asking_for(pile, piles.index(pile) + 1, is_far, tries)
         return replace(
             finding, reason=reason, reveal=Reveal(pile.id, done, done + left), wants_help=True

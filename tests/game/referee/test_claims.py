@@ -7,7 +7,7 @@ import pytest
 
 from companion.game.piles import Doubt
 from companion.game.seating.finding import seating_from_deal
-from companion.game.table import Taking
+from companion.game.table import Lies, Taking
 from tests.game import tables
 from tests.game.tables import (
     FOUR,
@@ -684,3 +684,49 @@ def test_a_pile_whose_last_card_has_just_left_the_middle_is_no_rivals_however_it
     game = Game().show(DONE[1:], taken_at, middle=ACE_IN_THE_MIDDLE).show(DONE[1:], 5)
     game.show([passing, *DONE[1:]], 5.1).show(DONE, 6)
     assert game.call("Ann", 6).show(DONE, 10).decisions == [decision]
+
+
+def test_hands_come_off_when_what_is_asked_for_is_never_shown():
+    game = Game().call("Ann", 1).show([pile(BESIDE, "KS"), *DONE[1:]], 12, middle=[], covered=ARM)
+    assert game.reason == "Hold your first pile up, with no finger on a corner."
+    game.show([pile(BESIDE, "KS"), *DONE[1:]], 15, middle=[], covered=ARM)
+    assert game.reason == "Hands off, so that the camera can see every pile."
+
+
+@pytest.mark.parametrize(("is_fresh", "decision"), [(True, "rejected"), (False, "waiting")])
+def test_two_backs_accuse_only_while_both_are_still_found(is_fresh, decision):
+    one, other = (pile(at, face_down=True) for at in (FIRST, SECOND))
+
+    def view(piles, at):
+        now = tables.view(piles, at, middle=[])
+        second = tables.still_there(other, at if is_fresh else 0.1)
+        return replace(now, piles=(*now.piles, second))
+
+    game = tables.Game().call("Ann", 1)
+    game.view = view
+    assert game.show([one, *DONE[2:]], 4).decisions == [decision]
+
+
+def left_its_place(tracked, at):
+    return replace(tables.still_there(tracked, at), lies=Lies.AWAY)
+
+
+@pytest.mark.parametrize(("confidence", "winner"), [(0.85, "Ann"), (0.99, None)])
+def test_a_doubtful_glimpse_of_her_card_in_a_rivals_pile_does_not_undo_hers(confidence, winner):
+    ace = pile(PLACES[2][6], "AH", id=7, since=2.0)
+    [sighting] = ace.sightings
+    seen = replace(sighting.seen, confidence=confidence)
+    ace = replace(ace, sightings=(replace(sighting, seen=seen),))
+    game = tables.Game().call("Ann", 1).show(SQUARED[:6] + BOBS[1:], 2)
+    game.show([*SQUARED[:6], ace, *BOBS[1:]], 2.2)
+    fan = replace(pile(FIRST, ACES, since=2.2), down_by=0.0)
+    game.show([fan, *DONE[1:6], *BOBS[1:]], 7, gone=(left_its_place(ace, 2.1),))
+    assert game.winner == winner
+
+
+@pytest.mark.parametrize(("left_s", "winner"), [(0.1, "Ann"), (1.0, None)])
+def test_a_card_is_left_behind_only_if_it_stays_after_its_pile_has_moved_on(left_s, winner):
+    game = tables.Game().call("Ann", 1).show(SQUARED, 3)
+    fan = replace(pile((210, 640), ACES, since=3.0), came_from=SQUARED[0].id)
+    gone = (left_its_place(SQUARED[0], 3.0 + left_s),)
+    assert game.show([fan, *DONE[1:]], 7, gone=gone).winner == winner
