@@ -22,6 +22,8 @@ _BLACK_LEVEL = 28
 _COARSE_PX = 16
 # A card that was found is in doubt once this share of it has changed or been searched again.
 _REPLACED_SHARE = 0.3
+# No shadow makes a card so many times darker. On a dark table, noise hides all other change.
+_DEEPEST_SHADOW = 3.0
 _UNCOVERED, _COVERED = 1, 2
 
 NEVER = -1e9
@@ -70,6 +72,7 @@ class Masker:
                 if replacing[card].mean() > _REPLACED_SHARE:
                     self._bare.found[card] = Surface.TABLE
             self._bare.found[replacing] = labels[replacing]
+            self._bare.found_as[replacing] = self._bare.greys[replacing]
             self._bare.cells[labels > 0, 3] = self._bare.on_trial[labels > 0] = 0
 
     def surfaces(self, steadied: Steadied, at: float) -> Surfaces:
@@ -83,7 +86,7 @@ class Masker:
         bare.relight(colours)
         chances = self._model(steadied.picture, bare.cells.astype(np.uint8))
         surfaces = Surfaces(chances, steadied.to_cells)
-        bare.found[surfaces.hands | steadied.is_cut] = Surface.TABLE
+        bare.found[surfaces.hands | bare.darkened | steadied.is_cut] = Surface.TABLE
         surfaces = surfaces.overruled(bare.found, ~surfaces.cards & (bare.found > 0))
         bare.learn(colours, surfaces, min(at - self._at, _STILL_S / 2))
         self._at = at
@@ -95,7 +98,8 @@ class _BareTable:
 
     A cell is `on_trial` as table until something has passed over it and left it as it was. Until
     then it may be a resting arm, and so it accuses nobody. The other models have `found` cards at
-    some cells, and that others are `vacant`. Some are `printed` and have long kept quite still.
+    some cells, which were then as bright as `found_as`, and that others are `vacant`. Some are
+    `printed` and have long kept quite still.
     """
 
     def __init__(self, colours: Picture) -> None:
@@ -104,6 +108,11 @@ class _BareTable:
         self.vacant, self.found = self.on_trial.astype(bool), self.on_trial.copy()
         self.printed = self.on_trial.astype(bool)
         self._still_s = self.on_trial.astype(np.float32)
+        self.greys, self.found_as = self.on_trial.copy(), self.on_trial.copy()
+
+    @property
+    def darkened(self) -> Cells:
+        return np.asarray(self.greys < self.found_as / _DEEPEST_SHADOW)
 
     def still_fits(self, colours: Picture) -> bool:
         """Sweeping up every card looks like a cut, but leaves the same table."""
@@ -113,13 +122,14 @@ class _BareTable:
 
     def carry_along(self, let_go: Vector) -> None:
         self.vacant = carried_along(self.vacant.view(np.uint8), let_go).view(bool)
-        self.cells, self.on_trial, self.found, self._still_s = (
+        self.cells, self.on_trial, self.found, self.found_as, self._still_s = (
             carried_along(each, let_go)
-            for each in (self.cells, self.on_trial, self.found, self._still_s)
+            for each in (self.cells, self.on_trial, self.found, self.found_as, self._still_s)
         )
 
     def relight(self, colours: Picture) -> None:
         """The camera's exposure and white balance change the whole picture at once."""
+        self.greys = cv2.cvtColor(colours, cv2.COLOR_BGR2GRAY)
         now, then = colours[::3, ::3], self.cells[::3, ::3]
         if len(ratios := ((now + 10.0) / (then[..., :3] + 10))[then[..., 3] > 0]):
             relit = (self.cells[..., :3] + 10) * np.median(ratios, axis=0) - 10

@@ -43,8 +43,9 @@ class Mark:
 
     Since the last of them, it may have been `stirred`: it has not looked the same all the time.
     If so it may have been `covered` by a hand or the picture's edge, and is then `hidden` until its
-    place is searched. It was `missed` if the last search did not find it. `surface` is what the
-    mask made of it at the time.
+    place is searched. Most of its card may have been `disturbed`, even if its own place was not.
+    It was `missed` if the last search did not find it. `surface` is what the mask made of it at the
+    time.
     """
 
     kind: Kind
@@ -54,6 +55,7 @@ class Mark:
     stirred: bool = False
     hidden: bool = False
     covered: bool = False
+    disturbed: bool = False
     missed: bool = False
     surface: int = Surface.TABLE
 
@@ -107,7 +109,9 @@ class Evidence:
         changed = look.are_among(look.changed, places) | (labels == OUTSIDE)
         # On a plain back or a dark table, only the mask can tell that a card has gone.
         centres = np.reshape([mark.centre for mark in old], (-1, 2))
-        on_card = look.labels_at(places + (centres - places) * _TO_ITS_CENTRE)
+        inwards = places + (centres - places) * _TO_ITS_CENTRE
+        on_card = look.labels_at(inwards)
+        disturbed = look.are_among(look.changed, inwards).mean(axis=0) > 0.5
         were = np.array([mark.surface for mark in old], int)
         is_bare = (labels == Surface.TABLE) & (on_card[-1] == Surface.TABLE)
         is_other = _differ(labels, were) & (_differ(on_card, were).mean(axis=0) > 0.5)
@@ -116,10 +120,11 @@ class Evidence:
         searched = look.are_among(look.searched, places)
         has_left = (were == Surface.FACE) & ((on_card == Surface.TABLE).mean(axis=0) > 0.5)
         covered = changed & could_be_a_hand(labels) & ~has_left
-        for mark, is_changed, is_covered in zip(old, changed, covered, strict=True):
-            mark.stirred |= bool(is_changed)
-            mark.hidden |= bool(is_covered)
+        for n, mark in enumerate(old):
+            mark.stirred |= bool(changed[n])
+            mark.hidden |= bool(covered[n])
             mark.covered |= mark.hidden
+            mark.disturbed |= bool(disturbed[n] or covered[n])
 
         missed, hit, news, gone = set(old), [], [], set()
         for kind in Kind:
@@ -148,7 +153,7 @@ class Evidence:
                 # that was put in its place under a hand, and it stays stirred until it is read.
                 mark.misses, mark.stirred, mark.hidden = mark.misses + 1, mark.covered, False
                 mark.missed = True
-                hits = 1 if mark.covered else min(mark.hits, _HITS_AGAINST_MISSES)
+                hits = 1 if mark.disturbed else min(mark.hits, _HITS_AGAINST_MISSES)
                 if mark.misses > hits + (mark.card is not None):
                     gone.add(mark)
         self.marks = [m for m in (*old, *news) if m not in gone and not m.is_misshapen]
@@ -213,4 +218,4 @@ def _add(mark: Mark, find: Corner | Patch) -> None:
         whole = find if mark.stirred else max(find, old, key=lambda patch: patch.side)
         mark.find = replace(whole, score=(old.score * looks + find.score) / (looks + 1))
     mark.hits, mark.misses = mark.hits + 1, max(0, mark.misses - 1)
-    mark.stirred = mark.hidden = mark.covered = mark.missed = False
+    mark.stirred = mark.hidden = mark.covered = mark.disturbed = mark.missed = False

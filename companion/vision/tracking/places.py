@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 import cv2
 import numpy as np
@@ -32,6 +33,8 @@ _BARE_SHARE, _FACE_SHARE = 0.6, 0.2
 _RINGS = (0.3, 0.55)
 # They are seen on at least this many of the points there.
 _CROSSING_POINTS = 3
+# With this share of those points behind an arm, cards can cross unseen.
+_SCREENED_SHARE = 0.75
 _COULD_HOLD_A_PILE = np.isin(np.arange(GLIMPSED + 1), (Surface.HAND, Surface.FACE, TAKEN))
 # By label: a look's vote on whether a point is bare. The mask wavers at the edges of cards.
 _BARENESS = np.zeros(GLIMPSED + 1, int)
@@ -60,6 +63,14 @@ class _Moment:
     here: Vector
     around: Vector
     has_changed: bool
+
+    @property
+    def has_a_face(self) -> bool:
+        return Surface.FACE in self.here or TAKEN in self.here
+
+    @property
+    def is_screened(self) -> bool:
+        return bool(np.mean(self.around == Surface.HAND) >= _SCREENED_SHARE)
 
     def shows(self, *labels: int) -> bool:
         return bool(np.equal.outer(self.here, labels).any(axis=1).mean() > _BARE_SHARE)
@@ -109,7 +120,8 @@ class Places:
             return Landing(None, look.at)
         past = self._past(inside, rings, look)
         lately, bare = _since_it_came(past)
-        down_by = _vouched_from(lately, look.labels_at(rings), look.at)
+        lain = [*_may_have_lain(lately, look.labels_at(rings), look.at)]
+        down_by = _vouched_from(lain[::-1], look.at)
         if bare is None:
             return Landing(None, down_by)
         return Landing(bare.at, down_by, _empty_since(bare, past))
@@ -157,7 +169,16 @@ def _since_it_came(past: Iterator[_Moment]) -> tuple[list[_Moment], _Moment | No
     return lately, None
 
 
-def _vouched_from(lately: Iterable[_Moment], around: Vector, at: float) -> float:
+def _vouched_from(moments: list[_Moment], at: float) -> float:
+    """From the first of these, unless it never showed before an arm hid all round its place."""
+    unshown = takewhile(lambda moment: not moment.has_a_face, moments)
+    screened = [moment.at for moment in unshown if moment.is_screened]
+    if screened and screened[-1] - screened[0] > _UNWATCHED_S:
+        return screened[-1]
+    return moments[0].at if moments else at
+
+
+def _may_have_lain(lately: Iterable[_Moment], around: Vector, at: float) -> Iterator[_Moment]:
     """For as long as its place was covered or showed a face, and no cards moved beside it."""
     bareness = _BARENESS[around]
     for moment in lately:
@@ -165,11 +186,11 @@ def _vouched_from(lately: Iterable[_Moment], around: Vector, at: float) -> float
         is_there = moment.shows(Surface.FACE) and Surface.HAND not in moment.here
         is_coming = np.count_nonzero(crossing) >= _CROSSING_POINTS and not is_there
         if is_coming or moment.shows(GLIMPSED) or at - moment.at > _UNWATCHED_S:
-            break
+            return
         if _COULD_HOLD_A_PILE[moment.here].mean() > 1 - _BARE_SHARE:
             at = moment.at
+            yield moment
         bareness += _BARENESS[moment.around]
-    return at
 
 
 def _empty_since(bare: _Moment, earlier: Iterable[_Moment]) -> float:

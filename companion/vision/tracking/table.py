@@ -26,7 +26,7 @@ from companion.vision.tracking.sliding import WATCHED_S
 from companion.vision.tracking.sorting import EarlierPile, MarkedPile, Sorter
 from companion.vision.tracking.stacking import follow_stacks
 from companion.vision.tracking.stays import SAME_PLACE, Stay
-from companion.vision.tracking.takings import Retractions, takings_of_cells, takings_of_stays
+from companion.vision.tracking.takings import Heaps, Retractions, takings_of_cells, takings_of_stays
 
 # A pile whose marks have gone is hidden while this share of its place cannot be seen.
 _COVERED_SHARE = 0.25
@@ -51,7 +51,7 @@ class Table:
         self._evidence, self._sorter, self._places = Evidence(), Sorter(), Places()
         self._stays: list[Stay] = []
         self._glimpses, self._arms, self._cut_at = Glimpses(), Arms(), -inf
-        self._retractions = Retractions()
+        self._heaps, self._retractions = Heaps(), Retractions()
 
     def see(self, look: Look) -> TableView:
         if look.is_cut:
@@ -80,6 +80,7 @@ class Table:
         link(self._stays, self._can_be_known_again)
         follow_stacks(self._tips(), self._stays, look.at)
         taken += takings_of_stays(look, self._stays, self._arms)
+        taken += self._heaps.takings(look, self._stays, self._arms)
         untaken = self._retractions.see(look, taken, self._stays)
         self._places.see(look, self._known_places(look))
         self._forget(look.at)

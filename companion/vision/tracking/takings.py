@@ -1,7 +1,7 @@
 """Notices that an unread card has been taken from the table, and by which arms it may have been.
 
-There are two witnesses, and either will do. A crowded card may never have had a stay, and under a
-swaying camera its cells may never have settled. Both give way if the card shows as it lay.
+Any witness will do. A crowded card may never have had a stay, or have lost it under another card,
+and under a swaying camera its cells may never have settled. All give way if it shows as it lay.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,9 +9,10 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from companion.game.table import Taking
+from companion.game.table import Lies, Taking
 from companion.vision.looking.look import Look
 from companion.vision.looking.masking import NEVER
+from companion.vision.models.mask import Surface
 from companion.vision.models.windows import corners_of, mapped
 from companion.vision.reading.surfaces import blobs, grown
 from companion.vision.tracking.arms import Arms
@@ -21,6 +22,9 @@ from companion.vision.tracking.stays import SAME_PLACE, Stay
 _LEAST_AREA = 0.35
 # It was in a pile that lay there this lately.
 _LATELY_S = 1.0
+# A card that is drawn out of a heap leaves at least this share of its place bare. One that went
+# within this time of being lost was never in a heap.
+_BARED_SHARE, _BURIED_S = 0.3, 0.5
 # The hand that took a card has left its place within this.
 _UNCOVERED_S = 3.0
 # A fan that is held up, and then another, can hide a card for this long.
@@ -49,7 +53,9 @@ def takings_of_cells(look: Look, stays: Sequence[Stay], arms: Arms) -> Iterator[
             stay.missed_at = look.at
         x, y = look.sight.plane.to_picture(places.mean(axis=0)).tolist()
         if unread or (not there and look.show_table((x, y))[0]):
-            yield Taking((x, y), at, tuple(s.id for s in unread), arms.reaching(blob, at))
+            is_one = len(unread) == 1 and not unread[0].is_on_table
+            rank = unread[0].rank_as_it_lay if is_one else None
+            yield Taking((x, y), at, tuple(s.id for s in unread), arms.reaching(blob, at), rank)
 
 
 def takings_of_stays(look: Look, stays: Sequence[Stay], arms: Arms) -> Iterator[Taking]:
@@ -65,11 +71,37 @@ def takings_of_stays(look: Look, stays: Sequence[Stay], arms: Arms) -> Iterator[
         at = min(there_at, stay.stirred_at)
         is_due = has_gone and was_unread and stay.missed_at < at
         if is_due and (stay.looks_bare(look) or any(map(stay.has_given_way_to, stays))):
-            stay.missed_at = look.at
-            x, y = look.sight.plane.to_picture(stay.centre).tolist()
-            if look.show_table((x, y))[0]:
-                reaching = arms.reaching(stay.cells_in(look), at)
-                yield Taking((x, y), at, (stay.id,), reaching, stay.rank_as_it_lay)
+            yield from _taken(stay, at, look, arms)
+
+
+class Heaps:
+    """A card that is lost under another may be there until some of its place is bare."""
+
+    def __init__(self) -> None:
+        self._buried_at: dict[Stay, float] = {}
+
+    def takings(self, look: Look, stays: Sequence[Stay], arms: Arms) -> Iterator[Taking]:
+        covered = {stay for stay in stays if stay.is_only_lost or stay.lies is Lies.STACKED}
+        lost = {stay: at for stay, at in self._buried_at.items() if stay in covered}
+        self._buried_at = {stay: stay.seen_at for stay in stays if stay.is_on_table and stay.laid}
+        for stay, at in lost.items():
+            later = (other.sightings.keys() for other in stays if other.since > stay.since)
+            if not stay.rank_as_it_lay or any(stay.sightings.keys() <= cards for cards in later):
+                continue
+            labels = look.labels_at(stay.probes)
+            if np.mean(labels == Surface.TABLE) < _BARED_SHARE:
+                is_a_face = np.mean(labels == Surface.FACE) > 1 - _BARED_SHARE
+                self._buried_at[stay] = look.at if is_a_face else at
+            elif at > stay.seen_at + _BURIED_S:
+                yield from _taken(stay, at, look, arms)
+
+
+def _taken(stay: Stay, at: float, look: Look, arms: Arms) -> Iterator[Taking]:
+    stay.missed_at = look.at
+    x, y = look.sight.plane.to_picture(stay.centre).tolist()
+    if look.show_table((x, y))[0]:
+        reaching = arms.reaching(stay.cells_in(look), at)
+        yield Taking((x, y), at, (stay.id,), reaching, stay.rank_as_it_lay)
 
 
 class Retractions:

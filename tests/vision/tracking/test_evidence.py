@@ -11,6 +11,7 @@ from companion.vision.looking.look import Look
 from companion.vision.models.detections import Detections, Patch
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import scaling
+from companion.vision.tracking.evidence import Evidence
 from companion.vision.tracking.table import Table
 from tests.game.watching import CELL_PX, FAN_STEP, NEAR, cells_round
 from tests.scenes import cards
@@ -105,3 +106,16 @@ def test_a_back_is_dropped_if_a_better_plane_gives_it_no_cards_shape(stretch, pi
     table.see(replace(look, found=Detections(backs=[Patch(np.array([5, 1, 5.7, 2]), 0.9)])))
     view = table.see(replace(look, at=0.1, refit=np.diag([1, stretch, 1])))
     assert sum(tracked.seen for tracked in view.piles) == piles
+
+
+@pytest.mark.parametrize(("is_disturbed", "is_kept"), [(False, True), (True, False)])
+def test_an_index_is_given_up_sooner_if_the_rest_of_its_card_has_changed(is_disturbed, is_kept):
+    evidence, faces = Evidence(), np.full(NOWHERE.shape, Surface.FACE, np.uint8)
+    look = Look(0, NEAR, np.eye(3), faces, scaling(1 / CELL_PX), NOWHERE, ~NOWHERE)
+    nine = index("9H", Pose(5, 4), 0.999)
+    rest = ~cells_round([NEAR.plane.to_picture(nine.middle)], (CELL_PX, CELL_PX))
+    for _ in range(2):
+        evidence.see(replace(look, found=Detections([nine])))
+    for _ in range(3):
+        evidence.see(replace(look, changed=rest & is_disturbed))
+    assert bool(evidence.marks) == is_kept

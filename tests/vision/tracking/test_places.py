@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -64,3 +66,16 @@ def test_nothing_is_known_of_a_place_before_a_cut():
             places.forget()
         places.see(look(n / 10), [(PILE, Surface.TABLE)])
     assert places.landing(PILE, look(5.0)).empty_since == 3
+
+
+@pytest.mark.parametrize(
+    ("arm", "shown", "down_by"),
+    [(np.s_[15:25], False, 1), (np.s_[:], False, 3.9), (np.s_[:], True, 1)],
+)
+def test_an_arm_that_hides_all_round_a_place_vouches_only_for_what_had_shown(arm, shown, down_by):
+    places = Places()
+    for n in range(40):
+        labels = np.full((40, 40), Surface.TABLE, np.uint8)
+        labels[arm] = Surface.HAND if n >= 10 else Surface.TABLE
+        places.see(look(1) if shown and n == 10 else replace(look(n / 10), labels=labels), [])
+    assert places.landing(PILE, look(4.0)).down_by == down_by

@@ -3,6 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from companion.game.cards import Rank
+from companion.game.piles import Doubt
 from companion.vision.looking.look import Look
 from companion.vision.looking.masking import NEVER
 from companion.vision.models.mask import Surface
@@ -117,3 +119,32 @@ def test_a_pile_that_is_found_late_was_down_when_it_first_looked_as_it_does(sinc
     table.see(BARE)
     [lying] = table.see(replace(found, same_since=np.where(CARD, since, NEVER))).piles
     assert (lying.down_by, lying.not_up_at) == (down_by, None if down_by == 1 else BARE.at)
+
+
+def test_the_cells_that_a_known_card_has_left_say_which_it_was():
+    table, found = Table(), detections([pile(PLACE, "8C", doubt=Doubt.UNREAD).pile])
+    for at in (1, 2, 3, 4):
+        table.see(replace(far_look(at, Surface.FACE), sight=NEAR, found=found))
+    bare = replace(BARE, at=4.5, changed=CARD, searched=CARD)
+    table.see(bare)
+    [taking] = table.see(replace(bare, at=5, left_at=np.where(CARD, 4, NEVER))).taken
+    assert taking.rank is Rank.EIGHT
+
+
+@pytest.mark.parametrize(("shown", "takings"), [([], [(6, Rank.EIGHT)]), (["8C"], [])])
+def test_a_card_that_was_lost_under_another_is_taken_when_some_of_its_place_is_bare(shown, takings):
+    beside, away = (PLACE[0] + 40, PLACE[1]), (400, 800)
+    top, everywhere, table = cells_round([beside], (45, 65)), ~NOWHERE, Table()
+
+    def see(at, faces, *piles, changed=NOWHERE):
+        found, labels = detections([each.pile for each in piles]), faces * np.uint8(Surface.FACE)
+        look = replace(BARE, at=at, labels=labels, found=found, searched=everywhere)
+        return table.see(replace(look, changed=changed)).taken
+
+    for at in (1, 2, 3):
+        see(at, CARD, pile(PLACE, "8C"))
+    after = pile(beside, "KH"), *(pile(away, card) for card in shown)
+    see(3.5, CARD | top, *after, changed=everywhere)
+    for at in (4, 5, 6):
+        see(at, CARD | top, *after)
+    assert [(taking.at, taking.rank) for taking in see(7, top, *after)] == takings
