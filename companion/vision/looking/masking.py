@@ -129,7 +129,7 @@ class _BareTable:
 
     def relight(self, colours: Picture) -> None:
         """The camera's exposure and white balance change the whole picture at once."""
-        self.greys = cv2.cvtColor(colours, cv2.COLOR_BGR2GRAY)
+        self.greys = np.asarray(cv2.cvtColor(colours, cv2.COLOR_BGR2GRAY), np.uint8)
         now, then = colours[::3, ::3], self.cells[::3, ::3]
         if len(ratios := ((now + 10.0) / (then[..., :3] + 10))[then[..., 3] > 0]):
             relit = (self.cells[..., :3] + 10) * np.median(ratios, axis=0) - 10
