@@ -39,7 +39,8 @@ class Look:
     that has had none, and later than any time for the rest.
 
     `drift` takes the first frame's pixels to this one's. When the plane has been fitted anew,
-    `refit` takes old places to new. After a cut, no place is known to be where it was.
+    `refit` takes old places to new. After a cut, every card must be read again. No place is known
+    to be where it was, unless the cut `is_only_of_names`.
     """
 
     at: float
@@ -55,6 +56,7 @@ class Look:
     same_since: Vector | None = None
     refit: Vector | None = None
     is_cut: bool = False
+    is_only_of_names: bool = False
     blind: bool = False
 
     @cached_property

@@ -81,7 +81,8 @@ class Looker:
         plane = reader.sight.plane
         reader.sight = self._survey.bettered(reader.sight, at)
         # Aces and courts have new names once the deck's letters are known.
-        steadied = replace(steadied, is_cut=steadied.is_cut or self._letters != reader.deck.letters)
+        is_renamed, is_lost = self._letters != reader.deck.letters, steadied.is_cut
+        steadied = replace(steadied, is_cut=is_lost or is_renamed)
         surfaces, self._letters = self._masker.surfaces(steadied, at), reader.deck.letters
         attention = self._attention = self._attention or Attention(steadied, at)
         if steadied.is_cut:
@@ -90,7 +91,7 @@ class Looker:
         fans, held = self._fans.look(frame, surfaces, attention.moved_at, lying, at)
         as_masked, surfaces = surfaces, surfaces.overruled(Surface.HAND, fans)
         attention.notice(steadied, surfaces, at)
-        if self._departures is None or self._first_sight is None or steadied.is_cut:
+        if self._departures is None or self._first_sight is None or is_lost:
             self._departures = Departures(attention.detail, at)
             self._first_sight = FirstSight(attention.detail)
         elif steadied.let_go is not None:
@@ -114,6 +115,7 @@ class Looker:
             left_at=left_at,
             same_since=self._departures.same_since,
             is_cut=steadied.is_cut,
+            is_only_of_names=is_renamed and not is_lost,
         )
         if steadied.is_cut:
             self._whole_at = -math.inf

@@ -54,8 +54,9 @@ class Table:
         self._heaps, self._retractions = Heaps(), Retractions()
 
     def see(self, look: Look) -> TableView:
-        if look.is_cut:
+        if look.is_cut and not look.is_only_of_names:
             self._places.forget()
+        if look.is_cut:
             self._cut_at = look.at
             for stay in self._stays:
                 if stay.is_on_table and stay.is_face_up:

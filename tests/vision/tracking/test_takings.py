@@ -148,3 +148,13 @@ def test_a_card_that_was_lost_under_another_is_taken_when_some_of_its_place_is_b
     for at in (4, 5, 6):
         see(at, CARD | top, *after)
     assert [(taking.at, taking.rank) for taking in see(7, top, *after)] == takings
+
+
+@pytest.mark.parametrize(("is_only_of_names", "not_up_at"), [(True, BARE.at), (False, None)])
+def test_a_place_is_still_known_to_have_been_bare_when_only_the_letters_change(
+    is_only_of_names, not_up_at
+):
+    table, cut = Table(), replace(far_look(4.1, Surface.FACE), is_cut=True)
+    table.see(BARE)
+    [lying] = table.see(replace(cut, is_only_of_names=is_only_of_names)).piles
+    assert lying.not_up_at == not_up_at
