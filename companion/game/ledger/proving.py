@@ -74,7 +74,8 @@ class Proofs:
         sure = {trail.rank for trail in trails if trail.is_surely_read}
         guessed = [t for t in trails if t.rank not in sure and self.four_of_a_kind(t)]
         read = [trail for trail in trails if trail.is_surely_read or trail in guessed]
-        counts = Counter(trail.owner for trail in read if trail.rank and not trail.is_stray)
+        ranks = {(trail.owner, trail.rank) for trail in read if trail.rank and not trail.is_stray}
+        counts = Counter(owner for owner, _ in ranks)
         unread = [t for t in trails if t.is_face_up and t not in read]
         unread = [t for t in unread if counts[t.owner] < sides[t.owner].piles_needed]
         for rank in Rank:

@@ -72,7 +72,9 @@ def explained(
     borrowed = sum(known.beside == side.index != known.owner for known in tally.piles)
     is_made_up = borrowed and len(piles) < side.piles_needed <= len(piles) + borrowed
     is_made_up = is_made_up or any(known.slid for known in piles)
-    if is_made_up and tally.at > timing.deadline and side.index not in tally.hiding:
+    # Her own pile may be under an arm, but from low down some arm is always in the way.
+    may_show = side.index in tally.hiding and tally.at < timing.deadline + _GIVEN_UP_S
+    if is_made_up and tally.at > timing.deadline and not may_show:
         return replace(finding, truth=Truth.FROZEN, reason=wording.BORROWED)
     # Lifting one pile spoils what the camera can say of its hidden neighbour, so hands come first.
     is_hidden = len(down) < side.piles_needed and side.index in tally.hiding

@@ -126,14 +126,15 @@ class Places:
             return Landing(None, down_by)
         return Landing(bare.at, down_by, _empty_since(bare, past))
 
-    def has_slid(self, centre: Vector, landing: Landing, look: Look) -> bool:
+    def has_slid(self, centre: Vector, landing: Landing, look: Look, *, on_a_back: bool) -> bool:
         came_at, bare_at = landing.down_by, landing.not_up_at
         points = mapped(np.linalg.inv(look.drift) @ look.sight.plane.inverse, centre + AROUND)
         seen = *self._seen, (look.at, look.labels, look.changed, look.to_cells @ look.drift)
         watched = [each for each in seen if WATCHED_S[0] < each[0] - came_at < WATCHED_S[1]]
         labels = [sampled(labels, to_cells, points, OUTSIDE) for _, labels, _, to_cells in watched]
         times = np.array([each[0] - came_at for each in watched])
-        return came_alone(np.array(labels), times, None if bare_at is None else bare_at - came_at)
+        bare_s = None if bare_at is None else bare_at - came_at
+        return came_alone(np.array(labels), times, bare_s, on_a_back=on_a_back)
 
     def _past(self, inside: Vector, rings: Vector, look: Look) -> Iterator[_Moment]:
         """The latest first. A blank card that has changed since may have been a white back."""

@@ -30,10 +30,11 @@ _DISTANCES = np.linalg.norm(AROUND, axis=2)
 _IN_REACH = _DISTANCES < _HOLDING
 
 
-def came_alone(labels: Vector, times: Vector, bare_s: float | None) -> bool:
+def came_alone(labels: Vector, times: Vector, bare_s: float | None, *, on_a_back: bool) -> bool:
     """For the labels `AROUND` a place, in looks timed from when a pile came there.
 
     It was seen on its way, and no hand laid it. A hand that then comes to it may have caught it.
+    A hand need hardly move to turn a pile over, so any will do for one that came `on_a_back`.
     """
     if not (times < _ON_ITS_WAY_S[0]).any():
         return False
@@ -41,17 +42,18 @@ def came_alone(labels: Vector, times: Vector, bare_s: float | None) -> bool:
     way = (before == Surface.FACE).mean(axis=0) < _CROSSED_SHARE
     way &= ((before == Surface.TABLE).mean(axis=0) > _BARE_SHARE) & (labels[-1] == Surface.TABLE)
     way &= _DISTANCES < _WAY
-    if _a_hand_came(labels, times):
+    if _a_hand_came(labels, times, even_at_rest=on_a_back):
         return _is_clear_of_hands(before[-1], way)
     signs = _BLURS if bare_s is not None and bare_s > _JUST_BEFORE_S else (Surface.FACE,)
     passing = np.isin(labels[(_ON_ITS_WAY_S[0] < times) & (times < _ON_ITS_WAY_S[1])], signs)
     return bool(((passing & way).sum(axis=(1, 2)) >= _points(_BLUR_AREA)).any())
 
 
-def _a_hand_came(labels: Vector, times: Vector) -> bool:
+def _a_hand_came(labels: Vector, times: Vector, *, even_at_rest: bool) -> bool:
     """Or one may have, beyond the picture's edge."""
     hands = labels == Surface.HAND
-    moved = hands[times > _ON_ITS_WAY_S[0]] & ~grown(hands.mean(axis=0) > _RESTING_SHARE)
+    resting = grown(hands.mean(axis=0) > _RESTING_SHARE) & (not even_at_rest)
+    moved = hands[times > _ON_ITS_WAY_S[0]] & ~resting
     found = (hand for each in moved for hand in blobs(each, _points(_PLAIN_AREA)))
     return OUTSIDE in labels[-1, _IN_REACH] or any(hand[_IN_REACH].any() for hand in found)
 

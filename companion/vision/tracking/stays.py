@@ -171,6 +171,12 @@ class Stay:
         is_later = other.since > max(self.since, self.seen_at - _HANDLING_S)
         return is_another and is_later and self.overlap(other.outline) > SAME_PLACE
 
+    def may_be_turned_over(self, back: "Stay") -> bool:
+        """Whether that lay face down at its place until it came, with no bare table between."""
+        bare_at = self.landing.not_up_at or NEVER
+        is_last = back.seen_at >= max(bare_at, self.landing.down_by - _HANDLING_S)
+        return is_last and not back.is_face_up and self.overlap(back.outline) > SAME_PLACE
+
     def notice_change(self, look: Look) -> None:
         if not (self.is_on_table and self.is_face_up):
             return

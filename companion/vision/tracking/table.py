@@ -119,7 +119,8 @@ class Table:
         stay.read_as(reading)
         stay.unseen = tuple((s.id, s.seen_at) for s in self._stays if s.lies is Lies.HIDDEN)
         if not stay.pile.face_down:
-            stay.slid = self._places.has_slid(stay.centre, landing, look)
+            on_a_back = any(map(stay.may_be_turned_over, self._stays))
+            stay.slid = self._places.has_slid(stay.centre, landing, look, on_a_back=on_a_back)
         return stay
 
     def _follow(self, stay: Stay, look: Look) -> None:
