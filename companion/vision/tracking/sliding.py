@@ -30,7 +30,9 @@ _DISTANCES = np.linalg.norm(AROUND, axis=2)
 _IN_REACH = _DISTANCES < _HOLDING
 
 
-def came_alone(labels: Vector, times: Vector, bare_s: float | None, *, on_a_back: bool) -> bool:
+def came_alone(
+    labels: Vector, times: Vector, bare_s: float | None, *, on_a_back: bool = False
+) -> bool:
     """For the labels `AROUND` a place, in looks timed from when a pile came there.
 
     It was seen on its way, and no hand laid it. A hand that then comes to it may have caught it.

@@ -1,7 +1,7 @@
 """A stay: cards that lay at one place, or were held in one hand, from one time until another."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -201,6 +201,12 @@ class Stay:
             is_belied = landing.not_up_at is not None and landing.not_up_at >= since
             self.landing = Landing(None, since) if is_belied else replace(landing, down_by=since)
             self.slid &= not is_belied
+
+    def notice_holding(self, held_at: Mapping[Rank, float]) -> None:
+        """Whatever hid its place, it was not down while its cards were in a hand."""
+        at = held_at.get(self.content, NEVER) if isinstance(self.content, Rank) else NEVER
+        if self.landing.down_by < at < self.since:
+            self.landing = replace(self.landing, down_by=at)
 
     def uncover(self, top: "Stay") -> None:
         """If it has been at that pile's place since it went, both were there when that was laid."""

@@ -134,6 +134,7 @@ class Table:
         if reading := stay.reading:
             stay.lies = Lies.IN_VIEW if reading.is_in_sight else Lies.HIDDEN
             stay.show(reading.confirmed, look.at)
+            stay.notice_holding(self._glimpses.held_at)
             if any(mark.hits > 1 and not mark.stirred for mark in reading.marks):
                 stay.seen_at = look.at
                 stay.laid = stay.laid or _is_laid(stay, look)

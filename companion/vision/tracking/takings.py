@@ -22,9 +22,10 @@ from companion.vision.tracking.stays import SAME_PLACE, Stay
 _LEAST_AREA = 0.35
 # It was in a pile that lay there this lately.
 _LATELY_S = 1.0
-# A card that is drawn out of a heap leaves at least this share of its place bare. One that went
-# within this time of being lost was never in a heap.
-_BARED_SHARE, _BURIED_S = 0.3, 0.5
+# A card that is drawn out of a heap leaves at least this share of its place bare.
+_BARED_SHARE = 0.3
+# A card that was at a place for less than this, in sight or in a heap, was on its way past.
+_PASSING_S = 0.5
 # The hand that took a card has left its place within this.
 _UNCOVERED_S = 3.0
 # A fan that is held up, and then another, can hide a card for this long.
@@ -83,7 +84,8 @@ class Heaps:
     def takings(self, look: Look, stays: Sequence[Stay], arms: Arms) -> Iterator[Taking]:
         covered = {stay for stay in stays if stay.is_only_lost or stay.lies is Lies.STACKED}
         lost = {stay: at for stay, at in self._buried_at.items() if stay in covered}
-        self._buried_at = {stay: stay.seen_at for stay in stays if stay.is_on_table and stay.laid}
+        lying = (s for s in stays if s.is_on_table and s.laid and s.seen_at > s.since + _PASSING_S)
+        self._buried_at = {stay: stay.seen_at for stay in lying}
         for stay, at in lost.items():
             later = (other.sightings.keys() for other in stays if other.since > stay.since)
             if not stay.rank_as_it_lay or any(stay.sightings.keys() <= cards for cards in later):
@@ -92,7 +94,7 @@ class Heaps:
             if np.mean(labels == Surface.TABLE) < _BARED_SHARE:
                 is_a_face = np.mean(labels == Surface.FACE) > 1 - _BARED_SHARE
                 self._buried_at[stay] = look.at if is_a_face else at
-            elif at > stay.seen_at + _BURIED_S:
+            elif at > stay.seen_at + _PASSING_S:
                 yield from _taken(stay, at, look, arms)
 
 

@@ -93,3 +93,16 @@ def test_a_pile_that_comes_with_no_hand_has_slid_unless_the_film_has_jumped(kept
     for n, piles in enumerate(tables):
         view = table.see(look_at(n / 10, piles, tables[max(0, n - 1)]))
     assert [each.slid for each in view.piles if each.rank] == [has_slid]
+
+
+@pytest.mark.parametrize(("bare_looks", "has_slid"), [(0, False), (8, True)])
+def test_a_hand_that_keeps_still_may_turn_a_pile_over_where_it_lies(bare_looks, has_slid):
+    table, back, sevens = Table(), pile((960, 540), face_down=True), pile((960, 540), "7C 7D 7H 7S")
+    tables = [*[[back]] * 20, *[[]] * (bare_looks + 1), *[[sevens]] * 8]
+    for n, piles in enumerate(tables):
+        look = look_at(n / 10, piles, tables[max(0, n - 1)])
+        if n == 20 + bare_looks:
+            look.labels[cells_round([(960, 470)], (70, 140))] = Surface.FACE
+        look.labels[cells_round([(960, 700)], (50, 70))] = Surface.HAND
+        view = table.see(look)
+    assert [each.slid for each in view.piles if each.rank] == [has_slid]

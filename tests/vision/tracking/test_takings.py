@@ -158,3 +158,14 @@ def test_a_place_is_still_known_to_have_been_bare_when_only_the_letters_change(
     table.see(BARE)
     [lying] = table.see(replace(cut, is_only_of_names=is_only_of_names)).piles
     assert lying.not_up_at == not_up_at
+
+
+@pytest.mark.parametrize(("held", "down_by"), [(range(0), 1), (range(28, 29), 1), (range(29), 2.8)])
+def test_a_pile_under_a_hand_was_not_down_while_three_of_it_were_in_that_hand(held, down_by):
+    table, fan = Table(), pile((960, 300), "8C 8D 8H").pile
+    for n in range(10, 30):
+        look = far_look(n / 10, Surface.HAND, is_found=False)
+        table.see(replace(look, held=(fan,) * (n in held)))
+    for at in (3, 3.1):
+        view = table.see(replace(far_look(at, Surface.FACE, "8C 8D 8H 8S"), sight=NEAR))
+    assert [lying.down_by for lying in view.piles] == [down_by]
