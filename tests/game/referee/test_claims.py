@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from companion.game.cards import Rank
+from companion.game.facts import HeldUp
 from companion.game.piles import Doubt
 from companion.game.seating.finding import seating_from_deal
 from companion.game.table import Lies, Taking
@@ -730,3 +732,19 @@ def test_a_card_is_left_behind_only_if_it_stays_after_its_pile_has_moved_on(left
     fan = replace(pile((210, 640), ACES, since=3.0), came_from=SQUARED[0].id)
     gone = (left_its_place(SQUARED[0], 3.0 + left_s),)
     assert game.show([fan, *DONE[1:]], 7, gone=gone).winner == winner
+
+
+def test_an_arm_that_never_leaves_delays_the_question_about_a_rivals_pile_only_so_long():
+    stolen = [pile(FIRST, "7S 7H 7D 7C", id=1), *DONE[1:6], *DONE[7:]]
+    game = Game().show(DONE[1:], 2).show(stolen, 3).call("Ann", 3)
+    assert game.show(stolen, 12, covered=ELBOW).decisions == ["waiting"]
+    assert game.show(stolen, 18, covered=ELBOW).decisions == ["unclear"]
+
+
+def test_a_pile_that_is_read_as_two_leaves_room_for_an_unread_one_to_be_held_up():
+    [anns] = too_far(DONE[0])
+    cards = [str(seen.card) for seen in DONE[1].pile.cards]
+    lying = [pile(SECOND, " ".join(cards[:2])), pile(BESIDE, cards[2]), *DONE[2:6]]
+    game = Game().call("Ann", 1).show([anns, *lying], 3)
+    game.show([hidden(anns), *lying], 5, held=(pile((960, 500), ACES, id=7),))
+    assert [fact.rank for fact in game.tally.facts if isinstance(fact, HeldUp)] == [Rank.ACE]
