@@ -81,8 +81,9 @@ class Table:
         link(self._stays, self._can_be_known_again)
         follow_stacks(self._tips(), self._stays, look.at)
         taken += takings_of_stays(look, self._stays, self._arms)
-        taken += self._heaps.takings(look, self._stays, self._arms)
         untaken = self._retractions.see(look, taken, self._stays)
+        # The rest of a heap looks as it did, so nothing can take these back.
+        taken += self._heaps.takings(look, self._stays, self._arms)
         self._places.see(look, self._known_places(look))
         self._forget(look.at)
         return replace(self._view(look), taken=tuple(taken), untaken=untaken)

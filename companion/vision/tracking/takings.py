@@ -1,10 +1,11 @@
 """Notices that an unread card has been taken from the table, and by which arms it may have been.
 
 Any witness will do. A crowded card may never have had a stay, or have lost it under another card,
-and under a swaying camera its cells may never have settled. All give way if it shows as it lay.
+and under a swaying camera its cells may never have settled.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -22,8 +23,8 @@ from companion.vision.tracking.stays import SAME_PLACE, Stay
 _LEAST_AREA = 0.35
 # It was in a pile that lay there this lately.
 _LATELY_S = 1.0
-# A card that is drawn out of a heap leaves at least this share of its place bare.
-_BARED_SHARE = 0.3
+# A card that is drawn out of a heap bares at least this share of its place.
+_BARED_SHARE = 0.15
 # A card that was at a place for less than this, in sight or in a heap, was on its way past.
 _PASSING_S = 0.5
 # The hand that took a card has left its place within this.
@@ -75,27 +76,39 @@ def takings_of_stays(look: Look, stays: Sequence[Stay], arms: Arms) -> Iterator[
             yield from _taken(stay, at, look, arms)
 
 
+@dataclass(frozen=True)
+class _Buried:
+    """When a card may last have been there, and what share of its place was then bare."""
+
+    at: float
+    bare: float = _BARED_SHARE
+    is_touched: bool = False
+
+
 class Heaps:
-    """A card that is lost under another may be there until some of its place is bare."""
+    """A card that is lost under another may be there until a hand bares some of its place."""
 
     def __init__(self) -> None:
-        self._buried_at: dict[Stay, float] = {}
+        self._buried: dict[Stay, _Buried] = {}
 
     def takings(self, look: Look, stays: Sequence[Stay], arms: Arms) -> Iterator[Taking]:
         covered = {stay for stay in stays if stay.is_only_lost or stay.lies is Lies.STACKED}
-        lost = {stay: at for stay, at in self._buried_at.items() if stay in covered}
+        lost = {stay: last for stay, last in self._buried.items() if stay in covered}
         lying = (s for s in stays if s.is_on_table and s.laid and s.seen_at > s.since + _PASSING_S)
-        self._buried_at = {stay: stay.seen_at for stay in lying}
-        for stay, at in lost.items():
+        self._buried = {stay: _Buried(stay.seen_at) for stay in lying}
+        for stay, last in lost.items():
             later = (other.sightings.keys() for other in stays if other.since > stay.since)
             if not stay.rank_as_it_lay or any(stay.sightings.keys() <= cards for cards in later):
                 continue
             labels = look.labels_at(stay.probes)
-            if np.mean(labels == Surface.TABLE) < _BARED_SHARE:
-                is_a_face = np.mean(labels == Surface.FACE) > 1 - _BARED_SHARE
-                self._buried_at[stay] = look.at if is_a_face else at
-            elif at > stay.seen_at + _PASSING_S:
-                yield from _taken(stay, at, look, arms)
+            bare, face = (float(np.mean(labels == each)) for each in (Surface.TABLE, Surface.FACE))
+            if Surface.HAND in labels:
+                self._buried[stay] = replace(last, is_touched=True)
+            elif bare < last.bare + _BARED_SHARE:
+                self._buried[stay] = _Buried(look.at, min(bare, last.bare))
+            # If no face is left, it was the card on top that was taken.
+            elif last.is_touched and last.at > stay.seen_at + _PASSING_S and face > _BARED_SHARE:
+                yield from _taken(stay, last.at, look, arms)
 
 
 def _taken(stay: Stay, at: float, look: Look, arms: Arms) -> Iterator[Taking]:

@@ -132,7 +132,7 @@ def test_the_cells_that_a_known_card_has_left_say_which_it_was():
 
 
 @pytest.mark.parametrize(("shown", "takings"), [([], [(6, Rank.EIGHT)]), (["8C"], [])])
-def test_a_card_that_was_lost_under_another_is_taken_when_some_of_its_place_is_bare(shown, takings):
+def test_a_card_that_was_lost_under_another_is_taken_when_a_hand_bares_its_place(shown, takings):
     beside, away = (PLACE[0] + 40, PLACE[1]), (400, 800)
     top, everywhere, table = cells_round([beside], (45, 65)), ~NOWHERE, Table()
 
@@ -147,6 +147,7 @@ def test_a_card_that_was_lost_under_another_is_taken_when_some_of_its_place_is_b
     see(3.5, CARD | top, *after, changed=everywhere)
     for at in (4, 5, 6):
         see(at, CARD | top, *after)
+    table.see(replace(BARE, at=6.5, labels=(CARD | top) * np.uint8(Surface.HAND)))
     assert [(taking.at, taking.rank) for taking in see(7, top, *after)] == takings
 
 
