@@ -116,8 +116,11 @@ class Proofs:
         """When most of its cards first showed together in a hand, which may have sunk since."""
         cards = {seen.card for seen in fan.pile.cards}
         same = (s for s in self._held if len(cards & s.sighted) >= PILE_SIZE - 1)
-        lately = (stay.since for stay in same if stay.seen_at > fan.since - LAYING_S)
-        return min([fan.since, *lately])
+        at = fan.since
+        for stay in sorted(same, key=lambda stay: -stay.seen_at):
+            if stay.seen_at > at - LAYING_S:
+                at = min(at, stay.since)
+        return at
 
     def _seen_at(self, fan: TrackedPile) -> list[int]:
         """The sides whose arms were at it, if more than one look says so."""

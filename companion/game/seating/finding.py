@@ -46,7 +46,9 @@ def seating_from_deal(view: TableView, line_up: LineUp, present: Seating) -> Sea
     if groups is None:
         return None
     if not present.placed:
-        present = Seating.default(len(groups), CLOCKWISE_BIAS)
+        # In the picture as it is now: over a bare table, a hand can pass for the camera turning.
+        (width, height), default = view.size_wh, Seating.default(len(groups), CLOCKWISE_BIAS)
+        present = default.moved(lambda spot: spot_of((spot[0] * width, spot[1] * height), view))
     places = tuple(tuple(spot_of(pixel_of[point], view) for point in group) for group in groups)
     dealt = nearest_order(places, present.seats)
     spots = tuple(spot_of(card, view) for card in cards)

@@ -748,3 +748,11 @@ def test_a_pile_that_is_read_as_two_leaves_room_for_an_unread_one_to_be_held_up(
     game = Game().call("Ann", 1).show([anns, *lying], 3)
     game.show([hidden(anns), *lying], 5, held=(pile((960, 500), ACES, id=7),))
     assert [fact.rank for fact in game.tally.facts if isinstance(fact, HeldUp)] == [Rank.ACE]
+
+
+def test_a_fan_that_a_rival_keeps_raising_is_not_a_pile_that_went_meanwhile():
+    table, game = [*too_far(DONE[0]), *DONE[1:8]], Game().call("Ann", 1)
+    fans = [pile((960, 500), "AS AH AD 9C", id=number) for number in (7, 8, 9)]
+    game.show(table, 3).show(table, 3.5, held=(fans[0],))
+    game.show(table, 5.5).show(table[1:], 6, held=(fans[1],)).show(table[1:], 7.5)
+    assert game.show(table[1:], 8.2, held=(fans[2],)).decisions == ["waiting"]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -6,7 +8,7 @@ from companion.game.lineup import LineUp
 from companion.game.seating.deal import check_deal
 from companion.game.seating.finding import seating_from_deal
 from companion.game.seating.ownership import PileOwners
-from companion.game.seating.seats import Seating
+from companion.game.seating.seats import Seating, point_of
 from tests.game.tables import (
     FOUR,
     PLACES,
@@ -233,3 +235,11 @@ def test_the_seats_are_found_from_a_deal_with_the_decks_box_beside_it(box):
     found = seating_from_deal(view([*dealt(), pile(box, face_down=True)]), TWO, Seating.default(2))
     without = seating_from_deal(view(dealt()), TWO, Seating.default(2))
     assert all(set(own) <= set(more) for own, more in zip(without.dealt, found.dealt, strict=True))
+
+
+@pytest.mark.parametrize("drift", [(0, -1, 1500, 1, 0, -400), (0, 1, 400, -1, 0, 1500)])
+def test_the_first_name_sits_at_the_bottom_though_the_camera_seemed_to_turn_before_the_deal(drift):
+    turned = replace(view(dealt(), 1), drift=drift)
+    seating = seating_from_deal(turned, TWO, Seating.default(2))
+    first, second = (point_of(seat, turned) for seat in seating.seats)
+    assert first[1] > second[1]
