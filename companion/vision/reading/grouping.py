@@ -49,6 +49,11 @@ class _Tree:
         """The loosest join, which is between its two halves."""
         return self.joins[-1] if self.joins else -1.0
 
+    @property
+    def is_a_row(self) -> bool:
+        """Whether it is four single cards, side by side."""
+        return len(self.members) == PILE_SIZE and self.joins[0] > -_TOUCHING
+
 
 def group(outlines: Vector) -> list[Group]:
     """`outlines` is (n, 4, 2). Every card is in exactly one group."""
@@ -87,7 +92,7 @@ def _cut(tree: _Tree, neighbour: tuple[float, int] | None = None) -> list[Group]
             crowded |= count != PILE_SIZE or gap - tree.gap < _CLEARLY_LOOSER
             crowded |= others == 1 and not tree.fanned
     stray = count > 2 and tree.gap > _FIRM and any(half.fanned for half in tree.halves)
-    loose = stray or tree.gap > (_TOUCHING if count == PILE_SIZE else -_TOUCHING)
+    loose = stray or tree.gap > (_TOUCHING if tree.is_a_row else -_TOUCHING)
     parts = tuple(part for half in tree.halves for part in _cut(half)) if loose else ()
     return [Group(tree.members, crowded, loose, parts)]
 
@@ -95,7 +100,7 @@ def _cut(tree: _Tree, neighbour: tuple[float, int] | None = None) -> list[Group]
 def _is_one_pile(tree: _Tree) -> bool:
     count = len(tree.members)
     if count <= PILE_SIZE:
-        return tree.gap < _TOUCHING or (count == PILE_SIZE and tree.joins[0] > -_TOUCHING)
+        return tree.gap < _TOUCHING or tree.is_a_row
     if count >= _TWO_PILES and tree.gap > tree.joins[count // 2] + _CLEARLY_LOOSER:
         return False
     return tree.gap < _FIRM

@@ -44,6 +44,13 @@ def test_four_cards_edge_to_edge_are_one_pile():
     assert grouped(row(0, step=0.74)) == [([0, 1, 2, 3], False)]
 
 
+def test_two_cards_that_overlap_and_two_that_only_touch_them_may_be_several_piles():
+    poses = [*row(0, count=2, step=0.46), *row(1.24, count=2, step=0.78)]
+    [found] = group(np.array([pose.corners() for pose in poses]))
+    assert found.loose
+    assert len(found.parts) > 1
+
+
 def test_three_cards_do_not_borrow_a_fourth_from_nearby():
     assert grouped([*row(0, count=3), Pose(1.25, 0)]) == [([0, 1, 2], False), ([3], False)]
 
