@@ -178,19 +178,24 @@ class Stay:
         return is_last and not back.is_face_up and self.overlap(back.outline) > SAME_PLACE
 
     def notice_change(self, look: Look) -> None:
-        if not (self.is_on_table and self.is_face_up):
+        """Cards that were lost sight of may still be there, until they are found to be missing."""
+        may_be_there = self.laid and self.is_only_lost and self.missed_at < self.seen_at
+        if not ((self.is_on_table or may_be_there) and self.is_face_up):
             return
         if not self.sightings or self.pile.is_partly_unread or not self.pile.cards:
             self.unread_at = look.at
         if look.are_among(look.changed, self.probes).mean() > _STIRRED_SHARE:
             self.stirred_at = look.at
-        elif self.lies is Lies.IN_VIEW:
+        elif self.lies is Lies.IN_VIEW or (may_be_there and self._shows_a_face(look)):
             self.unstirred_at = look.at
-        if self.laid and look.left_at is not None:
+        if self.is_on_table and self.laid and look.left_at is not None:
             times = sampled(look.left_at, look.from_table, self.probes, NEVER)
             if (times >= self.since).mean() > _STIRRED_SHARE:
                 self.changed_at = look.at
                 self.handled_at.add(float(times.max()))
+
+    def _shows_a_face(self, look: Look) -> bool:
+        return bool(np.mean(look.labels_at(self.probes) == Surface.FACE) > SAME_PLACE)
 
     def notice_sameness(self, look: Look) -> None:
         """Cards that are found late were down when they first looked as they do now."""

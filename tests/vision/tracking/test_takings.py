@@ -83,6 +83,16 @@ def test_an_unread_card_is_taken_once_its_place_is_bare_though_no_cell_has_settl
     assert takings_in([*looks, *(replace(look, searched=CARD) for look in after)]) == [4] * count
 
 
+def test_an_unread_card_that_was_lost_sight_of_goes_when_its_place_last_shows_a_face():
+    lost, bare = (
+        replace(far_look(at, surface, is_found=False, is_changed=True), searched=CARD)
+        for at, surface in ((4.5, Surface.BACK), (9.5, Surface.TABLE))
+    )
+    before = (far_look(at, Surface.FACE) for at in (1, 2, 3, 4))
+    after = (far_look(at, Surface.FACE, is_found=False) for at in (5, 7, 9))
+    assert takings_in([*before, lost, *after, bare]) == [9]
+
+
 def test_a_card_that_only_one_look_has_read_is_taken_like_an_unread_one():
     looks = [far_look(at, Surface.FACE, "8C", is_found=at == 1) for at in (1, 2, 3, 4)]
     bare = far_look(4.5, Surface.TABLE, is_found=False, is_changed=True)
