@@ -70,16 +70,26 @@ class Look:
     def are_among(self, cells: Cells, places: ArrayLike) -> Vector:
         return sampled(cells, self.from_table, places)
 
-    def has_lain_since(self, places: ArrayLike) -> float:
-        """From when the faces at these places have not been moved, or else infinity."""
-        if self.same_since is None:
+    def may_be_faces(self, places: ArrayLike) -> Vector:
+        """(n,): whether a face lies at each, or is not yet known to have gone."""
+        return np.asarray(self._same_since_at(places) > NEVER)
+
+    def has_lain_since(self, places: ArrayLike, faces: Vector | None = None) -> float:
+        """From when the faces at these places have not been moved, or else infinity.
+
+        Which of them had `faces` may be known from an earlier look.
+        """
+        times = self._same_since_at(places)
+        own = times[self.may_be_faces(places) if faces is None else faces]
+        if len(own) < _FACE_SHARE * len(times):
             return math.inf
-        times = sampled(self.same_since, self.from_table, places, -NEVER)
-        faces = np.sort(times[times > NEVER])
-        if len(faces) < _FACE_SHARE * len(times):
-            return math.inf
-        since = float(faces[int(_SAME_SHARE * len(faces))])
+        since = float(np.sort(np.where(own > NEVER, own, math.inf))[int(_SAME_SHARE * len(own))])
         return since if since <= self.at else math.inf
+
+    def _same_since_at(self, places: ArrayLike) -> Vector:
+        if self.same_since is None:
+            return np.full(np.shape(places)[:-1], math.inf)
+        return sampled(self.same_since, self.from_table, places, -NEVER)
 
     def on_the_table(self, cells: Cells) -> tuple[Point, ...]:
         """Pixels that sample these cells, but for those in the room beyond the table."""

@@ -63,6 +63,8 @@ class Stay:
     changed_at: float = NEVER
     stirred_at: float = NEVER
     unstirred_at: float = NEVER
+    faces: Vector | None = None
+    """Which of its probes were on a face when it was last unstirred."""
     handled_at: set[float] = field(default_factory=set)
     arms: tuple[Point, ...] = ()
     slid: bool = False
@@ -187,7 +189,7 @@ class Stay:
         if look.are_among(look.changed, self.probes).mean() > _STIRRED_SHARE:
             self.stirred_at = look.at
         elif self.lies is Lies.IN_VIEW or (may_be_there and self._shows_a_face(look)):
-            self.unstirred_at = look.at
+            self.unstirred_at, self.faces = look.at, look.may_be_faces(self.probes)
         if self.is_on_table and self.laid and look.left_at is not None:
             times = sampled(look.left_at, look.from_table, self.probes, NEVER)
             if (times >= self.since).mean() > _STIRRED_SHARE:

@@ -120,7 +120,10 @@ def _taken(stay: Stay, at: float, look: Look, arms: Arms) -> Iterator[Taking]:
 
 
 class Retractions:
-    """A fan that passes over a card can make it seem to have gone."""
+    """A fan that passes over a card can make it seem to have gone.
+
+    All that was its face must show again, since what is left of a heap also looks as it did.
+    """
 
     def __init__(self) -> None:
         self._open: list[tuple[Taking, list[Stay]]] = []
@@ -131,7 +134,7 @@ class Retractions:
         untaken = tuple(
             taking
             for taking, piles in self._open
-            if all(look.has_lain_since(stay.probes) <= taking.at for stay in piles)
+            if all(look.has_lain_since(stay.probes, stay.faces) <= taking.at for stay in piles)
         )
         lately = (each for each in self._open if each[0].at > look.at - _HIDDEN_S)
         self._open = [each for each in lately if each[0] not in untaken]

@@ -123,6 +123,16 @@ def test_a_card_that_shows_again_just_as_it_lay_was_not_taken(since, count):
     assert table.see(back).untaken == (taking,) * count
 
 
+def test_half_of_a_heap_that_shows_as_it_lay_does_not_say_that_nothing_was_taken():
+    table, gone = Table(), far_look(4.5, Surface.TABLE, is_found=False, is_changed=True)
+    for at in (1, 2, 3, 4):
+        table.see(replace(far_look(at, Surface.FACE), same_since=np.where(CARD, 1, NEVER)))
+    assert table.see(replace(gone, searched=CARD)).taken
+    half = CARD & cells_round([(PLACE[0], PLACE[1] + 60)], (60, 70))
+    back = replace(far_look(6, Surface.FACE), same_since=np.where(half, 1, NEVER))
+    assert table.see(back).untaken == ()
+
+
 @pytest.mark.parametrize(("since", "down_by"), [(1, 1), (-NEVER, 6)])
 def test_a_pile_that_is_found_late_was_down_when_it_first_looked_as_it_does(since, down_by):
     table, found = Table(), far_look(6, Surface.FACE)
