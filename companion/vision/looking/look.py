@@ -80,7 +80,7 @@ class Look:
         Which of them had `faces` may be known from an earlier look.
         """
         times = self._same_since_at(places)
-        own = times[self.may_be_faces(places) if faces is None else faces]
+        own = times[times > NEVER if faces is None else faces]
         if len(own) < _FACE_SHARE * len(times):
             return math.inf
         since = float(np.sort(np.where(own > NEVER, own, math.inf))[int(_SAME_SHARE * len(own))])

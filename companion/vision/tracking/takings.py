@@ -122,7 +122,7 @@ def _taken(stay: Stay, at: float, look: Look, arms: Arms) -> Iterator[Taking]:
 class Retractions:
     """A fan that passes over a card can make it seem to have gone.
 
-    All that was its face must show again, since what is left of a heap also looks as it did.
+    Nearly all of its face must show again, since what is left of a heap also looks as it did.
     """
 
     def __init__(self) -> None:
