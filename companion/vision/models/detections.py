@@ -40,7 +40,7 @@ class Paper(Enum):
 class Zoom:
     """How much to enlarge a picture for the models. Without `for_cards`, no back is looked for.
 
-    In a `glance`, a doubtful index gets no second look.
+    In a `glance`, a doubtful index is not fitted again.
     """
 
     for_indices: float

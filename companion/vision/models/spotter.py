@@ -68,8 +68,12 @@ class ShippedSpotter:
 
     def _read(self, window: Window, finds: Finds, zoom: Zoom | None, paper: Paper) -> Detections:
         chances, hidden = self._reader.read(window, finds.keypoints[:, :2])
+        if len(doubtful := _doubtful(finds, chances)):
+            chances[doubtful] = self._with_pips(
+                window, finds.keypoints[doubtful], chances[doubtful]
+            )
         if not (zoom and zoom.glance):
-            self._look_again(window, finds, chances)
+            self._fit_again(window, finds, chances, doubtful)
         prints = chances[:, :NOT_AN_INDEX]
         corners = [
             Corner(top, bottom, centre, score, prints[n, : len(DECK)], hidden[n], prints=prints[n])
@@ -82,12 +86,8 @@ class ShippedSpotter:
         shown = paper if telling >= _TELLING_INDICES else None
         return Detections(corners, forwards=forwards, paper=shown)
 
-    def _look_again(self, window: Window, finds: Finds, chances: Vector) -> None:
-        """Improve the doubtful finds and their chances in place: by their pips, and by new fits."""
-        if len(doubtful := _doubtful(finds, chances)):
-            chances[doubtful] = self._with_pips(
-                window, finds.keypoints[doubtful], chances[doubtful]
-            )
+    def _fit_again(self, window: Window, finds: Finds, chances: Vector, doubtful: Vector) -> None:
+        """Improve in place, with their chances, those of these finds that are still in doubt."""
         if not len(doubtful := np.intersect1d(doubtful, _doubtful(finds, chances))):
             return
         keypoints, scores = refit(self._finder, window, finds.keypoints[doubtful])

@@ -8,7 +8,10 @@ from onnx.numpy_helper import to_array
 from companion.errors import InputError
 from companion.resources import MODELS
 from companion.simulation.scenes.cameras import Viewpoint
+from companion.vision.reading.deck.known_deck import KnownDeck
 from companion.vision.reading.recogniser import Recogniser
+from companion.vision.reading.surfaces import Surfaces
+from companion.vision.reading.table_reader import TableReader
 from tests.scenes import Scene, shipped_reader
 
 
@@ -26,17 +29,35 @@ def test_another_model_in_the_readers_place_is_refused(tmp_path):
         Recogniser.load(folder)
 
 
-def test_a_card_too_far_off_for_its_index_is_read_by_its_pips(monkeypatch):
+FAR_CARDS = ["3H", "4D", "5H", "6D", "7H", "8D", "9H", "10D"]
+
+
+@pytest.fixture(scope="module")
+def photo():
     scene = Scene(size_wh=(1280, 720), viewpoint=Viewpoint.AT_70)
     near = [scene.up("KC KD KH KS", -2, 2.1), scene.up("QC QD QH QS", 2, 2.1)]
-    names = ["3H", "4D", "5H", "6D", "7H", "8D", "9H", "10D"]
-    far = [scene.up(name, n - 3.5, -0.5) for n, name in enumerate(names)]
-    photo = scene.photo(*near, *far)
+    return scene.photo(*near, *(scene.up(name, n - 3.5, -0.5) for n, name in enumerate(FAR_CARDS)))
 
+
+def test_a_card_too_far_off_for_its_index_is_read_by_its_pips(photo, monkeypatch):
     def read():
         cards = (seen.card for pile in shipped_reader().read(photo).piles for seen in pile.cards)
         return {str(card) for card in cards if card.rank.value not in "QK"}
 
     with_pips = read()
     monkeypatch.setattr("companion.vision.models.spotter._FAR_INDEX_PX", 0)
-    assert read() < with_pips <= set(names)
+    assert read() < with_pips <= set(FAR_CARDS)
+
+
+def test_the_first_look_at_a_part_of_a_frame_reads_the_pips_too(photo, monkeypatch):
+    reader = TableReader(shipped_reader(), (1280, 720), KnownDeck())
+    surfaces = Surfaces.of(photo, shipped_reader().mask)
+    reader.read(photo, surfaces)
+
+    def read():
+        found = reader.read_region(photo, (0, 0, 1280, 720), surfaces, surfaces.cards, looks=0)
+        return sum(c.confidence > 0.9 and str(c.card) in FAR_CARDS for c in found.corners)
+
+    with_pips = read()
+    monkeypatch.setattr("companion.vision.models.spotter._FAR_INDEX_PX", 0)
+    assert read() < with_pips
