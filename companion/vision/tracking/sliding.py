@@ -11,6 +11,8 @@ WATCHED_S = -0.9, 0.45
 
 # It is on its way between the first two times. Its place is bare at the third, if it is really new.
 _ON_ITS_WAY_S, _JUST_BEFORE_S = (-0.55, 0.15), -0.35
+# A hand that carries it is seen to move within this of any moment on its way.
+_CARRYING_S = 0.35
 # In card lengths: labels are taken this far round the place, at points this far apart.
 _WATCHED, _STEP = 2.4, 0.1
 # In card lengths: the length of its way, and how far from cards a hand that holds them may seem.
@@ -45,7 +47,8 @@ def came_alone(
     way &= ((before == Surface.TABLE).mean(axis=0) > _BARE_SHARE) & (labels[-1] == Surface.TABLE)
     way &= _DISTANCES < _WAY
     if _a_hand_came(labels, times, even_at_rest=on_a_back):
-        return _is_clear_of_hands(before[-1], way)
+        then = np.abs(times - times[len(before) - 1]) < _CARRYING_S
+        return _is_in_no_hand(before[-1], way, _moving_hands(labels[then]))
     signs = _BLURS if bare_s is not None and bare_s > _JUST_BEFORE_S else (Surface.FACE,)
     passing = np.isin(labels[(_ON_ITS_WAY_S[0] < times) & (times < _ON_ITS_WAY_S[1])], signs)
     return bool(((passing & way).sum(axis=(1, 2)) >= _points(_BLUR_AREA)).any())
@@ -60,10 +63,18 @@ def _a_hand_came(labels: Vector, times: Vector, *, even_at_rest: bool) -> bool:
     return OUTSIDE in labels[-1, _IN_REACH] or any(hand[_IN_REACH].any() for hand in found)
 
 
-def _is_clear_of_hands(labels: Vector, way: Cells) -> bool:
-    by_a_hand = grown(could_be_a_hand(labels), round(_HOLDING / _STEP))
+def _moving_hands(labels: Vector) -> Cells:
+    """Where one came or went in these looks, or may have beyond the picture's edge."""
+    stirred = (labels == Surface.HAND).any(axis=0) & ~grown(could_be_a_hand(labels).all(axis=0))
+    plainly = blobs(stirred, _points(_BLUR_AREA))
+    return np.asarray(np.logical_or.reduce([(labels == OUTSIDE).any(axis=0), *plainly]))
+
+
+def _is_in_no_hand(labels: Vector, way: Cells, moving: Cells) -> bool:
+    """A hand that holds a face on its way is beside it, and moves with it."""
+    signs = [grown(each, round(_HOLDING / _STEP)) for each in (could_be_a_hand(labels), moving)]
     faces = blobs(way & (labels == Surface.FACE), _points(_PLAIN_AREA))
-    return any(not by_a_hand[face].any() for face in faces)
+    return any(not sign[face].any() for face in faces for sign in signs)
 
 
 def _points(area: float) -> int:

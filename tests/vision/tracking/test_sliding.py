@@ -58,6 +58,13 @@ def test_a_hand_that_only_rests_beside_its_place_has_not_brought_it():
     assert came_alone(resting, TIMES, -0.1) and not came_alone(moving, TIMES, -0.1)
 
 
+@pytest.mark.parametrize(("came_in", "has_slid"), [(5, True), (9, False)])
+def test_an_arm_that_has_stopped_does_not_carry_a_face_that_passes_beside_it(came_in, has_slid):
+    labels = coming([2, 1])
+    labels[came_in:, np.abs(AROUND - (1, 0.5)).max(axis=2) < 0.5] = Surface.HAND
+    assert came_alone(labels, TIMES, -0.1) == has_slid
+
+
 def test_a_streak_that_the_mask_takes_for_skin_is_no_hand():
     labels = coming([2, 1])
     labels[9, np.abs(AROUND - (0, 0.7)).max(axis=2) < 0.2] = Surface.HAND
