@@ -70,6 +70,9 @@ class EarlierPile:
     centre: Point
     is_whole: bool
 
+    def has(self, mark: Mark) -> bool:
+        return mark.card is not None and mark.card.rank is self.rank
+
 
 class Sorter:
     def __init__(self) -> None:
@@ -89,9 +92,15 @@ class Sorter:
         clusters = []
         centres = np.reshape([mark.centre for mark in marks], (-1, 2))
         loose = dict.fromkeys(marks)
+
+        def near(place: Point) -> list[Mark]:
+            within = np.hypot(*(centres - place).T) < _SPREAD
+            return [mark for mark in compress(marks, within.tolist()) if mark in loose]
+
         for pile in piles:
-            near = compress(marks, (np.hypot(*(centres - pile.centre).T) < _SPREAD).tolist())
-            if own := _own_marks(pile, [mark for mark in near if mark in loose]):
+            # Its centre comes of the last sorting, which must not tip the next the other way.
+            alike = [mark.centre for mark in near(pile.centre) if pile.has(mark)]
+            if alike and (own := _own_marks(pile, near(np.mean(alike, axis=0)))):
                 clusters.append(own)
                 for mark in own:
                     del loose[mark]
@@ -112,7 +121,7 @@ def _by_elimination(marks: list[Mark]) -> dict[Corner, Corner]:
 
 
 def _own_marks(pile: EarlierPile, near: list[Mark]) -> list[Mark]:
-    own = [mark for mark in near if mark.card and mark.card.rank is pile.rank]
+    own = [mark for mark in near if pile.has(mark)]
     if len(own) == sum(mark.card is not None for mark in near) or not own:
         return []
 
