@@ -70,6 +70,7 @@ def _take_from(source: Stay | None, new: Stay, stays: Sequence[Stay]) -> None:
             rival.came_from = None
     if source and not source.reading:
         source.lies, source.is_on_top = Lies.AWAY, False
+        source.is_only_lost &= not source.is_found_again_as(new)
     new.came_from = source
 
 

@@ -173,6 +173,11 @@ class Stay:
         is_later = other.since > max(self.since, self.seen_at - _HANDLING_S)
         return is_another and is_later and self.overlap(other.outline) > SAME_PLACE
 
+    def is_found_again_as(self, heir: "Stay") -> bool:
+        """Whether that has lain at its place for all of its time, and so does not hide it."""
+        has_lain = heir.laid and heir.landing.down_by <= self.since
+        return has_lain and self.overlap(heir.outline) > SAME_PLACE
+
     def may_be_turned_over(self, back: "Stay") -> bool:
         """Whether that lay face down at its place until it came, with no bare table between."""
         bare_at = self.landing.not_up_at or NEVER

@@ -93,6 +93,18 @@ def test_an_unread_card_that_was_lost_sight_of_goes_when_its_place_last_shows_a_
     assert takings_in([*before, lost, *after, bare]) == [9]
 
 
+@pytest.mark.parametrize(("same_since", "takings"), [(1, []), (4.5, [9])])
+def test_a_lost_card_is_not_taken_unread_if_it_was_read_just_as_it_lay(same_since, takings):
+    lost, bare = (
+        replace(far_look(at, surface, is_found=False, is_changed=at > 9), searched=CARD)
+        for at, surface in ((4.2, Surface.BACK), (9.5, Surface.TABLE))
+    )
+    before = (far_look(tenths / 10, Surface.FACE) for tenths in range(10, 41, 5))
+    after = (far_look(at, Surface.FACE, "8C") for at in (4.6, 4.7, 7, 9))
+    after = (replace(look, same_since=np.where(CARD, same_since, NEVER)) for look in after)
+    assert takings_in([*before, lost, *after, bare]) == takings
+
+
 def test_a_card_that_only_one_look_has_read_is_taken_like_an_unread_one():
     looks = [far_look(at, Surface.FACE, "8C", is_found=at == 1) for at in (1, 2, 3, 4)]
     bare = far_look(4.5, Surface.TABLE, is_found=False, is_changed=True)
