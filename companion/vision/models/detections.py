@@ -23,6 +23,8 @@ Region = tuple[int, int, int, int]
 SAME_INDEX = 0.28
 # Older looks at an index count for no more than this many, so that a new one still matters.
 _MAX_POOLED_LOOKS = 6
+# The reader can be too sure, so a look leaves a card this share of its chance in another.
+_LEAST_SHARE, _NEVER = 1e-3, 1e-12
 # A face-down pile's box is about this many card lengths on a side, at an average angle.
 BACK_SIDE = 1.05
 # The support of a patch that only the mask has found. It counts in full if it is the deck's back.
@@ -191,8 +193,12 @@ class Detections:
         return replace(self, corners=corners)
 
 
-def pooled(old: Corner, new: Corner) -> Corner:
-    """Two looks at one index."""
+def pooled(old: Corner, new: Corner, *, over_time: bool = False) -> Corner:
+    """Two looks at one index.
+
+    Looks `over_time` each have noise of their own. Their odds are averaged as logarithms, so that
+    what only some of them saw falls away.
+    """
     if old.down @ new.down < 0:
         return max(old, new, key=lambda corner: corner.confidence)
     # A sure look that contradicts the old ones leaves the card in doubt until the next.
@@ -204,7 +210,7 @@ def pooled(old: Corner, new: Corner) -> Corner:
     def mean(was: Vector, now: Vector) -> Vector:
         return np.asarray((was * weight + now) / (weight + 1))
 
-    return Corner(
+    both = Corner(
         mean(old.top, new.top),
         mean(old.bottom, new.bottom),
         mean(old.card_centre, new.card_centre),
@@ -215,6 +221,12 @@ def pooled(old: Corner, new: Corner) -> Corner:
         None if old.prints is None or new.prints is None else mean(old.prints, new.prints),
         (old.nameless * weight + new.nameless) / (weight + 1),
     )
+    if not over_time:
+        return both
+    each = np.array([(*c.odds, c.nameless, 1 - c.index_chance) for c in (old, new)]).clip(_NEVER)
+    chances = np.exp(mean(*np.log(each.clip(_LEAST_SHARE * each.max(axis=0)))))
+    chances /= chances.sum()
+    return replace(both, odds=chances[: len(DECK)], nameless=float(chances[len(DECK)]))
 
 
 def one_at_each_place(patches: list[Patch], min_score: float = 0.0) -> list[Patch]:

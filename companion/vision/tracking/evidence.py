@@ -211,7 +211,7 @@ def _add(mark: Mark, find: Corner | Patch) -> None:
         # A card can be swapped for its like under a hand, so what came before is one look at most.
         if mark.covered:
             mark.hits, old = int(old.card == find.card), replace(old, looks=1)
-        mark.find = pooled(old, find) if mark.hits else find
+        mark.find = pooled(old, find, over_time=True) if mark.hits else find
     elif isinstance(old, Patch) and isinstance(find, Patch):
         looks = min(mark.hits, _POOLED_LOOKS)
         # The edge of a look may cut a pile short.

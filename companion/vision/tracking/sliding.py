@@ -65,8 +65,8 @@ def _a_hand_came(labels: Vector, times: Vector, *, even_at_rest: bool) -> bool:
 
 def _moving_hands(labels: Vector) -> Cells:
     """Where one came or went in these looks, or may have beyond the picture's edge."""
-    stirred = (labels == Surface.HAND).any(axis=0) & ~grown(could_be_a_hand(labels).all(axis=0))
-    plainly = blobs(stirred, _points(_BLUR_AREA))
+    resting = grown(could_be_a_hand(labels).min(axis=0))
+    plainly = blobs((labels == Surface.HAND).any(axis=0) & ~resting, _points(_BLUR_AREA))
     return np.asarray(np.logical_or.reduce([(labels == OUTSIDE).any(axis=0), *plainly]))
 
 

@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from companion.game.cards import DECK
 from companion.game.piles import Verdict
+from companion.game.table import BEYOND_DOUBT
 from companion.simulation.scenes.layouts import Pose
 from companion.vision.looking.look import Look
 from companion.vision.models.detections import Detections, Patch
@@ -119,3 +121,26 @@ def test_an_index_is_given_up_sooner_if_the_rest_of_its_card_has_changed(is_dist
     for _ in range(3):
         evidence.see(replace(look, changed=rest & is_disturbed))
     assert bool(evidence.marks) == is_kept
+
+
+def summed(*looks):
+    """The chance of the nine of hearts, for the odds that each look gave to it and to others."""
+    evidence, labels = Evidence(), np.full(NOWHERE.shape, Surface.FACE, np.uint8)
+    for at, chances in enumerate(looks):
+        odds = sum(index(name, Pose(5, 4), chance).odds for name, chance in chances.items())
+        found = Detections([replace(index("9H", Pose(5, 4)), odds=odds)])
+        evidence.see(
+            Look(at, NEAR, np.eye(3), labels, scaling(1 / CELL_PX), NOWHERE, ~NOWHERE, found)
+        )
+    [mark] = evidence.marks
+    return mark.find.odds[DECK.index(*cards("9H"))]
+
+
+def test_doubts_that_change_from_look_to_look_cancel_and_one_that_stays_does_not():
+    assert summed(*({"9H": 0.7, other: 0.3} for other in ("6H", "8H", "9D"))) > 0.98
+    assert summed(*[{"9H": 0.7, "6H": 0.3}] * 9) == pytest.approx(0.7)
+
+
+def test_one_sure_look_neither_outweighs_another_nor_makes_a_doubtful_one_fit_to_accuse():
+    assert summed({"9H": 1}, {"9H": 1}, {"6H": 1}) == pytest.approx(0.5)
+    assert summed({"9H": 0.5, "6H": 0.5}, {"9H": 1}) < BEYOND_DOUBT
