@@ -55,12 +55,13 @@ def came_alone(
 
 
 def _a_hand_came(labels: Vector, times: Vector, *, even_at_rest: bool) -> bool:
-    """Or one may have, beyond the picture's edge."""
+    """Or one may have, beyond the picture's edge. What one look alone shows may be a blur."""
     hands = labels == Surface.HAND
     resting = grown(hands.mean(axis=0) > _RESTING_SHARE) & (not even_at_rest)
     moved = hands[times > _ON_ITS_WAY_S[0]] & ~resting
-    found = (hand for each in moved for hand in blobs(each, _points(_PLAIN_AREA)))
-    return OUTSIDE in labels[-1, _IN_REACH] or any(hand[_IN_REACH].any() for hand in found)
+    found = (blobs(each, _points(_PLAIN_AREA)) for each in moved)
+    looks = sum(any(hand[_IN_REACH].any() for hand in each) for each in found)
+    return OUTSIDE in labels[-1, _IN_REACH] or looks > 1
 
 
 def _moving_hands(labels: Vector) -> Cells:

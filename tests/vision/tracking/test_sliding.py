@@ -65,9 +65,10 @@ def test_an_arm_that_has_stopped_does_not_carry_a_face_that_passes_beside_it(cam
     assert came_alone(labels, TIMES, -0.1) == has_slid
 
 
-def test_a_streak_that_the_mask_takes_for_skin_is_no_hand():
+@pytest.mark.parametrize("size", [0.2, 0.8])
+def test_a_streak_that_the_mask_takes_for_skin_is_no_hand(size):
     labels = coming([2, 1])
-    labels[9, np.abs(AROUND - (0, 0.7)).max(axis=2) < 0.2] = Surface.HAND
+    labels[9, np.abs(AROUND - (0, 0.7)).max(axis=2) < size] = Surface.HAND
     assert came_alone(labels, TIMES, -0.1)
 
 
