@@ -11,6 +11,8 @@ WATCHED_S = -0.9, 0.45
 
 # It is on its way between the first two times. Its place is bare at the third, if it is really new.
 _ON_ITS_WAY_S, _JUST_BEFORE_S = (-0.55, 0.15), -0.35
+# From this time until it came, what seems a hand at its place may be its own blur.
+_ARRIVING_S = -0.15
 # A hand that carries it is seen to move within this of any moment on its way.
 _CARRYING_S = 0.35
 # In card lengths: labels are taken this far round the place, at points this far apart.
@@ -55,13 +57,13 @@ def came_alone(
 
 
 def _a_hand_came(labels: Vector, times: Vector, *, even_at_rest: bool) -> bool:
-    """Or one may have, beyond the picture's edge. What one look alone shows may be a blur."""
+    """Or one may have, beyond the picture's edge."""
     hands = labels == Surface.HAND
     resting = grown(hands.mean(axis=0) > _RESTING_SHARE) & (not even_at_rest)
-    moved = hands[times > _ON_ITS_WAY_S[0]] & ~resting
-    found = (blobs(each, _points(_PLAIN_AREA)) for each in moved)
-    looks = sum(any(hand[_IN_REACH].any() for hand in each) for each in found)
-    return OUTSIDE in labels[-1, _IN_REACH] or looks > 1
+    is_blurred = (times > _ARRIVING_S) & (times < 0)
+    moved = hands[(times > _ON_ITS_WAY_S[0]) & ~is_blurred] & ~resting
+    found = (hand for each in moved for hand in blobs(each, _points(_PLAIN_AREA)))
+    return OUTSIDE in labels[-1, _IN_REACH] or any(hand[_IN_REACH].any() for hand in found)
 
 
 def _moving_hands(labels: Vector) -> Cells:

@@ -72,6 +72,12 @@ def test_a_streak_that_the_mask_takes_for_skin_is_no_hand(size):
     assert came_alone(labels, TIMES, -0.1)
 
 
+def test_one_look_is_enough_to_show_a_hand_when_looks_are_few():
+    labels = coming([2, 1.5, 1, 0.5])
+    labels[8:10, np.abs(AROUND - (1, 1)).max(axis=2) < 0.7] = Surface.HAND
+    assert not came_alone(labels, TIMES, -0.2) and not came_alone(labels[::2], TIMES[::2], -0.2)
+
+
 def test_a_pile_at_the_pictures_edge_may_be_in_a_hand_beyond_it():
     labels = coming([1.2])
     labels[:, AROUND[..., 1] > 0.6] = OUTSIDE
