@@ -86,6 +86,7 @@ class Proofs:
             if any(at >= fan.seen_at for at in apart):
                 continue
             near = [t for t in unread if t.owner in self._holders(fan, t)]
+            near = [t for t in near if self._last_laid_by(rank) in (None, t.owner)]
             hidden = [t for t in near if any(stay.id in fan.lifted for stay in t.stays)]
             lifted = [t for t in near if t.was_lifted_for(fan)]
             lifted = lifted or [t for t in near if 0 < t.first.since - fan.seen_at < LAYING_S]
@@ -95,6 +96,17 @@ class Proofs:
                 own, rivals = _ids(lifted, side) if owners == {side} else (), owners - {side}
                 since = max([*apart, self.last_taken(side, fans[0].since, rank)])
                 yield HeldUp(side, piles, rank, since, fan.since, own, tuple(rivals), unseen)
+
+    def _last_laid_by(self, rank: Rank) -> int | None:
+        """The side whose pile it was, if none of it has lain anywhere else since.
+
+        Cards pass from one player to another only by way of the middle.
+        """
+        lying = (each for each in self.elsewhere(rank) if each.place)
+        last = max(lying, key=lambda each: each.sighting.until, default=None)
+        if not (last and last.place and last.place.on_a_place and last.among.rank is rank):
+            return None
+        return last.place.owner if last.sighting.seen.confidence >= BEYOND_DOUBT else None
 
     def laid_by(self, trail: Trail) -> int:
         """The side that alone had several of its cards in hand just before, or else its place's."""

@@ -541,6 +541,19 @@ def test_a_pile_that_may_have_slid_from_a_rival_accuses_nobody_of_laying_it_late
     assert game.show(DONE, 3.1).show(DONE, 7).decisions == ["unclear"]
 
 
+@pytest.mark.parametrize(("discarded", "winner"), [(False, None), (True, "Ann")])
+def test_four_that_last_lay_as_a_rivals_pile_come_to_her_only_through_the_middle(discarded, winner):
+    game, rest = Game(), [*DONE[1:6], *DONE[7:]]
+    game.owners.seating = seating_from_deal(tables.view(tables.dealt()), TWO, game.owners.seating)
+    sevens, back = DONE[6], pile(DONE[6].pile.centre, face_down=True)
+    middle = [*middle_row()[:3], pile((1170, 540), "7H")] if discarded else None
+    game.show([sevens, *rest], 2).show([back, *rest], 4, middle=middle).show([back, *rest], 6)
+    [anns] = too_far(DONE[0])
+    game.show([anns, back, *rest], 9).call("Ann", 9).show([anns, back, *rest], 11)
+    game.show([back, *rest], 13, held=(pile((960, 500), "7S 7H 7D 7C", id=7),))
+    assert game.winner == winner
+
+
 def test_a_pile_that_is_lost_track_of_was_still_down_in_time():
     aces, twos = too_far(*DONE[:2])
     game = Game().call("Ann", 1).show([aces, twos, *DONE[2:]], 3).show([twos, *DONE[2:]], 19)
