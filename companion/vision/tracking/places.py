@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -90,11 +91,25 @@ def is_bare(labels: Vector) -> bool:
     return bool(table >= _BARE_SHARE * len(labels) and faces < _FACE_SHARE * len(labels))
 
 
+class _Seen(NamedTuple):
+    """A look's `labels`, also with what was `known`. `to_cells` takes the first frame's pixels."""
+
+    at: float
+    labels: Vector
+    known: Vector
+    changed: Cells
+    to_cells: Vector
+
+    @classmethod
+    def of(cls, look: Look, known: Vector) -> "_Seen":
+        return cls(look.at, look.labels, known, look.changed, look.to_cells @ look.drift)
+
+
 class Places:
     """Places are kept in the first frame's pixels, which no new fit of the plane changes."""
 
     def __init__(self) -> None:
-        self._seen: deque[tuple[float, Vector, Cells, Vector]] = deque()
+        self._seen: deque[_Seen] = deque()
 
     def see(self, look: Look, known: Iterable[tuple[Vector, int]]) -> None:
         """`known` outlines get their own label, whatever the mask made of them."""
@@ -102,8 +117,8 @@ class Places:
         for outline, label in known:
             corners = (mapped(look.from_table, outline).clip(-1e3, 1e3) - 0.5) * 16
             cv2.fillConvexPoly(labels, corners.round().astype(np.int32), (label,), shift=4)
-        self._seen.append((look.at, labels, look.changed, look.to_cells @ look.drift))
-        while self._seen[0][0] < look.at - _KEPT_S:
+        self._seen.append(_Seen.of(look, labels))
+        while self._seen[0].at < look.at - _KEPT_S:
             self._seen.popleft()
 
     def forget(self) -> None:
@@ -126,15 +141,14 @@ class Places:
             return Landing(None, down_by)
         return Landing(bare.at, down_by, _empty_since(bare, past))
 
-    def has_slid(self, centre: Vector, landing: Landing, look: Look, *, on_a_back: bool) -> bool:
-        came_at, bare_at = landing.down_by, landing.not_up_at
+    def has_slid(self, outline: Vector, came_at: float, look: Look, *, on_a_back: bool) -> bool:
+        centre, _ = _rim(outline)
         points = mapped(np.linalg.inv(look.drift) @ look.sight.plane.inverse, centre + AROUND)
-        seen = *self._seen, (look.at, look.labels, look.changed, look.to_cells @ look.drift)
-        watched = [each for each in seen if WATCHED_S[0] < each[0] - came_at < WATCHED_S[1]]
-        labels = [sampled(labels, to_cells, points, OUTSIDE) for _, labels, _, to_cells in watched]
-        times = np.array([each[0] - came_at for each in watched])
-        bare_s = None if bare_at is None else bare_at - came_at
-        return came_alone(np.array(labels), times, bare_s, on_a_back=on_a_back)
+        seen = *self._seen, _Seen.of(look, look.labels)
+        watched = [each for each in seen if WATCHED_S[0] < each.at - came_at < WATCHED_S[1]]
+        labels = [sampled(each.labels, each.to_cells, points, OUTSIDE) for each in watched]
+        times = np.array([each.at - came_at for each in watched])
+        return came_alone(np.array(labels), times, outline - centre, on_a_back=on_a_back)
 
     def _past(self, inside: Vector, rings: Vector, look: Look) -> Iterator[_Moment]:
         """The latest first. A blank card that has changed since may have been a white back."""
@@ -142,7 +156,7 @@ class Places:
         points = mapped(to_first, np.vstack([inside, rings]))
         was_stirred = bool(look.are_among(look.changed, inside).mean() > _FACE_SHARE)
         was_covered = False
-        for at, labels, changed, to_cells in reversed(self._seen):
+        for at, _, labels, changed, to_cells in reversed(self._seen):
             here, around = np.split(sampled(labels, to_cells, points, OUTSIDE), [len(inside)])
             if not was_stirred:
                 was_stirred = sampled(changed, to_cells, points[: len(inside)]).mean() > _FACE_SHARE

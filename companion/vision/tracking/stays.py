@@ -4,12 +4,13 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
+from math import dist
 
 import cv2
 import numpy as np
 
 from companion.game.cards import Card, Rank
-from companion.game.piles import PILE_SIZE, Doubt, Pile, Point, Verdict
+from companion.game.piles import PILE_SIZE, Doubt, Pile, Point, SeenCard, Verdict
 from companion.game.table import BEYOND_DOUBT, Lies, Sighting, TrackedPile
 from companion.vision.looking.look import Look
 from companion.vision.looking.masking import NEVER
@@ -34,6 +35,8 @@ _STIRRED_SHARE = 0.3
 _HANDLING_S = 1.5
 # A pile can lie unseen under one that covers this share of it.
 _UNDER_SHARE = 0.7
+# An index that has not been moved is read again within this share of its height.
+_SAME_SPOT = 0.15
 
 Content = Rank | Verdict | None
 """What a pile is, as far as that is certain: of one rank, a mismatch, or face down."""
@@ -214,6 +217,15 @@ class Stay:
             self.landing = Landing(None, since) if is_belied else replace(landing, down_by=since)
             self.slid &= not is_belied
 
+    def notice_resting(self, earlier: "Stay") -> None:
+        """Nobody lays cards twice on the very same spot, so those had been let go of after all."""
+        pairs = (
+            (s, self.sightings[c]) for c, s in earlier.sightings.items() if c in self.sightings
+        )
+        still_at = sorted(old.until for old, new in pairs if _is_on_the_spot(old.seen, new.seen))
+        if len(still_at) > 1 and (self.landing.not_up_at or NEVER) < still_at[1]:
+            self.landing = replace(self.landing, down_by=min(self.landing.down_by, still_at[1]))
+
     def notice_holding(self, held_at: Mapping[Rank, float]) -> None:
         """Whatever hid its place, it was not down while its cards were in a hand."""
         at = held_at.get(self.content, NEVER) if isinstance(self.content, Rank) else NEVER
@@ -319,3 +331,7 @@ class Stay:
             self.slid,
             self.landing.empty_since,
         )
+
+
+def _is_on_the_spot(old: SeenCard, new: SeenCard) -> bool:
+    return dist(old.index_at, new.index_at) < _SAME_SPOT * new.index_height_px

@@ -121,7 +121,9 @@ class Table:
         stay.unseen = tuple((s.id, s.seen_at) for s in self._stays if s.lies is Lies.HIDDEN)
         if not stay.pile.face_down:
             on_a_back = any(map(stay.may_be_turned_over, self._stays))
-            stay.slid = self._places.has_slid(stay.centre, landing, look, on_a_back=on_a_back)
+            stay.slid = self._places.has_slid(
+                stay.outline, landing.down_by, look, on_a_back=on_a_back
+            )
         return stay
 
     def _follow(self, stay: Stay, look: Look) -> None:
@@ -135,6 +137,8 @@ class Table:
         if reading := stay.reading:
             stay.lies = Lies.IN_VIEW if reading.is_in_sight else Lies.HIDDEN
             stay.show(reading.confirmed, look.at)
+            for earlier in (s for s in self._stays if not s.laid and s.seen_at < stay.since):
+                stay.notice_resting(earlier)
             stay.notice_holding(self._glimpses.held_at)
             if any(mark.hits > 1 and not mark.stirred for mark in reading.marks):
                 stay.seen_at = look.at

@@ -100,3 +100,17 @@ def test_a_link_by_one_card_gives_way_to_a_better_one_only_while_the_pile_is_new
     new.came_from, new.seen_at = stray, seen_at
     link([stray, fan, new], lambda _: True)
     assert new.came_from is (fan if is_linked_anew else stray)
+
+
+@pytest.mark.parametrize(
+    ("x", "cards", "bare_at", "down_by"),
+    [(0, "4S 4H", 1, 2), (20, "4S 4H", 1, 5), (0, "4S", 1, 5), (0, "4S 4H", 4, 5)],
+    ids=["as they were", "moved", "one card", "taken up between"],
+)
+def test_cards_that_are_read_again_on_the_very_spot_have_lain_there_since(
+    x, cards, bare_at, down_by
+):
+    earlier, again = stay(0, 1.5, Landing(1, 1.5), cards), stay(x, 6, Landing(bare_at, 5), cards)
+    earlier.sightings = {card: replace(each, until=2) for card, each in earlier.sightings.items()}
+    again.notice_resting(earlier)
+    assert again.landing.down_by == down_by

@@ -5,7 +5,7 @@ import pytest
 
 from companion.vision.looking.look import Look
 from companion.vision.models.mask import Surface
-from companion.vision.models.windows import scaling
+from companion.vision.models.windows import corners_of, scaling
 from companion.vision.reading.surfaces import OUTSIDE, UNSURE
 from companion.vision.tracking.sliding import AROUND, came_alone
 from companion.vision.tracking.table import Table
@@ -13,6 +13,7 @@ from tests.game.tables import dealt, pile
 from tests.game.watching import CELL_PX, NEAR, cells_round, detections
 
 TIMES = np.arange(-10, 3) / 10
+OUTLINE = corners_of((-0.5, -0.5, 0.5, 0.5))
 
 
 def showing(y, hand=False):
@@ -31,61 +32,78 @@ def coming(way, hand=False):
 
 @pytest.mark.parametrize("way", [[3, 2, 1], [3, 1.6], [1.2, None], [1.2]])
 def test_a_face_that_draws_near_has_slid_unless_a_hand_brings_it(way):
-    assert came_alone(coming(way), TIMES, None)
-    assert not came_alone(coming(way, hand=True), TIMES, None)
+    assert came_alone(coming(way), TIMES, OUTLINE)
+    assert not came_alone(coming(way, hand=True), TIMES, OUTLINE)
 
 
 @pytest.mark.parametrize("surface", [Surface.BACK, UNSURE])
 def test_a_blur_on_its_way_is_the_pile_if_its_place_was_just_bare(surface):
     labels = coming([1.2])
     labels[9, labels[9] == Surface.FACE] = surface
-    assert came_alone(labels, TIMES, -0.1) and not came_alone(labels, TIMES, -2)
+    assert came_alone(labels, TIMES, OUTLINE)
+    labels[:10, np.abs(AROUND).max(axis=2) < 0.5] = UNSURE
+    assert not came_alone(labels, TIMES, OUTLINE)
 
 
 def test_a_pile_that_nothing_was_seen_to_bring_has_not_slid():
-    assert not came_alone(coming([]), TIMES, -0.1)
+    assert not came_alone(coming([]), TIMES, OUTLINE)
 
 
 @pytest.mark.parametrize("way", [[], [1.2, *[None] * 7], [1.2] * 10])
 def test_a_pile_that_is_found_late_has_not_slid_though_a_neighbour_shows(way):
-    assert not came_alone(coming(way), TIMES, -2)
+    assert not came_alone(coming(way), TIMES, OUTLINE)
 
 
 def test_a_hand_that_only_rests_beside_its_place_has_not_brought_it():
     beside = np.abs(AROUND - (1, 0)).max(axis=2) < 0.5
     resting, moving = coming([2, 1]), coming([2, 1])
-    resting[:, beside] = moving[7:, beside] = Surface.HAND
-    assert came_alone(resting, TIMES, -0.1) and not came_alone(moving, TIMES, -0.1)
+    resting[:, beside] = moving[9:, beside] = Surface.HAND
+    assert came_alone(resting, TIMES, OUTLINE) and not came_alone(moving, TIMES, OUTLINE)
 
 
-@pytest.mark.parametrize(("came_in", "has_slid"), [(5, True), (9, False)])
+@pytest.mark.parametrize(("came_in", "has_slid"), [(5, True), (7, True), (9, False)])
 def test_an_arm_that_has_stopped_does_not_carry_a_face_that_passes_beside_it(came_in, has_slid):
     labels = coming([2, 1])
     labels[came_in:, np.abs(AROUND - (1, 0.5)).max(axis=2) < 0.5] = Surface.HAND
-    assert came_alone(labels, TIMES, -0.1) == has_slid
+    assert came_alone(labels, TIMES, OUTLINE) == has_slid
 
 
-@pytest.mark.parametrize("size", [0.2, 0.8])
-def test_a_streak_that_the_mask_takes_for_skin_is_no_hand(size):
+@pytest.mark.parametrize(("look", "size"), [(9, 0.2), (9, 0.8), (8, 0.8)])
+def test_a_streak_that_the_mask_takes_for_skin_is_no_hand(look, size):
     labels = coming([2, 1])
-    labels[9, np.abs(AROUND - (0, 0.7)).max(axis=2) < size] = Surface.HAND
-    assert came_alone(labels, TIMES, -0.1)
+    labels[look, np.abs(AROUND - (0, 0.7)).max(axis=2) < size] = Surface.HAND
+    assert came_alone(labels, TIMES, OUTLINE)
 
 
-def test_one_look_is_enough_to_show_a_hand_when_looks_are_few():
+@pytest.mark.parametrize("every", [1, 2])
+def test_one_look_is_enough_to_show_a_hand_at_a_pile_that_is_down(every):
     labels = coming([2, 1.5, 1, 0.5])
-    labels[8:10, np.abs(AROUND - (1, 1)).max(axis=2) < 0.7] = Surface.HAND
-    assert not came_alone(labels, TIMES, -0.2) and not came_alone(labels[::2], TIMES[::2], -0.2)
+    labels[8:11, np.abs(AROUND - (1, 1)).max(axis=2) < 0.7] = Surface.HAND
+    assert not came_alone(labels[::every], TIMES[::every], OUTLINE)
+
+
+def test_a_hand_that_was_over_its_place_has_laid_it_if_it_then_lets_go():
+    labels = coming([0.9])
+    labels[:12, np.abs(AROUND - (1, 0.5)).max(axis=2) < 0.5] = Surface.HAND
+    assert not came_alone(labels, TIMES, OUTLINE)
+
+
+def test_a_hand_may_lay_a_long_fan_by_its_far_end():
+    labels = coming([1])
+    labels[9:11, np.abs(AROUND - (1.5, 0.7)).max(axis=2) < 0.5] = Surface.HAND
+    labels[9, np.abs(AROUND - (0.8, 1)).max(axis=2) < 0.3] = Surface.HAND
+    assert came_alone(labels, TIMES, OUTLINE * (0.5, 1))
+    assert not came_alone(labels, TIMES, OUTLINE * (2, 1))
 
 
 def test_a_pile_at_the_pictures_edge_may_be_in_a_hand_beyond_it():
     labels = coming([1.2])
     labels[:, AROUND[..., 1] > 0.6] = OUTSIDE
-    assert not came_alone(labels, TIMES, -0.1)
+    assert not came_alone(labels, TIMES, OUTLINE)
 
 
 def test_a_hand_cannot_be_known_to_have_kept_away_just_after_a_cut():
-    assert not came_alone(coming([1.2])[8:], TIMES[8:], -0.1)
+    assert not came_alone(coming([1.2])[8:], TIMES[8:], OUTLINE)
 
 
 def look_at(at, piles, before):
