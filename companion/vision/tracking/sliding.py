@@ -48,7 +48,8 @@ def came_alone(labels: Vector, times: Vector, outline: Vector, *, on_a_back: boo
     hands = labels[times > _LAYING_S] == Surface.HAND
     moving = hands.any(axis=0) & ~grown(hands.all(axis=0))
     # Until it is down, what seems a hand may be its own blur.
-    laying = (labels[times >= 0] == Surface.HAND).any(axis=0) & (moving | on_a_back)
+    when_down = (labels[times >= 0] == Surface.HAND).any(axis=0)
+    laying = hands.any(axis=0) if on_a_back else moving & when_down
     is_laid = np.count_nonzero(laying[gaps < _LAYING]) >= _points(_LEAST_AREA)
     if is_laid or OUTSIDE in labels[-1, _DISTANCES < _CARRYING]:
         return _is_in_no_hand(before[-1], way, moving)

@@ -119,16 +119,19 @@ class Table:
         stay = Stay(reading.pile, reading.plane, reading.outline, look.at, landing)
         stay.read_as(reading)
         stay.unseen = tuple((s.id, s.seen_at) for s in self._stays if s.lies is Lies.HIDDEN)
-        if not stay.pile.face_down:
-            on_a_back = any(map(stay.may_be_turned_over, self._stays))
-            stay.slid = self._places.has_slid(
-                stay.outline, landing.down_by, look, on_a_back=on_a_back
-            )
+        stay.slid = not stay.pile.face_down and self._has_slid(stay, look)
         return stay
+
+    def _has_slid(self, stay: Stay, look: Look) -> bool:
+        on_a_back = any(map(stay.may_be_turned_over, self._stays))
+        return self._places.has_slid(stay.outline, stay.landing.down_by, look, on_a_back=on_a_back)
 
     def _follow(self, stay: Stay, look: Look) -> None:
         if stay.lies in (Lies.AWAY, Lies.HELD) or stay.is_on_top:
             return
+        # A hand may yet be seen to let go of it.
+        if stay.slid and stay.since < look.at < stay.landing.down_by + WATCHED_S[1]:
+            stay.slid = self._has_slid(stay, look)
         if stay.reading and stay.is_face_up:
             stay.notice_sameness(look)
         is_new = look.at - stay.since < _HELD_AT_THE_EDGE_S and not stay.together
