@@ -74,7 +74,7 @@ class TrackedPile:
     until another. Cards in a hand may be any of the piles that are `lifted`, and `arms` samples the
     arms that may hold them. When they came, other piles had been `unseen`, each from some time.
     They were last found to look different at `changed_at`. They `slid` there if they came with no
-    hand.
+    hand. If their place was hidden when they came, `sources` are those that a face left meanwhile.
     """
 
     id: int
@@ -96,6 +96,7 @@ class TrackedPile:
     arms: tuple[Point, ...] = ()
     slid: bool = False
     empty_since: float = 0.0
+    sources: tuple[Point, ...] = ()
 
     @property
     def seen(self) -> bool:

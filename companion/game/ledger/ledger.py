@@ -19,7 +19,7 @@ from companion.game.ledger.trails import (
     trails_in,
 )
 from companion.game.lineup import LineUp
-from companion.game.piles import PILE_SIZE, Doubt, Pile
+from companion.game.piles import PILE_SIZE, Doubt
 from companion.game.seating.chart import Chart
 from companion.game.seating.ownership import Area, SeatedTable, possible_owners
 from companion.game.table import LIFTED_S, Lies, TableView, Taking, TrackedPile
@@ -108,7 +108,7 @@ class Ledger:
         for owner, area in ((None, table.middle), *enumerate(table.seats)):
             for stay in (stay for stay in area.piles if stay.laid):
                 usual = self._usual_owner(stay, owner)
-                place = places[stay.id] = _place_of(stay.pile, usual, table.chart)
+                place = places[stay.id] = _place_of(stay, usual, table.chart)
                 earlier = stays.get(stay.came_from or 0) if self._reseating else None
                 while earlier and earlier.id in places:
                     places[earlier.id], earlier = place, stays.get(earlier.came_from or 0)
@@ -151,14 +151,18 @@ def _bare(taking: Taking) -> Taking:
     return replace(taking, arms=())
 
 
-def _place_of(pile: Pile, owner: int | None, chart: Chart) -> Whereabouts:
+def _place_of(stay: TrackedPile, owner: int | None, chart: Chart) -> Whereabouts:
+    pile, sources = stay.pile, map(chart.bearing, stay.sources)
+    from_a_rival = any(b.nearest != owner and chart.is_on_a_place(b, b.nearest) for b in sources)
     across = 0.0 if owner is None else round(chart.across(pile.centre, owner), 2)
     heaped = pile.cards if pile.doubt is Doubt.CROWDED else ()
     beyond = (s.card for s in heaped if owner not in possible_owners(chart.bearing(s.index_at)))
     bearing = chart.bearing(pile.centre)
     astray = owner is not None and chart.is_astray(bearing, owner)
     on_a_place = owner is not None and chart.is_on_a_place(bearing, owner)
-    return Whereabouts(owner, bearing.reach <= 1, across, frozenset(beyond), astray, on_a_place)
+    return Whereabouts(
+        owner, bearing.reach <= 1, across, frozenset(beyond), astray, on_a_place, from_a_rival
+    )
 
 
 def _is_a_pile(trail: Trail, proofs: Proofs) -> bool:

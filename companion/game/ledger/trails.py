@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import pairwise
 
 from companion.game.cards import Card, Rank
 from companion.game.piles import PILE_SIZE, Pile, Point, SeenCard
@@ -28,7 +29,8 @@ class Whereabouts:
 
     `by_the_middle` is for cards that lie where the middle's may. Piles that touch are one heap,
     some of whose cards may lie `beyond` its owner's part of the table. Cards are `astray` where
-    the side was dealt none, and `on_a_place` right where it was dealt a pile.
+    the side was dealt none, and `on_a_place` right where it was dealt a pile. They
+    `may_be_a_rivals` if a face left such a place of another side while they could have come unseen.
     """
 
     owner: int | None
@@ -37,6 +39,7 @@ class Whereabouts:
     beyond: frozenset[Card] = frozenset()
     astray: bool = False
     on_a_place: bool = False
+    may_be_a_rivals: bool = False
 
     def may_be_the_middles_to(self, side: int) -> bool:
         """A middle that seems full leaves its outer cards to the nearest side."""
@@ -241,7 +244,17 @@ def trails_in(
         if owner is not None and not is_the_middles:
             # Several piles may have come out of one heap.
             taken.add(number := next(each.id for each in trail if each.id not in taken))
-            yield Trail(number, tuple(trail), owner, place, earlier, trail[0].slid)
+            yield Trail(number, tuple(trail), owner, place, earlier, _has_slid_in(trail, places))
+
+
+def _has_slid_in(trail: Sequence[TrackedPile], places: Mapping[int, Whereabouts]) -> bool:
+    """It takes a card to say where a slide began. Any other link between places is a guess."""
+    guessed = (
+        later
+        for stay, later in pairwise(trail)
+        if later.sighted.isdisjoint(stay.sighted) and not lies_on(later.pile.centre, stay.pile)
+    )
+    return any(stay.slid or places[stay.id].may_be_a_rivals for stay in (trail[0], *guessed))
 
 
 def _is_same_pile(

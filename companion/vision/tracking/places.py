@@ -10,11 +10,13 @@ import cv2
 import numpy as np
 
 from companion.vision.looking.look import Look
+from companion.vision.looking.masking import NEVER
 from companion.vision.models.detections import Vector
 from companion.vision.models.mask import Surface
 from companion.vision.models.windows import mapped
 from companion.vision.reading.surfaces import OUTSIDE, UNSURE, Cells, sampled
 from companion.vision.tracking.sliding import AROUND, WATCHED_S, came_alone
+from companion.vision.tracking.vacancies import Vacancies
 
 TAKEN, BLANK, GLIMPSED = range(OUTSIDE + 1, OUTSIDE + 4)
 """More labels: a known pile lay there face up, or something like a card with no index on it, or a
@@ -48,12 +50,13 @@ _DIRECTIONS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 class Landing:
     """A pile was not there at `not_up_at`, nor was any other from `empty_since` until then.
 
-    The camera vouches for it from `down_by`.
+    The camera vouches for it from `down_by`. Its place may have been hidden until it `showed_at`.
     """
 
     not_up_at: float | None
     down_by: float
     empty_since: float = 0.0
+    showed_at: float = NEVER
 
 
 @dataclass(frozen=True)
@@ -110,6 +113,7 @@ class Places:
 
     def __init__(self) -> None:
         self._seen: deque[_Seen] = deque()
+        self._vacancies = Vacancies()
 
     def see(self, look: Look, known: Iterable[tuple[Vector, int]]) -> None:
         """`known` outlines get their own label, whatever the mask made of them."""
@@ -118,11 +122,14 @@ class Places:
             corners = (mapped(look.from_table, outline).clip(-1e3, 1e3) - 0.5) * 16
             cv2.fillConvexPoly(labels, corners.round().astype(np.int32), (label,), shift=4)
         self._seen.append(_Seen.of(look, labels))
+        faces = (look.labels == Surface.FACE) & np.isin(labels, (Surface.FACE, TAKEN))
+        self._vacancies.see(look, faces)
         while self._seen[0].at < look.at - _KEPT_S:
             self._seen.popleft()
 
     def forget(self) -> None:
         self._seen.clear()
+        self._vacancies = Vacancies()
 
     def landing(self, outline: Vector, look: Look) -> Landing:
         """Goes back through what its place has shown, until it cannot have been there."""
@@ -137,9 +144,17 @@ class Places:
         lately, bare = _since_it_came(past)
         lain = [*_may_have_lain(lately, look.labels_at(rings), look.at)]
         down_by = _vouched_from(lain[::-1], look.at)
+        showed_at = min((moment.at for moment in lately if moment.has_a_face), default=look.at)
         if bare is None:
-            return Landing(None, down_by)
-        return Landing(bare.at, down_by, _empty_since(bare, past))
+            return Landing(None, down_by, showed_at=showed_at)
+        return Landing(bare.at, down_by, _empty_since(bare, past), showed_at)
+
+    def sources(self, landing: Landing, look: Look) -> Vector:
+        """(n, 2): the places that a pile may have slid from, if nobody could have seen it come."""
+        bare_at = NEVER if landing.not_up_at is None else landing.not_up_at
+        if landing.showed_at - bare_at < _UNWATCHED_S:
+            return np.zeros((0, 2))
+        return self._vacancies.sources(bare_at, landing.showed_at, look)
 
     def has_slid(self, outline: Vector, came_at: float, look: Look, *, on_a_back: bool) -> bool:
         centre, _ = _rim(outline)

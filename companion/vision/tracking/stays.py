@@ -71,6 +71,7 @@ class Stay:
     handled_at: set[float] = field(default_factory=set)
     arms: tuple[Point, ...] = ()
     slid: bool = False
+    sources: Vector = field(default_factory=lambda: np.zeros((0, 2)))
     missed_at: float = NEVER
     is_on_top: bool = False
     is_only_lost: bool = False
@@ -300,8 +301,9 @@ class Stay:
 
     def refit(self, old_to_new: Vector) -> None:
         self.plane = Plane(old_to_new @ self.plane.matrix, self.plane.size_wh)
-        self.outline, self.probes, self.began_at = (
-            mapped(old_to_new, each) for each in (self.outline, self.probes, self.began_at)
+        places = self.outline, self.probes, self.began_at, self.sources
+        self.outline, self.probes, self.began_at, self.sources = (
+            mapped(old_to_new, each) for each in places
         )
 
     def tracked(self, plane: Plane) -> TrackedPile:
@@ -330,6 +332,7 @@ class Stay:
             self.arms,
             self.slid,
             self.landing.empty_since,
+            tuple((x, y) for x, y in map(plane.to_picture, self.sources)),
         )
 
 

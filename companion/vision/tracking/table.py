@@ -119,7 +119,11 @@ class Table:
         stay = Stay(reading.pile, reading.plane, reading.outline, look.at, landing)
         stay.read_as(reading)
         stay.unseen = tuple((s.id, s.seen_at) for s in self._stays if s.lies is Lies.HIDDEN)
-        stay.slid = not stay.pile.face_down and self._has_slid(stay, look)
+        if not stay.pile.face_down:
+            stay.slid, stay.sources = (
+                self._has_slid(stay, look),
+                self._places.sources(landing, look),
+            )
         return stay
 
     def _has_slid(self, stay: Stay, look: Look) -> bool:

@@ -554,6 +554,27 @@ def test_four_that_last_lay_as_a_rivals_pile_come_to_her_only_through_the_middle
     assert game.winner == winner
 
 
+@pytest.mark.parametrize(
+    ("left_behind", "decision"),
+    [([], "unclear"), ([pile(PLACES[2][6], face_down=True)], "upheld")],
+    ids=["his place is bare", "he has turned it down"],
+)
+def test_a_pile_under_a_resting_hand_may_be_one_that_left_a_rival(left_behind, decision):
+    game, rest = Game(), [*DONE[1:6], *DONE[7:]]
+    game.owners.seating = seating_from_deal(tables.view(tables.dealt()), TWO, game.owners.seating)
+    game.show([*too_far(DONE[6]), *rest], 6, covered=ARM).call("Ann", 7)
+    game.show([*left_behind, *rest], 9, covered=ARM).show([DONE[0], *left_behind, *rest], 13)
+    assert game.decisions == [decision]
+
+
+def test_an_unread_pile_of_hers_that_has_gone_does_not_vouch_for_one_that_slides_in():
+    [seeming] = too_far(pile((FIRST[0] + 20, FIRST[1] - 170)))
+    passing = pile((FIRST[0] - 130, FIRST[1]), ACES, looks=1)
+    game = Game().show([seeming, *DONE[1:]], 2).show(DONE[1:], 4)
+    game.show([passing, *DONE[1:]], 4.1).show(DONE, 5)
+    assert game.call("Ann", 5).show(DONE, 9).decisions == ["unclear"]
+
+
 def test_a_pile_that_is_lost_track_of_was_still_down_in_time():
     aces, twos = too_far(*DONE[:2])
     game = Game().call("Ann", 1).show([aces, twos, *DONE[2:]], 3).show([twos, *DONE[2:]], 19)
