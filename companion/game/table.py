@@ -74,7 +74,7 @@ class TrackedPile:
     until another. Cards in a hand may be any of the piles that are `lifted`, and `arms` samples the
     arms that may hold them. When they came, other piles had been `unseen`, each from some time.
     They were last found to look different at `changed_at`. They `slid` there if they came with no
-    hand. If their place was hidden when they came, `sources` are those that a face left meanwhile.
+    hand. `sources` are places that a face left as they came, and where nothing has been laid since.
     """
 
     id: int

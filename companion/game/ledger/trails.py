@@ -30,7 +30,7 @@ class Whereabouts:
     `by_the_middle` is for cards that lie where the middle's may. Piles that touch are one heap,
     some of whose cards may lie `beyond` its owner's part of the table. Cards are `astray` where
     the side was dealt none, and `on_a_place` right where it was dealt a pile. They
-    `may_be_a_rivals` if a face left such a place of another side while they could have come unseen.
+    `may_be_a_rivals` if a face left such a place of another side as they came.
     """
 
     owner: int | None

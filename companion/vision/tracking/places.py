@@ -150,10 +150,8 @@ class Places:
         return Landing(bare.at, down_by, _empty_since(bare, past), showed_at)
 
     def sources(self, landing: Landing, look: Look) -> Vector:
-        """(n, 2): the places that a pile may have slid from, if nobody could have seen it come."""
+        """(n, 2): the places that a face left while a pile may have been coming."""
         bare_at = NEVER if landing.not_up_at is None else landing.not_up_at
-        if landing.showed_at - bare_at < _UNWATCHED_S:
-            return np.zeros((0, 2))
         return self._vacancies.sources(bare_at, landing.showed_at, look)
 
     def has_slid(self, outline: Vector, came_at: float, look: Look, *, on_a_back: bool) -> bool:

@@ -48,15 +48,33 @@ def came_alone(labels: Vector, times: Vector, outline: Vector, *, on_a_back: boo
     hands = labels[times > _LAYING_S] == Surface.HAND
     moving = hands.any(axis=0) & ~grown(hands.all(axis=0))
     # Until it is down, what seems a hand may be its own blur.
-    when_down = (labels[times >= 0] == Surface.HAND).any(axis=0)
+    when_down = _arms(labels[times >= 0])
     laying = hands.any(axis=0) if on_a_back else moving & when_down
-    is_laid = np.count_nonzero(laying[gaps < _LAYING]) >= _points(_LEAST_AREA)
-    if is_laid or OUTSIDE in labels[-1, _DISTANCES < _CARRYING]:
+    if _is_plain(laying[gaps < _LAYING]) or OUTSIDE in labels[-1, _DISTANCES < _CARRYING]:
         return _is_in_no_hand(before[-1], way, moving)
     coming = labels[(_ON_ITS_WAY_S[0] < times) & (times < _ON_ITS_WAY_S[1])]
-    was_bare = ((coming[:, gaps == 0] == Surface.TABLE).mean(axis=1) > _BARE_SHARE).any()
-    passing = np.isin(coming, _BLURS if was_bare else Surface.FACE) & way
-    return bool((passing.sum(axis=(1, 2)) >= _points(_LEAST_AREA)).any())
+    if not any(map(_is_bare, coming[:, gaps == 0])):
+        return any(map(_is_plain, (coming == Surface.FACE) & way))
+    # A hand that rests at its place may hide its way.
+    is_screened = _is_plain(hands.all(axis=0)[gaps == 0])
+    return is_screened or any(map(_is_plain, np.isin(coming, _BLURS) & way))
+
+
+def _is_bare(labels: Vector) -> bool:
+    """As far as no hand hides it."""
+    bare = np.isin(labels[labels != Surface.HAND], (Surface.TABLE, UNSURE))
+    return _is_plain(bare) and bool(bare.mean() > _BARE_SHARE)
+
+
+def _is_plain(points: Cells) -> bool:
+    return bool(np.count_nonzero(points) >= _points(_LEAST_AREA))
+
+
+def _arms(labels: Vector) -> Cells:
+    """Where any of these looks shows one. Cards can pass for a hand, but reach no further."""
+    found = ((blob, each) for each in labels for blob in blobs(could_be_a_hand(each)))
+    arms = (blob & (each == Surface.HAND) for blob, each in found if _DISTANCES[blob].max() > _WAY)
+    return np.asarray(np.logical_or.reduce([np.zeros(_DISTANCES.shape, bool), *arms]))
 
 
 def _is_in_no_hand(labels: Vector, way: Cells, moving: Cells) -> bool:

@@ -21,7 +21,7 @@ from companion.vision.tracking.arms import Arms
 from companion.vision.tracking.evidence import Evidence, Kind
 from companion.vision.tracking.glimpses import Glimpses
 from companion.vision.tracking.linking import MOVED, link
-from companion.vision.tracking.places import BLANK, GLIMPSED, TAKEN, Landing, Places
+from companion.vision.tracking.places import BLANK, GLIMPSED, LYING_S, TAKEN, Landing, Places
 from companion.vision.tracking.sliding import WATCHED_S
 from companion.vision.tracking.sorting import EarlierPile, MarkedPile, Sorter
 from companion.vision.tracking.stacking import follow_stacks
@@ -77,6 +77,7 @@ class Table:
             if stay.since < self._cut_at <= stay.seen_at and not stay.was_whole:
                 stay.forget_before(self._cut_at)
         self._allow_for_jumps()
+        self._drop_refilled_sources(look.at)
         self._hold(look)
         link(self._stays, self._can_be_known_again)
         follow_stacks(self._tips(), self._stays, look.at)
@@ -127,8 +128,12 @@ class Table:
         return stay
 
     def _has_slid(self, stay: Stay, look: Look) -> bool:
+        """It came when it first showed, or else from when the camera vouches for it."""
         on_a_back = any(map(stay.may_be_turned_over, self._stays))
-        return self._places.has_slid(stay.outline, stay.landing.down_by, look, on_a_back=on_a_back)
+        return any(
+            self._places.has_slid(stay.outline, at, look, on_a_back=on_a_back)
+            for at in {stay.landing.showed_at, stay.landing.down_by}
+        )
 
     def _follow(self, stay: Stay, look: Look) -> None:
         if stay.lies in (Lies.AWAY, Lies.HELD) or stay.is_on_top:
@@ -185,6 +190,13 @@ class Table:
             gone_at = (s.seen_at for s in self._stays if s.laid and s.lies is Lies.AWAY)
             went = Counter(at for at in gone_at if WATCHED_S[0] < at - stay.landing.down_by < 0)
             stay.slid = max(went.values(), default=0) < _AT_ONCE
+
+    def _drop_refilled_sources(self, at: float) -> None:
+        """A player who has put a pile back had only picked it up."""
+        lying = [s.centre for s in self._stays if s.laid and s.since + LYING_S < s.seen_at == at]
+        for stay in (stay for stay in self._stays if len(stay.sources) and lying):
+            gaps = np.linalg.norm(stay.sources[:, None] - lying, axis=2)
+            stay.sources = stay.sources[gaps.min(axis=1) > MOVED]
 
     def _hold(self, look: Look) -> None:
         """A fan is hard to read against the table, so only a whole one, read twice, counts."""
