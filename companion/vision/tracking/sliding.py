@@ -18,7 +18,7 @@ _LAYING_S = -0.25
 _WATCHED, _STEP = 2.4, 0.1
 # In card lengths: the length of its way, and how far a hand may seem to be from cards that it
 # carries, and from the edge of those that it lays.
-_WAY, _CARRYING, _LAYING = 1.5, 0.8, 0.65
+_WAY, _CARRYING, _LAYING = 1.5, 0.8, 1.0
 # In square card lengths. Less than the first is the mask wavering, and a face needs the second to
 # outweigh a hand that came too.
 _LEAST_AREA, _FACE_AREA = 0.1, 0.3
@@ -41,17 +41,15 @@ def came_alone(labels: Vector, times: Vector, outline: Vector, *, on_a_back: boo
     """
     if not (times < _ON_ITS_WAY_S[0]).any():
         return False
-    before, gaps = labels[times < 0], _gaps_to(outline)
-    way = (before == Surface.FACE).mean(axis=0) < _CROSSED_SHARE
-    way &= ((before == Surface.TABLE).mean(axis=0) > _CLEAR_SHARE) & (labels[-1] == Surface.TABLE)
-    way &= _DISTANCES < _WAY
+    way, gaps = _way(labels, times), _gaps_to(outline)
     hands = labels[times > _LAYING_S] == Surface.HAND
     moving = hands.any(axis=0) & ~grown(hands.all(axis=0))
     # Until it is down, what seems a hand may be its own blur.
-    when_down = _arms(labels[times >= 0])
-    laying = hands.any(axis=0) if on_a_back else moving & when_down
-    if _is_plain(laying[gaps < _LAYING]) or OUTSIDE in labels[-1, _DISTANCES < _CARRYING]:
-        return _is_in_no_hand(before[-1], way, moving)
+    laying = hands.any(axis=0) if on_a_back else moving & _arms(labels[times >= 0])
+    # The mask wavers along a resting arm, so a hand counts for less the further off it is.
+    is_laid = _is_plain(laying * (1 - gaps / _LAYING).clip(0))
+    if is_laid or OUTSIDE in labels[-1, _DISTANCES < _CARRYING]:
+        return _is_in_no_hand(labels[times < 0][-1], way, moving)
     coming = labels[(_ON_ITS_WAY_S[0] < times) & (times < _ON_ITS_WAY_S[1])]
     if not any(map(_is_bare, coming[:, gaps == 0])):
         return any(map(_is_plain, (coming == Surface.FACE) & way))
@@ -60,14 +58,22 @@ def came_alone(labels: Vector, times: Vector, outline: Vector, *, on_a_back: boo
     return is_screened or any(map(_is_plain, np.isin(coming, _BLURS) & way))
 
 
+def _way(labels: Vector, times: Vector) -> Cells:
+    """The open table round its place, on which it can be seen to pass."""
+    before = labels[times < 0]
+    is_clear = (before == Surface.TABLE).mean(axis=0) > _CLEAR_SHARE
+    is_clear &= (before == Surface.FACE).mean(axis=0) < _CROSSED_SHARE
+    return np.asarray(is_clear & (labels[-1] == Surface.TABLE) & (_DISTANCES < _WAY))
+
+
 def _is_bare(labels: Vector) -> bool:
     """As far as no hand hides it."""
     bare = np.isin(labels[labels != Surface.HAND], (Surface.TABLE, UNSURE))
     return _is_plain(bare) and bool(bare.mean() > _BARE_SHARE)
 
 
-def _is_plain(points: Cells) -> bool:
-    return bool(np.count_nonzero(points) >= _points(_LEAST_AREA))
+def _is_plain(points: Vector) -> bool:
+    return bool(points.sum() >= _points(_LEAST_AREA))
 
 
 def _arms(labels: Vector) -> Cells:

@@ -41,7 +41,7 @@ def test_a_blur_on_its_way_is_the_pile_if_its_place_was_just_bare(surface):
     labels = coming([1.2])
     labels[9, labels[9] == Surface.FACE] = surface
     assert came_alone(labels, TIMES, OUTLINE)
-    labels[:10, np.abs(AROUND).max(axis=2) < 0.5] = UNSURE
+    labels[:10, np.abs(AROUND).max(axis=2) < 0.5] = Surface.BACK
     assert not came_alone(labels, TIMES, OUTLINE)
 
 
@@ -55,7 +55,7 @@ def test_a_pile_that_is_found_late_has_not_slid_though_a_neighbour_shows(way):
 
 
 def test_a_hand_that_only_rests_beside_its_place_has_not_brought_it():
-    beside = np.abs(AROUND - (1, 0)).max(axis=2) < 0.5
+    beside = (AROUND[..., 0] > 0.5) & (np.abs(AROUND[..., 1]) < 0.5)
     resting, moving = coming([2, 1]), coming([2, 1])
     resting[:, beside] = moving[9:, beside] = Surface.HAND
     assert came_alone(resting, TIMES, OUTLINE) and not came_alone(moving, TIMES, OUTLINE)
@@ -94,6 +94,20 @@ def test_a_hand_may_lay_a_long_fan_by_its_far_end():
     labels[9, np.abs(AROUND - (0.8, 1)).max(axis=2) < 0.3] = Surface.HAND
     assert came_alone(labels, TIMES, OUTLINE * (0.5, 1))
     assert not came_alone(labels, TIMES, OUTLINE * (2, 1))
+
+
+def test_a_pile_that_passes_for_a_hand_once_it_is_down_has_not_laid_itself():
+    labels = coming([0.9])
+    labels[11:, np.abs(AROUND).max(axis=2) < 0.6] = Surface.HAND
+    assert came_alone(labels, TIMES, OUTLINE)
+
+
+def test_a_pile_that_shows_past_an_arm_which_has_not_stirred_has_slid_under_it():
+    labels = coming([])
+    labels[:, AROUND[..., 1] > -0.2] = Surface.HAND
+    assert came_alone(labels, TIMES, OUTLINE)
+    labels[:10, (np.abs(AROUND).max(axis=2) < 0.6) & (AROUND[..., 1] <= -0.2)] = Surface.FACE
+    assert not came_alone(labels, TIMES, OUTLINE)
 
 
 def test_a_pile_at_the_pictures_edge_may_be_in_a_hand_beyond_it():
