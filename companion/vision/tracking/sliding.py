@@ -48,9 +48,12 @@ def came_alone(labels: Vector, times: Vector, outline: Vector, *, on_a_back: boo
     laying = hands.any(axis=0) if on_a_back else moving & _arms(labels[times >= 0])
     # The mask wavers along a resting arm, so a hand counts for less the further off it is.
     is_laid = _is_plain(laying * (1 - gaps / _LAYING).clip(0))
+    coming = labels[(_ON_ITS_WAY_S[0] < times) & (times < _ON_ITS_WAY_S[1])]
+    # One that has covered it for longer than a blur does can lift between two looks.
+    lifted = ((coming == Surface.HAND) & (labels[-1] != Surface.HAND))[:, gaps == 0]
+    is_laid |= bool(np.count_nonzero(lifted.mean(axis=1) > _BARE_SHARE) > 1)
     if is_laid or OUTSIDE in labels[-1, _DISTANCES < _CARRYING]:
         return _is_in_no_hand(labels[times < 0][-1], way, moving)
-    coming = labels[(_ON_ITS_WAY_S[0] < times) & (times < _ON_ITS_WAY_S[1])]
     if not any(map(_is_bare, coming[:, gaps == 0])):
         return any(map(_is_plain, (coming == Surface.FACE) & way))
     # A hand that rests at its place may hide its way.
